@@ -1,0 +1,277 @@
+//! Kalah. A row of pits is one word with a byte for each pit, so a sowing is two additions.
+
+use base::simd::{Simd, bits};
+use base::{Options, Result};
+
+use crate::formula::{Expr, Operator};
+use crate::{Cell, Clock, Contents, Description, Feature, Game, Layout, Move, Outlook, Scores, Turn};
+
+const MOST_PITS: usize = 8;
+/// All the seeds of the largest game must fit in one byte.
+const MOST_SEEDS: usize = 15;
+const EACH_PIT: u64 = 0x0101_0101_0101_0101;
+
+/// The published weights of a Kalah bot that was bred for Northwestern's EECS 348, in the order of the features.
+pub const CLASSIC_WEIGHTS: [f32; 8] = [6.45, -8.1, 5.69, -8.9, 0.74, -7.8, -5.7, 4.21];
+
+pub struct Kalah {
+    description: Description,
+    simd: Simd,
+    pits: usize,
+    seeds: usize,
+    /// Whether a seed is captured even when the opposite pit is empty.
+    always_captures: bool,
+    /// By pit and by number of seeds.
+    sowings: Box<[[Sowing; 256]; MOST_PITS]>,
+}
+
+/// What one sowing adds.
+#[derive(Clone, Copy, Default)]
+struct Sowing {
+    rows: [u64; 2],
+    store: u8,
+    /// Where the last seed falls, counting on from the mover's first pit.
+    last: u8,
+}
+
+/// The mover's row and store come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Board {
+    rows: [u64; 2],
+    stores: [u8; 2],
+    seat: u8,
+}
+
+impl Board {
+    #[inline(always)]
+    fn seen_by(&self, seat: usize) -> Self {
+        if seat == usize::from(self.seat) { *self } else { self.turned() }
+    }
+
+    #[inline(always)]
+    fn turned(&self) -> Self {
+        Self {
+            rows: [self.rows[1], self.rows[0]],
+            stores: [self.stores[1], self.stores[0]],
+            seat: self.seat ^ 1,
+        }
+    }
+}
+
+#[inline(always)]
+fn seeds_in(row: u64, pit: usize) -> u8 {
+    (row >> (8 * pit)) as u8
+}
+
+#[inline(always)]
+fn total(row: u64) -> u8 {
+    (row.wrapping_mul(EACH_PIT) >> 56) as u8
+}
+
+/// The top bit of each pit that is not empty.
+#[inline(always)]
+fn filled(row: u64) -> u64 {
+    (((row & (0x7f * EACH_PIT)) + 0x7f * EACH_PIT) | row) & (0x80 * EACH_PIT)
+}
+
+impl Kalah {
+    pub fn new(options: &mut Options) -> Result<Self> {
+        let pits = options.number("pits", 6, 1..=MOST_PITS)?;
+        let seeds = options.number("seeds", 4, 1..=MOST_SEEDS)?;
+        let always_captures = options.choice("capture", &["always", "occupied"])? == "always";
+        let mut sowings = Box::new([[Sowing::default(); 256]; MOST_PITS]);
+        for (pit, table) in sowings.iter_mut().enumerate().take(pits) {
+            for count in 1..256 {
+                let last = (pit + count) % (2 * pits + 1);
+                table[count] = Sowing { last: last as u8, ..table[count - 1] };
+                match last.cmp(&pits) {
+                    std::cmp::Ordering::Less => table[count].rows[0] += 1 << (8 * last),
+                    std::cmp::Ordering::Equal => table[count].store += 1,
+                    std::cmp::Ordering::Greater => table[count].rows[1] += 1 << (8 * (last - pits - 1)),
+                }
+            }
+        }
+        let description =
+            Description { spec: options.spell("kalah"), ..describe(pits, seeds, always_captures) };
+        Ok(Self { description, simd: Simd::detect(), pits, seeds, always_captures, sowings })
+    }
+
+    /// Sows from a pit of the mover's. Returns how many seeds that captures, and whether the mover goes again.
+    #[inline(always)]
+    fn sow(&self, board: &mut Board, pit: usize) -> (u8, bool) {
+        let sowing = &self.sowings[pit % MOST_PITS][usize::from(seeds_in(board.rows[0], pit))];
+        let (mine, theirs) =
+            ((board.rows[0] & !(0xff << (8 * pit))) + sowing.rows[0], board.rows[1] + sowing.rows[1]);
+        let last = usize::from(sowing.last);
+        // Worked out without branches, since a processor cannot predict captures.
+        let (landing, facing) = (last % MOST_PITS, (self.pits - 1).wrapping_sub(last) % MOST_PITS);
+        let opposite = seeds_in(theirs, facing);
+        let captures =
+            (last < self.pits) & (seeds_in(mine, landing) == 1) & (self.always_captures | (opposite > 0));
+        let mask = u64::from(captures) * 0xff;
+        let captured = opposite.wrapping_add(1) & mask as u8;
+        board.rows = [mine & !(mask << (8 * landing)), theirs & !(mask << (8 * facing))];
+        board.stores[0] += sowing.store + captured;
+        (captured, last == self.pits)
+    }
+
+    /// The most that the mover could capture with one sowing.
+    #[inline(always)]
+    fn best_capture(&self, board: &Board) -> u8 {
+        bits(filled(board.rows[0])).fold(0, |best, bit| best.max(self.sow(&mut { *board }, bit / 8).0))
+    }
+}
+
+fn describe(pits: usize, seeds: usize, always_captures: bool) -> Description {
+    let side = |whose: &'static str| {
+        (1..=pits).map(move |pit| format!("{whose}_{pit}")).chain([format!("{whose}_store")])
+    };
+    let usual = (0..2 * pits + 2)
+        .map(|cell| if cell % (pits + 1) == pits { pits * seeds + 1 } else { 2 * pits + seeds });
+    let contents = Contents::counts(usual.map(|count| count as Cell).collect());
+    let row = |first: usize| Expr::sum(first..first + pits, Expr::cell(Expr::Each));
+    let (mine, theirs) = (0, pits + 1);
+    let features = vec![
+        Feature::new("my_store", Expr::cell(mine + pits)),
+        Feature::new("their_store", Expr::cell(theirs + pits)),
+        Feature::new("my_pits_gain", row(mine) - pits * seeds),
+        Feature::new("their_pits_gain", row(theirs) - pits * seeds),
+        Feature::new("my_pits", row(mine)),
+        Feature::new("their_pits", row(theirs)),
+        Feature::new("their_capture", capture_formula(pits, theirs, mine, always_captures)),
+        Feature::new("my_capture", capture_formula(pits, mine, theirs, always_captures)),
+    ];
+    Description {
+        seats: vec!["South".to_owned(), "North".to_owned()],
+        opening_plies: if pits * seeds > 4 && pits > 2 { 2 } else { 0 },
+        moves_are_cells: true,
+        sources: [0, pits + 1]
+            .map(|first| (0..2 * pits + 2).map(|cell| (first + cell) % (2 * pits + 2)).collect())
+            .to_vec(),
+        layout: Layout::Pits(pits),
+        features,
+        clock: Clock { cells: vec![pits, 2 * pits + 1], first: 0, span: (2 * pits * seeds) as i32 },
+        yardsticks: vec!["greedy".to_owned(), "kalah-classic".to_owned()],
+        // Far longer than any real game.
+        ..Description::new(
+            "kalah",
+            side("my").chain(side("their")).collect(),
+            contents,
+            8 * pits * pits * seeds + 20,
+        )
+    }
+}
+
+/// The best capture of the row whose cells begin at `own`.
+fn capture_formula(pits: usize, own: usize, other: usize, always_captures: bool) -> Expr {
+    let lap = 2 * pits + 1;
+    let from = |pit: usize| {
+        let seeds = || Expr::cell(own + pit);
+        let last = || (seeds() + pit) % lap;
+        let lands_at_home = Expr::from(0).below(seeds()) * seeds().below(lap + 1) * last().below(pits);
+        let was_empty = Expr::choose(seeds().is(lap), 1, Expr::cell(last() + own).is(0));
+        let opposite =
+            || Expr::cell(Expr::from(other + pits - 1) - last()) + Expr::from(lap - 1).below(seeds() + pit);
+        let is_allowed =
+            if always_captures { was_empty } else { was_empty * Expr::from(0).below(opposite()) };
+        Expr::choose(lands_at_home * is_allowed, opposite() + 1, 0)
+    };
+    (1..pits).fold(from(0), |best, pit| best.with(Operator::Max, from(pit)))
+}
+
+impl Game for Kalah {
+    type State = Board;
+
+    fn description(&self) -> &Description {
+        &self.description
+    }
+
+    #[inline(always)]
+    fn start(&self) -> Board {
+        Board {
+            rows: [(EACH_PIT >> (8 * (MOST_PITS - self.pits))) * self.seeds as u64; 2],
+            stores: [0; 2],
+            seat: 0,
+        }
+    }
+
+    #[inline(always)]
+    fn turn(&self, board: &Board) -> Turn {
+        if board.rows[0] == 0 { Turn::Over } else { Turn::Seat(board.seat.into()) }
+    }
+
+    #[inline(always)]
+    fn moves(&self, board: &Board, moves: &mut Vec<Move>) {
+        moves.extend(bits(filled(board.rows[0])).map(|bit| bit as Move / 8));
+    }
+
+    #[inline(always)]
+    fn play(&self, board: &mut Board, pit: Move) {
+        // A copy stays in registers.
+        let mut next = *board;
+        let (_, goes_again) = self.sow(&mut next, pit as usize);
+        if next.rows[0] == 0 || next.rows[1] == 0 {
+            next.stores = [0, 1].map(|side| next.stores[side] + total(next.rows[side]));
+            next.rows = [0; 2];
+        }
+        // Nor can it predict extra turns.
+        let pick = |again: u64, turned: u64| std::hint::select_unpredictable(goes_again, again, turned);
+        let stores = u16::from_le_bytes(next.stores).rotate_left(pick(0, 8) as u32).to_le_bytes();
+        *board = Board {
+            rows: [pick(next.rows[0], next.rows[1]), pick(next.rows[1], next.rows[0])],
+            stores,
+            seat: next.seat ^ u8::from(!goes_again),
+        };
+    }
+
+    #[inline(always)]
+    fn scores(&self, board: &Board) -> Scores {
+        let [south, north] = board.seen_by(0).stores.map(f64::from);
+        [south, north, 0.0, 0.0, 0.0, 0.0]
+    }
+
+    #[inline]
+    fn view(&self, board: &Board, seat: usize, cells: &mut [Cell]) {
+        let board = board.seen_by(seat);
+        for (side, cells) in cells.chunks_exact_mut(self.pits + 1).enumerate() {
+            cells
+                .iter_mut()
+                .zip(board.rows[side].to_le_bytes())
+                .for_each(|(cell, seeds)| *cell = seeds.into());
+            cells[self.pits] = board.stores[side].into();
+        }
+    }
+
+    fn move_name(&self, _: &Board, pit: Move) -> String {
+        (pit + 1).to_string()
+    }
+
+    #[inline(always)]
+    fn features(&self, board: &Board, seat: usize, wanted: &[usize], values: &mut Vec<f64>) {
+        let board = board.seen_by(seat);
+        for &feature in wanted {
+            values.push(match feature {
+                0 | 1 => board.stores[feature % 2].into(),
+                2 | 3 => f64::from(total(board.rows[feature % 2])) - (self.pits * self.seeds) as f64,
+                4 | 5 => total(board.rows[feature % 2]).into(),
+                6 => self.best_capture(&board.turned()).into(),
+                _ => self.best_capture(&board).into(),
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn random_move(&self, board: &Board, luck: u32, _: &mut Vec<Move>) -> Move {
+        self.simd.any_bit(filled(board.rows[0]), luck) as Move / 8
+    }
+
+    /// What is in the stores has no bearing on the rest of the game.
+    #[inline(always)]
+    fn outlook(&self, board: &Board, _: usize) -> Outlook {
+        Outlook {
+            key: base::mix(base::mix(0, board.rows[0]), board.rows[1]),
+            banked: f64::from(board.stores[0]) - f64::from(board.stores[1]),
+            reach: total(board.rows[0] + board.rows[1]).into(),
+        }
+    }
+}

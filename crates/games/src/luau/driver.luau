@@ -1,0 +1,147 @@
+--!strict
+-- Calls a game's rules on playbreed's behalf. Each entry does a whole step, since calls from Rust are dear.
+local rules: any, seats: number = ...
+
+local DEEPEST = 32
+local OVER, DICE = -1, 0
+
+local function fail(message: string, ...: any)
+	error(string.format(message, ...), 0)
+end
+
+local function describe(value: any): string
+	local kind = type(value)
+	return if kind == "string" then `"{value}"` elseif kind == "table" then "a table" else tostring(value)
+end
+
+local function copy(value: any, depth: number): any
+	if depth > DEEPEST then
+		fail("the state contains itself, or is nested over %d deep; keep it to plain tables", DEEPEST)
+	end
+	local twin = table.clone(value)
+	-- A list of numbers, such as a board, needs no loop here: the library checks it much faster.
+	local length = #value
+	if length > 8 and next(value, length) == nil and pcall(math.max, table.unpack(value)) then
+		return twin
+	end
+	for key, part in next, value do
+		if type(part) == "table" and not table.isfrozen(part) then
+			twin[key] = copy(part, depth + 1)
+		end
+	end
+	return twin
+end
+
+local function turn(state: any): number
+	local seat = rules.turn(state)
+	if type(seat) == "number" and seat >= 1 and seat <= seats and seat % 1 == 0 then
+		return seat
+	elseif seat == "over" then
+		return OVER
+	elseif seat ~= "dice" then
+		fail('`turn` returned %s; it must return a seat from 1 to %d, "dice" or "over"', describe(seat), seats)
+	elseif not rules.dice then
+		fail('`turn` returned "dice", but the rules have no `dice` function')
+	end
+	return DICE
+end
+
+local function spell(value: any, depth: number): string
+	if type(value) ~= "table" then
+		return if type(value) == "function" then "function" else tostring(value)
+	elseif depth > DEEPEST then
+		fail("the state contains itself, or is nested over %d deep; keep it to plain tables", DEEPEST)
+	end
+	local parts = {}
+	for key, part in next, value do
+		table.insert(parts, `{spell(key, depth + 1)}={spell(part, depth + 1)}`)
+	end
+	table.sort(parts)
+	return `\{{table.concat(parts, ",")}}`
+end
+
+local driver = {}
+
+-- `order`, if given, rearranges the board.
+function driver.start(order: { number }?): (any, number)
+	local state = rules.start()
+	if type(state) ~= "table" then
+		fail("`start` returned %s; it must return the state as a table", describe(state))
+	end
+	state = copy(state, 0)
+	if order then
+		local board = table.clone(state.board)
+		for from, to in order do
+			state.board[to] = board[from]
+		end
+	end
+	return state, turn(state)
+end
+
+function driver.moves(state: any, is_dice: boolean): (any, number, any)
+	local name = if is_dice then "dice" else "moves"
+	local list, weights = rules[name](state)
+	if type(list) ~= "table" then
+		fail("`%s` returned %s; it must return a list", name, describe(list))
+	elseif #list == 0 then
+		fail('`%s` returned an empty list, but the game is not over; offer "pass", or have `turn` say "over"', name)
+	end
+	return list, #list, if is_dice then weights else nil
+end
+
+function driver.play(state: any, list: any, index: number, is_dice: boolean, is_shared: boolean): (any, number)
+	local next_state = if is_shared then copy(state, 0) else state
+	local returned = (if is_dice then rules.roll else rules.play)(next_state, list[index])
+	if type(returned) == "table" and returned ~= next_state then
+		fail("`%s` returned a table; it must change the state that it is given", if is_dice then "roll" else "play")
+	end
+	return if is_shared then next_state else nil, turn(next_state)
+end
+
+function driver.scores(state: any): ...number
+	local scores = rules.scores(state)
+	if type(scores) ~= "table" then
+		fail("`scores` returned %s; it must return a list with a number for each seat", describe(scores))
+	end
+	for seat = 1, seats do
+		local score = scores[seat]
+		if type(score) ~= "number" or not (math.abs(score) < 1e15) then
+			fail("`scores` gave %s for seat %d; it must give a finite number for each seat", describe(score), seat)
+		end
+	end
+	return table.unpack(scores, 1, seats)
+end
+
+function driver.name(state: any, list: any, index: number, is_dice: boolean): string
+	local move = list[index]
+	if rules.move_name and not is_dice then
+		move = rules.move_name(state, move)
+	end
+	if type(move) == "table" and #move > 0 and pcall(table.concat, move) then
+		return table.concat(move, "-")
+	end
+	return if type(move) == "string" or type(move) == "number" then tostring(move) else tostring(index)
+end
+
+function driver.spell(state: any): string
+	return spell(state, 0)
+end
+
+function driver.feature(state: any, seat: number, name: string): number
+	local value = rules.features[name](state, seat)
+	if type(value) ~= "number" or not (math.abs(value) < 1e15) then
+		fail("the feature `%s` returned %s; it must return a finite number", name, describe(value))
+	end
+	return value
+end
+
+function driver.advise(state: any, list: any, name: string): number
+	local move = rules.players[name](state, table.clone(list))
+	local index = table.find(list, move)
+	if not index then
+		fail("the player `%s` returned %s, which is not one of the legal moves", name, describe(move))
+	end
+	return index :: number
+end
+
+return driver

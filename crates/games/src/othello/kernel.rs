@@ -1,0 +1,96 @@
+//! Move generation and flips, by whichever path the processor allows.
+#![allow(unsafe_code)]
+
+use base::simd::Simd;
+
+use super::portable;
+
+/// How far apart neighbours are along a row, a column and the two diagonals.
+pub const STEPS: [u64; 4] = [1, 8, 7, 9];
+
+const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
+
+/// The squares that can be flipped along each direction. Masking with them stops shifts from wrapping.
+pub const FLIPPABLE: [u64; 4] = [INNER_COLUMNS, !0, INNER_COLUMNS, INNER_COLUMNS];
+
+/// For each square, the squares beyond it in each direction: towards higher bits, then towards lower.
+#[repr(align(64))]
+pub struct Rays(pub [[[u64; 4]; 2]; 64]);
+
+pub static RAYS: Rays = {
+    let directions = [(1, 0), (0, 1), (-1, 1), (1, 1)];
+    let mut rays = [[[0; 4]; 2]; 64];
+    let mut index = 0;
+    while index < 64 * 8 {
+        let (square, backwards, direction) = (index / 8, index / 4 % 2, index % 4);
+        let sign = 1 - 2 * backwards as i32;
+        let (across, down) = (sign * directions[direction].0, sign * directions[direction].1);
+        let (mut column, mut row) = (square as i32 % 8 + across, square as i32 / 8 + down);
+        while column >= 0 && column < 8 && row >= 0 && row < 8 {
+            rays[square][backwards][direction] |= 1 << (row * 8 + column);
+            (column, row) = (column + across, row + down);
+        }
+        index += 1;
+    }
+    Rays(rays)
+};
+
+#[inline(always)]
+pub fn moves(simd: Simd, mine: u64, theirs: u64) -> u64 {
+    if simd.is_on() {
+        // SAFETY: `simd` is on only where AVX2 was detected.
+        #[cfg(target_arch = "x86_64")]
+        return unsafe { super::avx2::moves(mine, theirs) };
+    }
+    portable::moves(mine, theirs)
+}
+
+#[inline(always)]
+pub fn flips(simd: Simd, mine: u64, theirs: u64, square: usize) -> u64 {
+    if simd.is_on() {
+        // SAFETY: `simd` is on only where AVX2 was detected.
+        #[cfg(target_arch = "x86_64")]
+        return unsafe { super::avx2::flips(mine, theirs, square) };
+    }
+    portable::flips(mine, theirs, square)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Grid;
+
+    /// The rule as a person would apply it.
+    fn walked_flips(mine: u64, theirs: u64, square: usize) -> u64 {
+        let grid = Grid { width: 8, height: 8 };
+        let along = |(across, down)| {
+            let mut run = 0;
+            for cell in (1..).map_while(|n| grid.step(square, n * across, n * down)) {
+                if theirs >> cell & 1 == 0 {
+                    return if mine >> cell & 1 == 1 { run } else { 0 };
+                }
+                run |= 1 << cell;
+            }
+            0
+        };
+        Grid::DIRECTIONS.into_iter().map(|(x, y)| along((x, y)) | along((-x, -y))).sum()
+    }
+
+    #[test]
+    fn both_paths_follow_the_rule_on_any_board() {
+        let mut rng = base::Stream::new(1).rng();
+        for _ in 0..3000 {
+            let (occupied, colours) = (rng.bits() | rng.bits(), rng.bits() & (rng.bits() | rng.bits()));
+            let (mine, theirs) = (occupied & colours, occupied & !colours);
+            for simd in [Simd::OFF, Simd::detect()] {
+                let mut legal = 0;
+                for square in base::simd::bits(!occupied) {
+                    let expected = walked_flips(mine, theirs, square);
+                    assert_eq!(flips(simd, mine, theirs, square), expected);
+                    legal |= u64::from(expected != 0) << square;
+                }
+                assert_eq!(moves(simd, mine, theirs), legal);
+            }
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! Othello on bitboards. Bit 0 is `a1`, the top left, and bits run along the rows.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod kernel;
+mod lockstep;
+mod portable;
+
+use base::simd::{Simd, bits};
+use base::{Result, refuse};
+
+use crate::formula::Expr;
+use crate::{
+    Cell, Clock, Description, Feature, Game, Grid, LOCKSTEP, Move, PlacementSink, Scores, Turn, placements,
+    record,
+};
+
+const PASS: Move = 64;
+
+/// Each region gives two features: the viewer's discs in it, and the other seat's.
+const REGIONS: [(&str, u64); 4] = [
+    ("discs", !0),
+    ("corners", 0x8100_0000_0000_0081),
+    ("near_corners", 0x42c3_0000_0000_c342),
+    ("edges", 0xff81_8181_8181_81ff),
+];
+
+/// A corner of the standard weighted squares of Yoshioka, Ishii and Ito, in hundredths.
+const STANDARD_CORNER: [[i16; 4]; 4] = [[100, -25, 10, 5], [-25, -25, 1, 1], [10, 1, 5, 2], [5, 1, 2, 1]];
+
+/// The standard weight of a square, in hundredths.
+pub fn standard_weight(square: usize) -> i16 {
+    let fold = |index: usize| index.min(7 - index);
+    STANDARD_CORNER[fold(square / 8)][fold(square % 8)]
+}
+
+pub struct Othello {
+    description: Description,
+    simd: Simd,
+}
+
+/// The discs as the seat to move sees them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Board {
+    mine: u64,
+    theirs: u64,
+    legal: u64,
+    seat: u8,
+    over: bool,
+}
+
+impl Board {
+    #[inline(always)]
+    fn discs(&self, seat: usize) -> [u64; 2] {
+        if seat == usize::from(self.seat) { [self.mine, self.theirs] } else { [self.theirs, self.mine] }
+    }
+}
+
+impl Othello {
+    pub fn new(simd: Simd) -> Self {
+        let features = REGIONS.into_iter().flat_map(|(region, squares)| {
+            let suffix = if region == "discs" { String::new() } else { format!("_{region}") };
+            [("my", "black", 1), ("their", "white", 2)].map(|(whose, colour, disc)| Feature {
+                classic_name: Some(format!("{colour}{suffix}")),
+                ..Feature::new(format!("{whose}_{region}"), Expr::count(bits(squares), disc))
+            })
+        });
+        let description = Description {
+            opening_plies: 6,
+            features: features.collect(),
+            clock: Clock { cells: Vec::new(), first: 5, span: 60 },
+            yardsticks: vec!["greedy".to_owned(), "swh".to_owned()],
+            ..Description::board("othello", Grid { width: 8, height: 8 }, ["Black", "White"], 128)
+        };
+        Self { description, simd }
+    }
+
+    #[inline(always)]
+    fn board(&self, mine: u64, theirs: u64, seat: u8) -> Board {
+        let legal = kernel::moves(self.simd, mine, theirs);
+        Board { mine, theirs, legal, seat, over: legal == 0 && kernel::moves(self.simd, theirs, mine) == 0 }
+    }
+
+    #[inline(always)]
+    fn is_over(&self, one: u64, other: u64) -> bool {
+        // Unlike discs one above the other, with an empty square in line, are a move for somebody.
+        let unlike = one & other >> 8 | other & one >> 8;
+        (unlike >> 8 | unlike << 16) & !(one | other) == 0 && self.board(one, other, 0).over
+    }
+}
+
+impl Game for Othello {
+    type State = Board;
+
+    const HAS_LOCKSTEP: bool = true;
+
+    fn description(&self) -> &Description {
+        &self.description
+    }
+
+    #[inline(always)]
+    fn start(&self) -> Board {
+        self.board(0x0000_0008_1000_0000, 0x0000_0010_0800_0000, 0)
+    }
+
+    #[inline(always)]
+    fn turn(&self, board: &Board) -> Turn {
+        if board.over { Turn::Over } else { Turn::Seat(board.seat.into()) }
+    }
+
+    #[inline(always)]
+    fn moves(&self, board: &Board, moves: &mut Vec<Move>) {
+        if board.legal == 0 {
+            moves.push(PASS);
+        }
+        moves.extend(bits(board.legal).map(|square| square as Move));
+    }
+
+    #[inline(always)]
+    fn play(&self, board: &mut Board, chosen: Move) {
+        let Board { mut mine, mut theirs, seat, .. } = *board;
+        if chosen < PASS {
+            let turned = kernel::flips(self.simd, mine, theirs, chosen as usize);
+            mine |= turned | 1 << chosen;
+            theirs ^= turned;
+        }
+        *board = self.board(theirs, mine, seat ^ 1);
+    }
+
+    #[inline(always)]
+    fn scores(&self, board: &Board) -> Scores {
+        let [black, white] = board.discs(0).map(|discs| discs.count_ones().into());
+        [black, white, 0.0, 0.0, 0.0, 0.0]
+    }
+
+    #[inline]
+    fn view(&self, board: &Board, seat: usize, cells: &mut [Cell]) {
+        let [mine, theirs] = board.discs(seat);
+        placements::spread(mine, theirs, cells);
+    }
+
+    fn move_name(&self, _: &Board, named: Move) -> String {
+        self.description.cells.get(named as usize).map_or(record::PASS, String::as_str).to_owned()
+    }
+
+    #[inline(always)]
+    fn features(&self, board: &Board, seat: usize, wanted: &[usize], values: &mut Vec<f64>) {
+        let discs = board.discs(seat);
+        for &feature in wanted {
+            values.push((discs[feature % 2] & REGIONS[feature / 2].1).count_ones().into());
+        }
+    }
+
+    #[inline(always)]
+    fn clock(&self, board: &Board, _: &mut Vec<Cell>) -> i64 {
+        (board.mine | board.theirs).count_ones().into()
+    }
+
+    /// Empty squares go to the winner.
+    #[inline(always)]
+    fn winners_bonus(&self, board: &Board) -> f64 {
+        (board.mine | board.theirs).count_zeros().into()
+    }
+
+    #[inline(always)]
+    fn random_move(&self, board: &Board, luck: u32, _: &mut Vec<Move>) -> Move {
+        // With no square to pick, this is 64: the pass.
+        self.simd.any_bit(board.legal, luck) as Move
+    }
+
+    #[inline(always)]
+    fn placements(&self, board: &Board, endings: bool, placements: &mut impl PlacementSink) -> bool {
+        let Board { mine, theirs, legal, .. } = *board;
+        placements.fill(
+            mine,
+            theirs,
+            bits(legal),
+            #[inline(always)]
+            |square| {
+                let turned = kernel::flips(self.simd, mine, theirs, square);
+                (
+                    square as Move,
+                    turned,
+                    endings && self.is_over(mine | turned | 1 << square, theirs ^ turned),
+                )
+            },
+        );
+        legal != 0
+    }
+
+    #[inline(always)]
+    fn play_in_lockstep(
+        &self,
+        boards: &mut [Board; LOCKSTEP],
+        luck: impl FnMut(usize) -> [u32; LOCKSTEP],
+        moves: &mut Vec<[Move; LOCKSTEP]>,
+    ) -> [usize; LOCKSTEP] {
+        let mut discs = [boards.map(|board| board.mine), boards.map(|board| board.theirs)];
+        lockstep::play_out(self.simd, &mut discs, luck, moves);
+        std::array::from_fn(|lane| {
+            boards[lane] =
+                Board { mine: discs[0][lane], theirs: discs[1][lane], legal: 0, over: true, ..boards[lane] };
+            moves.iter().rposition(|ply| ply[lane] != PASS).map_or(0, |last| last + 1)
+        })
+    }
+
+    #[inline(always)]
+    fn outlook(&self, board: &Board, _: usize) -> crate::Outlook {
+        crate::Outlook { key: base::mix(base::mix(0, board.mine), board.theirs), banked: 0.0, reach: 64.0 }
+    }
+
+    /// An OBF line: 64 squares, the side to move, and anything after a semicolon.
+    fn read_position(&self, text: &str) -> Result<Board> {
+        let marks = text.split(';').next().unwrap_or_default().chars().filter(|mark| !mark.is_whitespace());
+        let seats = marks.map(|mark| match mark.to_ascii_uppercase() {
+            'X' | '*' | 'B' => Ok(Some(0)),
+            'O' | '0' | 'W' => Ok(Some(1)),
+            '-' | '.' => Ok(None),
+            _ => refuse!(
+                "`{}` is not a square; write X for Black, O for White and - for empty",
+                mark.escape_debug()
+            ),
+        });
+        let seats: Vec<Option<u8>> = seats.collect::<Result<_>>()?;
+        let (65, Some(&Some(mover))) = (seats.len(), seats.last()) else {
+            refuse!(
+                "a position is 64 squares and then X or O for the side to move, but this has {} marks",
+                seats.len()
+            );
+        };
+        let discs =
+            |seat| seats[..64].iter().rev().fold(0, |set, &owner| set << 1 | u64::from(owner == Some(seat)));
+        Ok(self.board(discs(mover), discs(mover ^ 1), mover))
+    }
+}
