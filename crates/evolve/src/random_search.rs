@@ -1,0 +1,61 @@
+//! Random search: the control that shows whether another optimiser earns its keep.
+
+use std::sync::Arc;
+
+use base::{Result, Stream, within};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::selection::ranking;
+use crate::{Candidate, Genes, Genome, Optimiser};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub population: usize,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { population: 100 }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct State {
+    /// It must defend its place against each generation of newcomers.
+    leader: Arc<Genes>,
+    immigrant: Option<Arc<Genes>>,
+}
+
+impl Optimiser for Settings {
+    type State = State;
+
+    fn begin(&self, genome: &dyn Genome, start: Option<&Genes>, stream: Stream) -> Result<State> {
+        within("population", self.population, 2..=100_000)?;
+        crate::genome::check_room(genome, self.population).map_err(|error| error.under("population"))?;
+        Ok(State { immigrant: None, leader: Arc::new(crate::genome::founder(genome, start, 0, stream)) })
+    }
+
+    fn ask(&self, state: &State, genome: &dyn Genome, stream: Stream) -> Vec<Candidate> {
+        let member = |index| match (index, &state.immigrant) {
+            (0, _) => state.leader.clone(),
+            (1, Some(immigrant)) => immigrant.clone(),
+            _ => Arc::new(genome.random(&mut stream.at(index as u64).rng())),
+        };
+        Candidate::rivals((0..self.population).into_par_iter().map(member).collect::<Vec<_>>())
+    }
+
+    fn tell(&self, state: &mut State, _: &dyn Genome, candidates: &[Candidate], fitness: &[f64]) {
+        state.immigrant = None;
+        state.leader = candidates[ranking(fitness)[0]].genes.clone();
+    }
+
+    fn adopt(&self, state: &mut State, _: &dyn Genome, genes: Arc<Genes>) {
+        state.immigrant = Some(genes);
+    }
+
+    fn best(&self, state: &State, _: &dyn Genome) -> Arc<Genes> {
+        state.leader.clone()
+    }
+}
