@@ -1,0 +1,97 @@
+//! Whether a player is perfect, by checking every move that it might make against the solver.
+
+use std::collections::HashSet;
+
+use base::Result;
+use games::{Game, Move, Turn};
+use serde::{Deserialize, Serialize};
+
+use crate::player::Ties;
+use crate::search::{Search, Workspace};
+use crate::solver::{Limits, Solver};
+use crate::{Evaluator, Lookahead};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Audit {
+    /// Whether no move that it might choose, in any position that it can reach, lowers the game's value.
+    pub perfect: bool,
+    /// Where it can come to move, from either seat and against any opponent.
+    pub positions: u64,
+    /// In how many of those it might lower the value.
+    pub mistakes: u64,
+    /// For each seat, whether some opponent can beat it.
+    pub can_lose: [bool; 2],
+    /// A game whose last move is a mistake.
+    pub example: Option<String>,
+}
+
+/// `None` when the game cannot be solved, or has too many positions.
+pub fn audit<G: Game>(game: &G, evaluator: &dyn Evaluator, lookahead: Lookahead) -> Result<Option<Audit>> {
+    let limits = Limits::quick(game.description());
+    let most_positions = (limits.positions / game.description().slowness) as usize;
+    let (mut solver, work) = (Solver::new(limits), &mut Workspace::new());
+    let mut audit = Audit::default();
+    for owner in 0..2 {
+        let mut search = Search { game, evaluator, inputs: evaluator.inputs(), lookahead, owner, work };
+        let mut seen = HashSet::new();
+        // Breadth first, so that the example is a shortest one.
+        let mut queue = std::collections::VecDeque::from([(game.start(), Vec::new())]);
+        while let Some((state, path)) = queue.pop_front() {
+            let moves = match game.turn(&state) {
+                Turn::Chance => return Ok(None),
+                Turn::Over => {
+                    audit.can_lose[owner] |= game.margin(&state, owner) < 0.0;
+                    continue;
+                }
+                Turn::Seat(seat)
+                    if !seen
+                        .insert((games::fingerprint(game, &state, seat), game.outlook(&state, seat).key)) =>
+                {
+                    continue;
+                }
+                _ if seen.len() > most_positions => return Ok(None),
+                Turn::Seat(seat) if seat == owner => {
+                    let solution = match solver.solve(game, &state) {
+                        Err(error) if !error.is_fault() => return Ok(None),
+                        solution => solution?,
+                    };
+                    let choices = possible_choices(&mut search, &state);
+                    audit.positions += 1;
+                    if let Some(&mistake) = choices.iter().find(|choice| !solution.best.contains(choice)) {
+                        audit.mistakes += 1;
+                        audit.example.get_or_insert_with(|| spell(game, &[&path[..], &[mistake]].concat()));
+                    }
+                    choices
+                }
+                Turn::Seat(_) => {
+                    let mut moves = Vec::new();
+                    game.moves(&state, &mut moves);
+                    moves
+                }
+            };
+            for chosen in moves {
+                let mut child = state.clone();
+                game.play(&mut child, chosen);
+                queue.push_back((child, [&path[..], &[chosen]].concat()));
+            }
+        }
+    }
+    game.take_fault().map(|()| Some(Audit { perfect: audit.mistakes == 0, ..audit }))
+}
+
+fn possible_choices<G: Game>(search: &mut Search<'_, G>, state: &G::State) -> Vec<Move> {
+    let rated = search.rate(state, 0);
+    let best = rated.iter().map(|&(_, value)| value).fold(f64::NEG_INFINITY, f64::max);
+    let most = if search.lookahead.ties == Ties::First { 1 } else { rated.len() };
+    rated.into_iter().filter(|&(_, value)| value == best).map(|(choice, _)| choice).take(most).collect()
+}
+
+fn spell<G: Game>(game: &G, moves: &[Move]) -> String {
+    let mut state = game.start();
+    let name = |&chosen: &Move| {
+        let name = game.move_name(&state, chosen);
+        game.play(&mut state, chosen);
+        name
+    };
+    moves.iter().map(name).collect::<Vec<_>>().join(" ")
+}

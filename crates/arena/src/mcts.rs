@@ -1,0 +1,132 @@
+//! Monte Carlo tree search with UCB1 and random playouts (Kocsis and Szepesvari, 2006).
+//!
+//! Each node holds the results of the seat that moved into it, so any number of seats works.
+
+use base::Rng;
+use base::simd::Simd;
+use games::{Game, Move, Scores, Turn};
+
+#[derive(Clone, Copy, Default)]
+struct Node {
+    chosen: Move,
+    /// Its children are side by side. There are none until it is visited a second time.
+    first_child: u32,
+    children: u32,
+    visits: u32,
+    total: f64,
+}
+
+struct Tree<'a, G: Game> {
+    game: &'a G,
+    rng: &'a mut Rng,
+    nodes: Vec<Node>,
+    /// The nodes of one simulation, each with the seat that chose it.
+    path: Vec<(usize, usize)>,
+    moves: Vec<Move>,
+    /// The lowest and highest result. With one seat they are learned from the playouts.
+    range: (f64, f64),
+}
+
+/// The most visited move after this many simulations.
+pub fn choose<G: Game>(game: &G, state: &G::State, simulations: u32, rng: &mut Rng) -> Move {
+    let range =
+        if game.description().seats.len() == 1 { (f64::INFINITY, f64::NEG_INFINITY) } else { (0.0, 1.0) };
+    let mut tree =
+        Tree { game, rng, nodes: vec![Node::default()], path: Vec::new(), moves: Vec::new(), range };
+    tree.expand(0, state);
+    if tree.nodes[0].children > 1 {
+        Simd::detect().run(
+            #[inline(always)]
+            || {
+                for _ in 0..simulations {
+                    tree.simulate(state.clone());
+                }
+            },
+        );
+    }
+    let children = &tree.nodes[1..=tree.nodes[0].children as usize];
+    children
+        .iter()
+        .max_by(|a, b| a.visits.cmp(&b.visits).then(a.total.total_cmp(&b.total)))
+        .map_or(0, |best| best.chosen)
+}
+
+impl<G: Game> Tree<'_, G> {
+    fn expand(&mut self, node: usize, state: &G::State) {
+        self.game.sensible_moves(state, &mut self.moves);
+        self.rng.shuffle(&mut self.moves);
+        (self.nodes[node].first_child, self.nodes[node].children) =
+            (self.nodes.len() as u32, self.moves.len() as u32);
+        self.nodes.extend(self.moves.drain(..).map(|chosen| Node { chosen, ..Node::default() }));
+    }
+
+    #[inline(always)]
+    fn simulate(&mut self, mut state: G::State) {
+        let mut node = 0;
+        self.path.clear();
+        while node == 0 || self.nodes[node].visits > 0 {
+            let turn = self.game.turn(&state);
+            if turn == Turn::Over {
+                break;
+            }
+            if self.nodes[node].children == 0 {
+                self.expand(node, &state);
+            }
+            let Some((child, seat)) = self.descend(node, &state, turn) else { break };
+            self.game.play(&mut state, self.nodes[child].chosen);
+            self.path.push((child, seat));
+            node = child;
+        }
+        let shares = self.play_out(state);
+        self.range = (self.range.0.min(shares[0]), self.range.1.max(shares[0]));
+        self.nodes[0].visits += 1;
+        for &(node, seat) in &self.path {
+            self.nodes[node].visits += 1;
+            self.nodes[node].total += shares[seat];
+        }
+    }
+
+    #[inline(always)]
+    fn descend(&mut self, node: usize, state: &G::State, turn: Turn) -> Option<(usize, usize)> {
+        let Node { first_child, children, visits, .. } = self.nodes[node];
+        let mut children = first_child as usize..(first_child + children) as usize;
+        let Turn::Seat(seat) = turn else {
+            let face = games::roll(self.game, state, self.rng, &mut self.moves);
+            return children.find(|&child| self.nodes[child].chosen == face).map(|child| (child, 0));
+        };
+        let exploration = 2.0 * libm::log(visits.max(1).into());
+        let spread = (self.range.1 - self.range.0).max(1e-9);
+        let mut best = None;
+        let mut highest = f64::NEG_INFINITY;
+        for child in children {
+            let Node { visits, total, .. } = self.nodes[child];
+            if visits == 0 {
+                return Some((child, seat));
+            }
+            let bound = total / f64::from(visits) + spread * (exploration / f64::from(visits)).sqrt();
+            if bound > highest {
+                (best, highest) = (Some((child, seat)), bound);
+            }
+        }
+        best
+    }
+
+    /// Each seat's share after random moves to the end.
+    #[inline(always)]
+    fn play_out(&mut self, mut state: G::State) -> Scores {
+        let (game, seats) = (self.game, self.game.description().seats.len());
+        for _ in 0..game.description().ply_cap {
+            let chosen = match game.turn(&state) {
+                Turn::Over => break,
+                Turn::Chance => games::roll(game, &state, self.rng, &mut self.moves),
+                Turn::Seat(_) => game.random_move(&state, self.rng.bits() as u32, &mut self.moves),
+            };
+            game.play(&mut state, chosen);
+        }
+        let (scores, mut shares) = (game.scores(&state), [1.0 / seats as f64; games::MOST_SEATS]);
+        if seats == 1 || game.turn(&state) == Turn::Over {
+            (0..seats).for_each(|seat| shares[seat] = games::share(&scores[..seats], seat));
+        }
+        shares
+    }
+}

@@ -1,0 +1,108 @@
+//! Players that choose their own move, and what they are shown.
+
+use base::{Result, Rng};
+use games::position::{self, Line, Position};
+use games::{Cell, Game, Move};
+
+/// A player that is not an evaluator.
+pub trait Program: Send + Sync {
+    /// Sits down for one game.
+    fn begin(&self, seat: usize) -> Result<Box<dyn Mind + '_>>;
+
+    /// Whether its earlier turns in a game can change its choice, so that it must live through them again
+    /// when it is asked about one position.
+    fn remembers(&self) -> bool {
+        false
+    }
+
+    /// The number that it puts on a row of features, outside any game.
+    fn appraise(&self, _features: &[f64]) -> f64 {
+        f64::NAN
+    }
+
+    /// The ways in which it has misbehaved so far, and how often.
+    fn incidents(&self) -> Vec<(&'static str, u64)> {
+        Vec::new()
+    }
+}
+
+/// A program during one game.
+pub trait Mind {
+    /// The index of a legal move, or `None` to forfeit. An error is a fault and ends the match.
+    fn choose(&mut self, situation: &Situation<'_>, rng: &mut Rng) -> Result<Option<usize>>;
+
+    /// The score that it gave each move in its last turn, if it scores moves.
+    fn values(&self) -> &[f64] {
+        &[]
+    }
+
+    /// Whether it is offered every legal move, and not only the sensible ones.
+    fn is_outsider(&self) -> bool {
+        false
+    }
+}
+
+/// What a program is shown when it is its turn.
+pub struct Situation<'a> {
+    /// Its own view.
+    pub cells: &'a [Cell],
+    pub legal: &'a [Move],
+    /// The cell that each of them is played on, if it has one.
+    pub targets: &'a [Option<usize>],
+    pub rules: &'a dyn Inquiry,
+}
+
+/// What is worked out only when a program asks.
+pub trait Inquiry {
+    /// What a legal move adds to the mover's lead in the plain score.
+    fn gain(&self, chosen: Move) -> f64;
+
+    /// The cell of every move so far, the first move first.
+    fn log(&self) -> Vec<Option<usize>>;
+
+    fn position(&self) -> Result<Box<dyn Position + '_>>;
+}
+
+pub(crate) struct Consultation<'a, G: Game> {
+    pub game: &'a G,
+    pub state: &'a G::State,
+    pub line: &'a Line,
+    pub seat: usize,
+}
+
+impl<G: Game> Inquiry for Consultation<'_, G> {
+    fn gain(&self, chosen: Move) -> f64 {
+        let seats = self.game.description().seats.len();
+        let lead = |state: &G::State| games::lead(&self.game.standing(state)[..seats], self.seat);
+        let mut next = self.state.clone();
+        self.game.play(&mut next, chosen);
+        lead(&next) - lead(self.state)
+    }
+
+    fn log(&self) -> Vec<Option<usize>> {
+        let (game, moves) = (self.game, self.line.moves.iter());
+        let moves = moves.filter(|&&chosen| !game.is_edit(chosen));
+        if game.description().moves_are_cells {
+            return moves.map(|&chosen| game.target(self.state, chosen)).collect();
+        }
+        let Ok(mut state) = self.line.origin().state(game) else { return Vec::new() };
+        let step = |&chosen: &Move| {
+            let target = game.target(&state, chosen);
+            game.play(&mut state, chosen);
+            target
+        };
+        moves.map(step).collect()
+    }
+
+    fn position(&self) -> Result<Box<dyn Position + '_>> {
+        position::open(self.game, self.line)
+    }
+}
+
+/// The index of one of the highest values, chosen uniformly by `luck`. NaN is lowest.
+pub fn any_best(values: &[f64], luck: u32) -> usize {
+    let best = values.iter().copied().fold(f64::NAN, f64::max);
+    let mut tied = (0..values.len()).filter(|&index| values[index] == best || best.is_nan());
+    let rank = (u64::from(luck) * tied.clone().count() as u64) >> 32;
+    tied.nth(rank as usize).unwrap_or(0)
+}

@@ -1,0 +1,123 @@
+//! Games between two random players, several at once. They are the very games that would be played one by one.
+//!
+//! A single random game is one long chain of dependent steps, which leaves most of a processor idle.
+
+use base::{Result, RngLanes, Stream};
+use games::{Game, LOCKSTEP, Move, Turn};
+
+use super::{OPENING, PLAYERS, Referee, extend_fingerprint};
+use crate::{Ending, Fixture, GameResult, Player};
+
+/// A lane for each seat of each trial.
+struct Lanes<S> {
+    streams: [Stream; LOCKSTEP],
+    states: [S; LOCKSTEP],
+    fingerprints: [u64; LOCKSTEP],
+    plies: [usize; LOCKSTEP],
+}
+
+impl<S> Lanes<S> {
+    #[inline(always)]
+    fn player(&self, lane: usize, seat: usize) -> Stream {
+        self.streams[lane].at(PLAYERS + (lane % 2 * 2 + seat) as u64)
+    }
+}
+
+impl<G: Game> Referee<'_, G> {
+    pub(super) fn can_play_side_by_side(&self, fixture: &Fixture<'_>) -> bool {
+        let about = self.game.description();
+        let is_plain = about.seats.len() == 2 && !about.has_dice && about.slowness == 1;
+        is_plain
+            && matches!(
+                (fixture.a, fixture.b, fixture.record, fixture.conditions.seat),
+                (Player::Random, Player::Random, false, None)
+            )
+    }
+
+    #[inline(always)]
+    pub(super) fn play_side_by_side(
+        &mut self,
+        fixture: &Fixture<'_>,
+        first_trial: u64,
+        moves: &mut Vec<[Move; LOCKSTEP]>,
+        results: &mut Vec<GameResult>,
+    ) -> Result<()> {
+        let (trial, start) = (|lane: usize| first_trial + lane as u64 / 2, self.game.start());
+        let mut lanes = Lanes {
+            streams: std::array::from_fn(|lane| fixture.stream.at(trial(lane))),
+            states: std::array::from_fn(|_| start.clone()),
+            fingerprints: [0; LOCKSTEP],
+            plies: [0; LOCKSTEP],
+        };
+        for lane in 0..LOCKSTEP {
+            lanes.states[lane] = match lane % 2 {
+                0 => self.open(&fixture.conditions.openings, trial(lane), lanes.streams[lane].at(OPENING))?,
+                _ => lanes.states[lane - 1].clone(),
+            };
+            (lanes.fingerprints[lane], lanes.plies[lane]) =
+                (self.fingerprint(lane % 2), self.line.moves.len());
+        }
+        if G::HAS_LOCKSTEP {
+            self.play_in_lockstep(&mut lanes, moves)
+        } else {
+            self.interleave(&mut lanes)
+        }
+        for (lane, state) in lanes.states.iter().enumerate() {
+            let ending = if self.game.turn(state) == Turn::Over { Ending::Finished } else { Ending::Capped };
+            results.push(self.result(state, lane % 2, ending, lanes.fingerprints[lane], lanes.plies[lane]));
+        }
+        self.game.take_fault()
+    }
+
+    /// A move in each game in turn.
+    #[inline(always)]
+    fn interleave(&mut self, lanes: &mut Lanes<G::State>) {
+        let (game, cap) = (self.game, self.game.description().ply_cap);
+        let mut rngs: [_; LOCKSTEP] =
+            std::array::from_fn(|lane| [lanes.player(lane, 0).rng(), lanes.player(lane, 1).rng()]);
+        let mut playing = (0..LOCKSTEP).fold(0, |set, lane| set | u64::from(lanes.plies[lane] < cap) << lane);
+        while playing != 0 {
+            for lane in base::simd::bits(playing).map(|lane| lane % LOCKSTEP) {
+                let state = &mut lanes.states[lane];
+                if let Turn::Seat(seat) = game.turn(state) {
+                    let chosen =
+                        game.random_move(state, rngs[lane][seat & 1].bits() as u32, &mut self.work.moves);
+                    game.play(state, chosen);
+                    lanes.fingerprints[lane] = extend_fingerprint(lanes.fingerprints[lane], &chosen);
+                    lanes.plies[lane] += 1;
+                }
+                playing ^= u64::from(!matches!(game.turn(state), Turn::Seat(_)) | (lanes.plies[lane] >= cap))
+                    << lane;
+            }
+        }
+    }
+
+    /// For a game that can play in vector lanes.
+    #[inline(always)]
+    fn play_in_lockstep(&self, lanes: &mut Lanes<G::State>, moves: &mut Vec<[Move; LOCKSTEP]>) {
+        let mut rngs = [0, 1].map(|later: usize| {
+            let seat =
+                |lane: usize| usize::from(self.game.turn(&lanes.states[lane]) == Turn::Seat(1)) ^ later;
+            RngLanes::new(std::array::from_fn(|lane| lanes.player(lane, seat(lane))))
+        });
+        moves.clear();
+        let lengths = self.game.play_in_lockstep(
+            &mut lanes.states,
+            #[inline(always)]
+            |later| rngs[later].low_bits(),
+            moves,
+        );
+        let (shortest, Lanes { fingerprints, plies, .. }) = (lengths.into_iter().min().unwrap_or(0), lanes);
+        for ply in &moves[..shortest] {
+            (0..LOCKSTEP)
+                .for_each(|lane| fingerprints[lane] = extend_fingerprint(fingerprints[lane], &ply[lane]));
+        }
+        for lane in 0..LOCKSTEP {
+            fingerprints[lane] = moves[shortest..lengths[lane]]
+                .iter()
+                .map(|ply| &ply[lane])
+                .fold(fingerprints[lane], extend_fingerprint);
+            plies[lane] += lengths[lane];
+        }
+    }
+}
