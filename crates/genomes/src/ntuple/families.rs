@@ -1,0 +1,149 @@
+//! The tuples that a recipe can ask for, worked out from the game's layout.
+
+use std::collections::HashSet;
+
+use base::{Result, Stream, names, refuse};
+use games::{Description, Grid};
+
+use super::shape::{Digit, MOST_IMAGES, Tuple};
+
+const FAMILIES: [&str; 8] = ["cells", "pairs", "lines", "blocks", "snakes", "subsets", "crossed", "all"];
+const LONGEST: usize = 16;
+
+/// The lists of cells that one entry of `tuples` stands for.
+pub fn expand(entry: &str, game: &Description) -> Result<Vec<Vec<usize>>> {
+    let words: Vec<&str> = entry.split_whitespace().collect();
+    let cell = |word: &&str| names::find("cell", word, &game.cells);
+    let Some((first, sizes)) = words.split_first() else { refuse!("a tuple needs at least one cell") };
+    if cell(first).is_ok() && !FAMILIES.contains(first) {
+        return words.iter().map(cell).collect::<Result<_>>().map(|cells| vec![cells]);
+    }
+    let known: Vec<&str> = FAMILIES.into_iter().chain(game.cells.iter().map(String::as_str)).collect();
+    let family = known[names::find("family or cell", first, &known)?];
+    let sizes: Option<Vec<usize>> = sizes.concat().split(['x', 'X']).map(|size| size.parse().ok()).collect();
+    let grid =
+        || game.grid().ok_or_else(|| base::Error::input(format!("`{family}` needs a grid; try `subsets 2`")));
+    let count = game.cells.len();
+    let lists = match (family, sizes.as_deref()) {
+        ("cells", None) => subsets(count, 1)?,
+        ("all", None) => subsets(count, count)?,
+        ("crossed", None) => {
+            let first_count = game.grid().map_or(0, Grid::cells);
+            (first_count..count)
+                .flat_map(|later| (0..later).map(move |earlier| vec![earlier, later]))
+                .collect()
+        }
+        ("pairs", None) => grid()?.lines(2),
+        ("lines", Some(&[length @ 1..=LONGEST])) => grid()?.lines(length),
+        ("subsets", Some(&[size @ 1..=LONGEST])) => subsets(count, size)?,
+        ("blocks", Some(&[across @ 1..=LONGEST, down @ 1..=LONGEST])) => {
+            let offsets: Vec<_> =
+                (0..across * down).map(|n| ((n % across) as isize, (n / across) as isize)).collect();
+            grid()?.placings(&offsets)
+        }
+        ("snakes", Some(&[snakes @ 1..=1000, length @ 1..=LONGEST])) if length <= count => {
+            let (grid, stream) = (grid()?, Stream::new(length as u64).purpose("snakes"));
+            (0..snakes).map(|index| snake(grid, length, stream.at(index as u64))).collect()
+        }
+        _ => refuse!(
+            "cannot read `{}`. Write `cells`, `pairs`, `crossed`, `all`, `lines 4`, `blocks 2x3`, `subsets 2`, \
+             `snakes 12x6` or a list of cells, with at most {LONGEST} cells in a tuple",
+            names::clip(entry)
+        ),
+    };
+    if lists.is_empty() {
+        refuse!("`{entry}` does not fit on the board of {}", game.spec);
+    }
+    Ok(lists)
+}
+
+fn subsets(count: usize, size: usize) -> Result<Vec<Vec<usize>>> {
+    let mut sets = vec![Vec::new()];
+    for left in (0..size).rev() {
+        let longer = |set: Vec<usize>| {
+            (set.last().map_or(0, |last| last + 1)..count.saturating_sub(left))
+                .map(move |next| [&set[..], &[next]].concat())
+        };
+        sets = sets.into_iter().flat_map(longer).take(MOST_IMAGES + 1).collect();
+    }
+    if sets.len() > MOST_IMAGES {
+        refuse!("there are more than {MOST_IMAGES} subsets of {size} cells; ask for smaller ones");
+    }
+    Ok(sets)
+}
+
+/// The first `length` different cells of a random walk.
+fn snake(grid: Grid, length: usize, stream: Stream) -> Vec<usize> {
+    let mut rng = stream.rng();
+    let mut at = rng.below(grid.cells());
+    let mut cells = vec![at];
+    while cells.len() < length {
+        at = grid.step(at, rng.below(3) as isize - 1, rng.below(3) as isize - 1).unwrap_or(at);
+        if !cells.contains(&at) {
+            cells.push(at);
+        }
+    }
+    cells
+}
+
+/// How counts are put in bands.
+#[derive(Clone, Copy)]
+pub struct Banding {
+    pub bands: usize,
+    /// Where a band is wider than 1, this many copies of the tuple have their bands staggered.
+    pub tilings: usize,
+}
+
+/// The different lists that the symmetries make of one.
+pub fn images(cells: &[usize], symmetries: &[Vec<usize>]) -> Vec<Vec<usize>> {
+    let mut images: Vec<Vec<usize>> = Vec::new();
+    for image in symmetries.iter().map(|to| cells.iter().map(|&cell| to[cell]).collect()) {
+        if !images.contains(&image) {
+            images.push(image);
+        }
+    }
+    images
+}
+
+/// One tuple for each list that is not a symmetric image of an earlier one.
+pub fn tuples(
+    lists: Vec<Vec<usize>>,
+    symmetries: &[Vec<usize>],
+    banding: Banding,
+    game: &Description,
+) -> Vec<Tuple> {
+    let mut covered = HashSet::new();
+    let mut tuples = Vec::new();
+    let as_set = |cells: &[usize]| cells.iter().copied().collect::<std::collections::BTreeSet<_>>();
+    for cells in lists {
+        if covered.contains(&as_set(&cells)) {
+            continue;
+        }
+        let images = images(&cells, symmetries);
+        covered.extend(images.iter().map(|image| as_set(image)));
+        let first_tiling = tuples.len();
+        for tiling in 0..banding.tilings {
+            let digits = cells
+                .iter()
+                .enumerate()
+                .map(|(place, &cell)| digit(game, cell, place, tiling, banding))
+                .collect();
+            let tuple = Tuple { images: images.clone(), digits };
+            if !tuples[first_tiling..].contains(&tuple) {
+                tuples.push(tuple);
+            }
+        }
+    }
+    tuples
+}
+
+fn digit(game: &Description, cell: usize, place: usize, tiling: usize, banding: Banding) -> Digit {
+    let levels = game.levels(cell);
+    if game.contents.holds_piece(cell) || levels <= banding.bands {
+        return Digit::plain(levels);
+    }
+    let width = levels.div_ceil(banding.bands);
+    // Odd multiples, so that the tilings do not all lie along one diagonal (Miller and Glanz, 1996).
+    let shift = tiling * (2 * place + 1) % banding.tilings * width / banding.tilings;
+    Digit { base: (levels + shift).div_ceil(width) as u32, width: width as u32, shift: shift as u32 }
+}

@@ -1,0 +1,72 @@
+//! The incremental evaluators must agree with the plain sum over a saved player's tables.
+
+use arena::{Lookahead, Player, host};
+use base::Stream;
+use base::simd::Simd;
+use games::Turn;
+use games::othello::Othello;
+use games::position::Line;
+use playbreed_genomes::{Blueprint, ntuple};
+use serde_json::{Value, json};
+
+fn numbers(list: &Value) -> Vec<i64> {
+    list.as_array().unwrap().iter().map(|number| number.as_i64().unwrap()).collect()
+}
+
+/// The value of a view, straight from the file format.
+fn plain_value(saved: &Value, weights: &[i64], cells: &[i32]) -> f64 {
+    let phases = saved["shape"]["phases"].as_u64().unwrap() as usize;
+    let discs = cells.iter().filter(|&&cell| cell != 0).count();
+    let (mut offset, mut sum) = ((discs.max(5) - 5) * phases / 60 * (weights.len() / phases), 0);
+    for tuple in saved["shape"]["tuples"].as_array().unwrap() {
+        for image in tuple["images"].as_array().unwrap() {
+            sum += weights[offset
+                + numbers(image).iter().fold(0, |index, &cell| 3 * index + cells[cell as usize] as usize)];
+        }
+        offset += 3usize.pow(tuple["digits"].as_array().unwrap().len() as u32);
+    }
+    sum as f64 / saved["scale"].as_f64().unwrap()
+}
+
+#[test]
+fn every_shape_scores_and_chooses_as_its_tables_say() {
+    let arena = host(Othello::new(Simd::detect()));
+    let (game, mut rng) = (arena.description(), Stream::new(1).rng());
+    let shapes = [
+        json!({"tuples": ["cells"], "symmetric": false, "phases": 3}),
+        json!({"tuples": ["cells", "pairs"], "symmetric": false, "phases": 2}),
+        json!({"tuples": ["pairs"]}),
+        json!({"tuples": ["a1 h8 c3"]}),
+        json!({"tuples": ["lines 8", "blocks 2x3", "snakes 3x5"], "phases": 4}),
+    ];
+    for settings in shapes {
+        let species = (ntuple::KIND.species)(Blueprint { game, settings, start: None }).unwrap();
+        let saved = species.express(&species.random(&mut rng)).save(game);
+        let weights = numbers(&saved["weights"]);
+        let model = (ntuple::KIND.load)(saved.clone(), game).unwrap();
+        let player = model.player(Lookahead { endings: false, ..Lookahead::default() });
+        for _ in 0..3 {
+            let mut position = arena.position(&Line::default()).unwrap();
+            while let Turn::Seat(seat) = position.turn() {
+                let line = position.line().clone();
+                let rated = arena.rate_moves(&line, &player).unwrap();
+                for &(candidate, value) in &rated {
+                    let mut next = arena.position(&line).unwrap();
+                    next.play(candidate).unwrap();
+                    assert_eq!(value, plain_value(&saved, &weights, &next.cells(seat).unwrap()));
+                }
+                let best = rated.iter().map(|&(_, value)| value).fold(f64::MIN, f64::max);
+                assert!(rated.contains(&(arena.choose(&line, &player, &mut rng).unwrap().unwrap(), best)));
+                position.play(arena.choose(&line, &Player::Random, &mut rng).unwrap().unwrap()).unwrap();
+            }
+        }
+    }
+}
+
+#[test]
+fn the_league_network_has_the_records_288_weights() {
+    let arena = host(Othello::new(Simd::detect()));
+    let blueprint =
+        Blueprint { game: arena.description(), settings: json!({"tuples": ["pairs"]}), start: None };
+    assert_eq!((ntuple::KIND.species)(blueprint).unwrap().space().unwrap().dimensions(), 32 * 9);
+}
