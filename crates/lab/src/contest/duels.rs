@@ -1,0 +1,53 @@
+//! Candidates are paired at random. With a steady-state GA that replaces half, the losers are replaced.
+
+use base::{Result, settings, within};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Contest, Round, Scores, in_parallel};
+use crate::players::Roster;
+
+#[derive(Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Duels {
+    /// In each duel.
+    games: u64,
+}
+
+impl Default for Duels {
+    fn default() -> Self {
+        Self { games: 2 }
+    }
+}
+
+pub fn build(section: Value, roster: &Roster<'_>) -> Result<Box<dyn Contest>> {
+    let duels: Duels = settings::decode(section)?;
+    super::need_rivals(roster)?;
+    within("games", duels.games, 1..=1_000_000)?;
+    Ok(Box::new(duels))
+}
+
+impl Contest for Duels {
+    fn settings(&self) -> Value {
+        settings::encode(self)
+    }
+
+    /// A winner's fitness is 1 and a loser's 0. A tie, or having no partner, gives a half.
+    fn score(&self, round: &Round<'_>) -> Result<Scores> {
+        let mut order: Vec<usize> = (0..round.candidates.len()).collect();
+        round.stream.purpose("pairing").rng().shuffle(&mut order);
+        let pairs = order.as_chunks::<2>().0;
+        let bouts = in_parallel(pairs.len(), |duel| {
+            let [a, b] = pairs[duel].map(|index| (round.compile)(&round.candidates[index]));
+            round.bout(&a, &b, round.stream.at(duel as u64), 0..round.sets(self.games))
+        })?;
+        let mut fitness = vec![0.5; order.len()];
+        for (&[a, b], bout) in pairs.iter().zip(&bouts) {
+            let rival = bout.for_rival(round.seats());
+            if (bout.worth - rival.worth).abs() > 1e-9 {
+                (fitness[a], fitness[b]) = if bout.worth > rival.worth { (1.0, 0.0) } else { (0.0, 1.0) };
+            }
+        }
+        Ok(Scores { fitness, games: bouts.iter().map(|bout| bout.games).sum() })
+    }
+}

@@ -1,0 +1,22 @@
+//! The forecast against the actual values, as SVG.
+
+use super::series::Series;
+use crate::chart::{Chart, ticks};
+
+/// Of more rows, the latest are drawn.
+const MOST_ROWS: usize = 1000;
+
+pub fn draw(series: &Series, rows: &[usize], forecasts: &[f64]) -> String {
+    let first = rows.len().saturating_sub(MOST_ROWS);
+    let (rows, forecasts) = (&rows[first..], &forecasts[first..]);
+    let actual: Vec<f64> = rows.iter().map(|&row| series.actual[row]).collect();
+    let across = |at: usize| at as f64 / (rows.len().max(2) - 1) as f64;
+    let marks = ticks(0.0, rows.len() as f64)
+        .into_iter()
+        .filter_map(|at| Some((across(at as usize), series.label(*rows.get(at as usize)?))));
+    let title = format!("{}: the forecast against the actual values", series.columns[0].name);
+    let mut chart = Chart::new(&title, actual.iter().chain(forecasts).copied(), marks, "");
+    chart.line("actual", &actual, None);
+    chart.line("forecast", forecasts, None);
+    chart.finish()
+}

@@ -1,0 +1,195 @@
+//! One of our players as a GTP engine. It answers a line at a time, and does no I/O.
+
+use std::sync::Arc;
+
+use arena::{Arena, Player};
+use base::{Error, Result, Rng, refuse};
+use games::position::{Line, Position};
+use games::{diagram, sgf};
+
+use crate::Registry;
+use crate::players::Roster;
+
+const COMMANDS: [&str; 19] = [
+    "protocol_version",
+    "name",
+    "version",
+    "known_command",
+    "list_commands",
+    "quit",
+    "boardsize",
+    "clear_board",
+    "komi",
+    "play",
+    "genmove",
+    "reg_genmove",
+    "all_legal",
+    "undo",
+    "final_score",
+    "showboard",
+    "time_settings",
+    "time_left",
+    "kgs-time_settings",
+];
+
+pub struct Server<'a> {
+    registry: &'a Registry,
+    player_spec: &'a str,
+    arena: Arc<dyn Arena>,
+    player: Player,
+    rng: Rng,
+    line: Line,
+    /// How long the line was before each move.
+    past: Vec<usize>,
+    pub has_quit: bool,
+}
+
+impl<'a> Server<'a> {
+    pub fn new(
+        registry: &'a Registry,
+        arena: Arc<dyn Arena>,
+        player_spec: &'a str,
+        player: Player,
+        rng: Rng,
+    ) -> Result<Self> {
+        if arena.description().seats.len() != 2 || arena.description().has_dice {
+            refuse!("GTP is for games with two seats and no dice");
+        }
+        Ok(Self {
+            registry,
+            player_spec,
+            arena,
+            player,
+            rng,
+            line: Line::default(),
+            past: Vec::new(),
+            has_quit: false,
+        })
+    }
+
+    /// The whole response to a line. An empty line or a comment has none.
+    pub fn respond(&mut self, line: &str) -> Option<String> {
+        let is_kept = |&c: &char| c == '\t' || !c.is_control() && c != '\u{feff}';
+        let line: String = line.chars().take_while(|&c| c != '#').filter(is_kept).collect();
+        let words: Vec<&str> = line.split_whitespace().collect();
+        let has_id = words.first()?.bytes().all(|byte| byte.is_ascii_digit());
+        let (id, words) = words.split_at(usize::from(has_id));
+        let (mark, text) = match self
+            .obey(&words.first().unwrap_or(&"").to_lowercase(), words.get(1..).unwrap_or_default())
+        {
+            Ok(text) => ('=', text),
+            Err(error) => ('?', error.to_string()),
+        };
+        // An empty line would end the response.
+        Some(format!("{mark}{} {}\n\n", id.concat(), text.trim_end().replace("\n\n", "\n")))
+    }
+
+    fn obey(&mut self, command: &str, arguments: &[&str]) -> Result<String> {
+        let syntax_error = || Error::input("syntax error");
+        match (command, arguments) {
+            ("protocol_version", _) => return Ok("2".to_owned()),
+            ("name", _) => return Ok("playbreed".to_owned()),
+            ("version", _) => return Ok(env!("CARGO_PKG_VERSION").to_owned()),
+            ("known_command", [name]) => return Ok(COMMANDS.contains(name).to_string()),
+            ("list_commands", _) => return Ok(COMMANDS.join("\n")),
+            ("genmove", [colour]) => return self.generate(self.seat(colour)?, true),
+            ("reg_genmove", [colour]) => return self.generate(self.seat(colour)?, false),
+            ("all_legal", [colour]) => return self.all_legal(self.seat(colour)?),
+            ("final_score", _) => return Ok(sgf::result(&self.arena.position(&self.line)?.scores()?)),
+            ("showboard", _) => return Ok(format!("\n{}", diagram::of(&*self.arena.position(&self.line)?)?)),
+            ("quit", _) => self.has_quit = true,
+            ("clear_board", _) => self.clear(),
+            ("boardsize", [size]) => self.resize(size.parse().map_err(|_| syntax_error())?)?,
+            ("komi", [komi]) => {
+                let komi: f64 = komi.parse().map_err(|_| syntax_error())?;
+                if self.arena.description().komi.is_some() {
+                    self.arena =
+                        self.registry.game(&format!("{},komi={komi}", self.arena.description().spec))?;
+                }
+            }
+            ("play", [colour, name]) => {
+                let (seat, mut position) = (self.seat(colour)?, self.arena.position(&self.line)?);
+                if !position.play_as(seat, name)? {
+                    refuse!("illegal move");
+                }
+                advance(&mut self.line, &mut self.past, &*position);
+            }
+            ("undo", _) => {
+                self.line.moves.truncate(self.past.pop().ok_or_else(|| Error::input("cannot undo"))?)
+            }
+            ("time_settings", [_, _, _]) | ("time_left", [_, _, _]) | ("kgs-time_settings", [_, ..]) => {}
+            _ if COMMANDS.contains(&command) => return Err(syntax_error()),
+            _ => refuse!("unknown command"),
+        }
+        Ok(String::new())
+    }
+
+    fn seat(&self, colour: &str) -> Result<usize> {
+        match colour.to_lowercase().as_str() {
+            "b" | "black" => Ok(0),
+            "w" | "white" => Ok(1),
+            other => self
+                .arena
+                .description()
+                .seats
+                .iter()
+                .position(|seat| seat.eq_ignore_ascii_case(other))
+                .ok_or_else(|| Error::input("syntax error")),
+        }
+    }
+
+    fn clear(&mut self) {
+        (self.line, self.past) = (Line::default(), Vec::new());
+    }
+
+    /// Only Go has other sizes, and only some players fit them.
+    fn resize(&mut self, size: usize) -> Result<()> {
+        let game = self.arena.description();
+        if game.grid().is_some_and(|grid| grid.width != size) {
+            let refit = || {
+                let arena = self.registry.game(&format!("{},size={size}", game.spec))?;
+                Roster::new(self.registry, &*arena)
+                    .find(self.player_spec)
+                    .map(|found| (found.player, arena.clone()))
+            };
+            (self.player, self.arena) = refit().map_err(|_| Error::input("unacceptable size"))?;
+        }
+        self.clear();
+        Ok(())
+    }
+
+    /// As in GNU Go, it leaves out the pass.
+    fn all_legal(&self, seat: usize) -> Result<String> {
+        let mut position = self.arena.position(&self.line)?;
+        let legal = if position.give_turn(seat)? { position.legal()? } else { Vec::new() };
+        Ok(legal
+            .into_iter()
+            .map(|(_, name)| name)
+            .filter(|name| name != games::record::PASS)
+            .collect::<Vec<_>>()
+            .join(" "))
+    }
+
+    fn generate(&mut self, seat: usize, is_played: bool) -> Result<String> {
+        let mut position = self.arena.position(&self.line)?;
+        if !position.give_turn(seat)? {
+            if is_played {
+                self.past.push(self.line.moves.len());
+            }
+            return Ok(games::record::PASS.to_owned());
+        }
+        let Some(chosen) = self.arena.choose(position.line(), &self.player, &mut self.rng)? else {
+            return Ok("resign".to_owned());
+        };
+        position.play(chosen)?;
+        if is_played {
+            advance(&mut self.line, &mut self.past, &*position);
+        }
+        Ok(position.history().last().cloned().unwrap_or_default())
+    }
+}
+
+fn advance(line: &mut Line, past: &mut Vec<usize>, position: &dyn Position) {
+    past.push(line.moves.len());
+    line.clone_from(position.line());
+}

@@ -1,0 +1,94 @@
+//! When a run stops. The budget never changes what a generation does.
+
+use std::time::Duration;
+
+use base::{Result, names, refuse, within};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// The first limit reached stops the run.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Budget {
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        serialize_with = "write_time",
+        deserialize_with = "read_time"
+    )]
+    pub time: Option<Duration>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub generations: Option<u64>,
+    /// Training games.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub games: Option<u64>,
+    /// A target for the best training fitness of a generation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fitness: Option<f64>,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self { time: Some(Duration::from_secs(50)), ..Self::NONE }
+    }
+}
+
+impl Budget {
+    pub const NONE: Self = Self { time: None, generations: None, games: None, fitness: None };
+
+    pub fn check(&self) -> Result<()> {
+        if (Self { fitness: None, ..*self }) == Self::NONE {
+            refuse!("set at least one of time, generations and games");
+        }
+        within("generations", self.generations.unwrap_or(1), 1..=i64::MAX as u64)?;
+        within("games", self.games.unwrap_or(1), 1..=i64::MAX as u64)
+    }
+
+    /// The share of the nearest limit that these totals use up.
+    pub fn spent(&self, time: Duration, generations: u64, games: u64, fitness: Option<f64>) -> f64 {
+        let shares = [
+            self.fitness.zip(fitness).map(|(target, best)| f64::from(best >= target)),
+            self.time.map(|limit| time.div_duration_f64(limit)),
+            self.generations.map(|limit| generations as f64 / limit as f64),
+            self.games.map(|limit| games as f64 / limit as f64),
+        ];
+        shares.into_iter().flatten().fold(0.0, f64::max)
+    }
+}
+
+/// Reads `90s`, `2m`, `1h 30m`, or a plain number of seconds.
+pub fn parse_time(text: &str) -> Result<Duration> {
+    const LONGEST: Duration = Duration::from_secs(100 * 365 * 86_400);
+    let time = match text.trim().parse::<f64>() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(&text.trim().to_lowercase()).ok(),
+    };
+    match time {
+        Some(time) if !time.is_zero() && time < LONGEST => Ok(time),
+        _ => refuse!("`{}` is not a positive length of time, such as 90s, 2m or 1h", names::clip(text)),
+    }
+}
+
+fn write_time<S: Serializer>(time: &Option<Duration>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&humantime::format_duration(time.unwrap_or_default()))
+}
+
+fn read_time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, D::Error> {
+    let value = serde_json::Value::deserialize(deserializer)?;
+    let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    parse_time(&text).map(Some).map_err(serde::de::Error::custom)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_are_read_as_people_write_them() {
+        for text in ["90", "90s", "1.5m", "1m 30s", " 90 Seconds "] {
+            assert_eq!(parse_time(text), Ok(Duration::from_secs(90)), "{text}");
+        }
+        for text in ["-5s", "-5", "0", "soon", "nan", "1e30", ""] {
+            assert!(parse_time(text).is_err(), "{text}");
+        }
+    }
+}

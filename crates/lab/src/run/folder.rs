@@ -1,0 +1,83 @@
+//! The run folder: its name and its lock.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use base::{Result, refuse};
+
+use crate::files;
+
+pub const RECIPE_FILE: &str = "recipe.toml";
+pub const STORE_FILE: &str = "run.db";
+pub const CHAMPION_FILE: &str = "champion.json";
+pub const REPORT_FILE: &str = "report.html";
+const LOCK_FILE: &str = ".lock";
+pub const INPUTS: &str = "inputs";
+
+/// A run folder that this process alone may write to. The lock ends with the process, however that ends.
+pub struct Folder {
+    pub path: PathBuf,
+    _lock: File,
+}
+
+/// `runs/NAME-SEED`.
+pub fn default_path(name: &str, seed: u64) -> PathBuf {
+    Path::new("runs").join(format!("{}-{seed}", files::tame(name)))
+}
+
+impl Folder {
+    /// Takes a new or empty folder.
+    pub fn create(path: &Path) -> Result<Self> {
+        check_vacant(path)?;
+        fs::create_dir_all(path).map_err(|error| files::cannot_write(path, error))?;
+        let folder = Self::lock(path)?;
+        // Another process may have come and gone since the first look.
+        check_vacant(path).map(|()| folder)
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        store_of(path).and_then(|_| Self::lock(path))
+    }
+
+    fn lock(path: &Path) -> Result<Self> {
+        let lock_path = path.join(LOCK_FILE);
+        let lock = File::create(&lock_path).map_err(|error| files::cannot_write(&lock_path, error))?;
+        match lock.try_lock() {
+            Ok(()) => Ok(Self { path: path.to_owned(), _lock: lock }),
+            Err(TryLockError::WouldBlock) => {
+                refuse!(
+                    "another playbreed process is writing to {}; wait for it, or stop it first",
+                    path.display()
+                )
+            }
+            Err(TryLockError::Error(error)) => Err(files::cannot_write(&lock_path, error)),
+        }
+    }
+}
+
+/// The path of a run folder's store.
+pub fn store_of(folder: &Path) -> Result<PathBuf> {
+    match folder.join(STORE_FILE) {
+        store if store.is_file() => Ok(store),
+        _ if folder.exists() => refuse!("{} is not a run folder: it has no {STORE_FILE}", folder.display()),
+        _ => Err(files::missing(folder)),
+    }
+}
+
+fn check_vacant(path: &Path) -> Result<()> {
+    let shown = path.display();
+    if path.join(STORE_FILE).exists() {
+        refuse!(
+            "{shown} already holds a run. Go on with `playbreed resume {shown}`, or choose another --out or --seed"
+        );
+    }
+    // What a run that was killed in its first moments leaves behind does not count.
+    let is_ours = |name: &str| {
+        name == LOCK_FILE || name == "run.db.new" || name == INPUTS && path.join(LOCK_FILE).exists()
+    };
+    let mut entries = fs::read_dir(path).into_iter().flatten().flatten();
+    if path.is_file() || entries.any(|entry| !is_ours(&entry.file_name().to_string_lossy())) {
+        refuse!("{shown} exists and is not an empty folder; choose another --out");
+    }
+    Ok(())
+}

@@ -1,0 +1,407 @@
+//! `run.db`: the recipe, the checkpoint, the history, past champions and the verdict, in SQLite.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use arena::stats::Estimate;
+use base::{Error, Result, refuse};
+use evolve::Genes;
+use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Row, params};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::breeder::{Checkpoint, Generation};
+use super::inputs::Input;
+use super::validation::Champion;
+use crate::cluster::Migrant;
+use crate::verdict::Verdict;
+use crate::{files, saved};
+
+const APPLICATION_ID: i32 = i32::from_be_bytes(*b"PlBr");
+const VERSION: u64 = 1;
+/// Beyond this many, past champions are thinned out evenly.
+const MOST_CHAMPIONS: usize = 32;
+/// Fewer are kept of those that would take more bytes than this.
+const CHAMPIONS_ROOM: usize = 32 << 20;
+
+const SCHEMA: &str = "
+    CREATE TABLE run (recipe TEXT NOT NULL, seconds REAL NOT NULL, checkpoint BLOB, checksum INTEGER, verdict TEXT,
+        node TEXT, cluster TEXT, migrants_dropped INTEGER NOT NULL DEFAULT 0);
+    CREATE TABLE generations (
+        generation INTEGER PRIMARY KEY, games INTEGER NOT NULL, seconds REAL NOT NULL,
+        best_fitness REAL, mean_fitness REAL, diversity REAL NOT NULL, size REAL NOT NULL,
+        yardstick_score REAL, yardstick_low REAL, yardstick_high REAL, consensus TEXT
+    );
+    CREATE TABLE inputs (copy TEXT PRIMARY KEY, original TEXT NOT NULL, checksum INTEGER NOT NULL);
+    CREATE TABLE champions (generation INTEGER PRIMARY KEY, genes BLOB NOT NULL);
+    CREATE TABLE migrants (
+        content INTEGER NOT NULL UNIQUE, name TEXT NOT NULL, origin TEXT NOT NULL, generation INTEGER NOT NULL,
+        time TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')), is_received INTEGER NOT NULL, genes BLOB NOT NULL
+    );
+";
+
+/// What has happened since the last checkpoint.
+#[derive(Default)]
+pub struct Journal {
+    pub generations: Vec<Generation>,
+    pub champions: Vec<Champion>,
+    /// Each with whether it arrived here, and did not only leave.
+    pub migrants: Vec<(Migrant, bool)>,
+    pub dropped: u64,
+}
+
+#[derive(Serialize)]
+pub struct MigrantRecord {
+    pub name: String,
+    pub origin: String,
+    /// Its sender's.
+    pub generation: u64,
+    /// When it was stored, in UTC.
+    pub time: String,
+    pub received: bool,
+}
+
+pub struct Store {
+    connection: Connection,
+    path: PathBuf,
+}
+
+impl Store {
+    /// The file appears only once it is whole.
+    pub(super) fn create(path: &Path, recipe: &str, inputs: &[Input]) -> Result<Self> {
+        let draft = path.with_added_extension("new");
+        // A draft is left only by a crash at this point.
+        let _ = std::fs::remove_file(&draft);
+        let fill = || {
+            let connection = Connection::open(&draft)?;
+            let header = format!(
+                "PRAGMA journal_mode = OFF; PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION};"
+            );
+            connection.execute_batch(&format!("{header} BEGIN; {SCHEMA}"))?;
+            connection.execute("INSERT INTO run (recipe, seconds) VALUES (?, 0)", [recipe])?;
+            for Input { copy, original, checksum } in inputs {
+                connection.execute(
+                    "INSERT OR IGNORE INTO inputs VALUES (?, ?, ?)",
+                    params![copy, original.to_string_lossy(), checksum],
+                )?;
+            }
+            connection.execute_batch("COMMIT")
+        };
+        fill().map_err(|error| files::cannot_write(path, error))?;
+        std::fs::rename(&draft, path).map_err(|error| files::cannot_write(path, error))?;
+        Self::open(path)
+    }
+
+    /// Only the holder of the folder's lock may do this.
+    pub fn open(path: &Path) -> Result<Self> {
+        let store = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        let settings = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;";
+        store.connection.execute_batch(settings).map_err(|error| files::cannot_write(path, error))?;
+        Ok(store)
+    }
+
+    /// Folds the log back into the file, so that a later reader has no need to make files beside it.
+    pub(super) fn close(self) {
+        // A reader may be in the way, and the store is whole either way.
+        let _ = self
+            .connection
+            .busy_timeout(Duration::from_millis(200))
+            .and_then(|()| self.connection.execute_batch("PRAGMA journal_mode = DELETE"));
+    }
+
+    /// Works while a run is going on.
+    pub fn read_only(path: &Path) -> Result<Self> {
+        Self::connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)
+    }
+
+    fn connect(path: &Path, flags: OpenFlags) -> Result<Self> {
+        let connection =
+            Connection::open_with_flags(path, flags).map_err(|error| unreadable(path, &error))?;
+        let store = Self { connection, path: path.to_owned() };
+        let pragma =
+            |name| store.read(store.connection.pragma_query_value(None, name, |row| row.get::<_, i32>(0)));
+        if pragma("application_id")? != APPLICATION_ID {
+            refuse!("{} is empty, or is not the store of a playbreed run", path.display());
+        }
+        saved::check_version("run", pragma("user_version")? as u64, VERSION)
+            .map_err(|error| error.at(path.display()))?;
+        Ok(store)
+    }
+
+    fn read<T>(&self, result: rusqlite::Result<T>) -> Result<T> {
+        result.map_err(|error| unreadable(&self.path, &error))
+    }
+
+    fn field<T: rusqlite::types::FromSql>(&self, column: &str) -> Result<T> {
+        self.read(self.connection.query_row(&format!("SELECT {column} FROM run"), [], |row| row.get(0)))
+    }
+
+    fn unpack<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T> {
+        rmp_serde::from_slice(bytes).map_err(|error| damaged(&self.path, error))
+    }
+
+    /// With the budget that the run was last given.
+    pub fn recipe(&self) -> Result<String> {
+        self.field("recipe")
+    }
+
+    pub fn set_recipe(&self, recipe: &str) -> Result<()> {
+        self.write(self.connection.execute("UPDATE run SET recipe = ?", [recipe]))
+    }
+
+    fn rows<T>(&self, query: &str, read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>) -> Result<Vec<T>> {
+        self.read(self.connection.prepare(query).and_then(|mut query| query.query_map([], read)?.collect()))
+    }
+
+    fn genes(&self, query: &str, key: impl rusqlite::ToSql) -> Result<Option<Genes>> {
+        let row = self.connection.query_row(query, [key], |row| row.get::<_, Vec<u8>>(0));
+        self.read(row.optional())?.map(|bytes| self.unpack(&bytes)).transpose()
+    }
+
+    pub(super) fn inputs(&self) -> Result<Vec<Input>> {
+        self.rows("SELECT copy, original, checksum FROM inputs", |row| {
+            Ok(Input { copy: row.get(0)?, original: row.get::<_, String>(1)?.into(), checksum: row.get(2)? })
+        })
+    }
+
+    /// The run's name in its cluster, and the server's address without any secret.
+    pub fn membership(&self) -> Result<Option<(String, String)>> {
+        Ok(self.field::<Option<String>>("node")?.zip(self.field("cluster")?))
+    }
+
+    pub(super) fn set_membership(&self, node: &str, cluster: &str) -> Result<()> {
+        self.write(self.connection.execute("UPDATE run SET node = ?, cluster = ?", [node, cluster]))
+    }
+
+    /// Oldest first.
+    pub fn migrants(&self) -> Result<Vec<MigrantRecord>> {
+        self.rows("SELECT name, origin, generation, time, is_received FROM migrants ORDER BY rowid", |row| {
+            Ok(MigrantRecord {
+                name: row.get(0)?,
+                origin: row.get(1)?,
+                generation: row.get(2)?,
+                time: row.get(3)?,
+                received: row.get(4)?,
+            })
+        })
+    }
+
+    pub fn migrants_dropped(&self) -> Result<u64> {
+        self.field("migrants_dropped")
+    }
+
+    pub(super) fn has_migrant(&self, content: i64) -> Result<bool> {
+        self.read(self.connection.query_row(
+            "SELECT count(*) FROM migrants WHERE content = ?",
+            [content],
+            |row| row.get(0),
+        ))
+    }
+
+    pub(super) fn migrant(&self, name: &str) -> Result<Option<Genes>> {
+        self.genes("SELECT genes FROM migrants WHERE name = ? COLLATE NOCASE", name)
+    }
+
+    /// The generations whose champions are kept.
+    pub fn champions(&self) -> Result<Vec<u64>> {
+        self.rows("SELECT generation FROM champions ORDER BY generation", |row| row.get(0))
+    }
+
+    /// The training time up to the checkpoint.
+    pub fn time(&self) -> Result<Duration> {
+        Duration::try_from_secs_f64(self.field("seconds")?).map_err(|error| damaged(&self.path, error))
+    }
+
+    pub fn checkpoint(&self) -> Result<Option<Checkpoint>> {
+        let Some(bytes) = self.field::<Option<Vec<u8>>>("checkpoint")? else { return Ok(None) };
+        if self.field::<i64>("checksum")? != checksum(&bytes) {
+            return Err(damaged(&self.path, "the checkpoint fails its checksum"));
+        }
+        self.unpack(&bytes).map(Some)
+    }
+
+    /// The verdict on the latest checkpoint, if the run stopped there.
+    pub fn verdict(&self) -> Result<Option<Verdict>> {
+        let text: Option<String> = self.field("verdict")?;
+        text.map(|text| serde_json::from_str(&text).map_err(|error| damaged(&self.path, error))).transpose()
+    }
+
+    /// The champion is stored with it, since one that won on stopping is not in the checkpoint.
+    pub fn set_verdict(&self, verdict: &Verdict, champion: &Champion) -> Result<()> {
+        // One that won at an earlier stop may be later than this one.
+        self.write(
+            self.connection.execute("DELETE FROM champions WHERE generation > ?", [champion.generation]),
+        )?;
+        self.write(insert_champion(&self.connection, champion))?;
+        self.write(
+            self.connection
+                .execute("UPDATE run SET verdict = ?", [base::settings::encode(verdict).to_string()]),
+        )
+    }
+
+    pub fn history(&self) -> Result<Vec<Generation>> {
+        self.rows("SELECT * FROM generations ORDER BY generation", generation_from)
+    }
+
+    pub fn last_generation(&self) -> Result<Option<Generation>> {
+        Ok(self.rows("SELECT * FROM generations ORDER BY generation DESC LIMIT 1", generation_from)?.pop())
+    }
+
+    /// The first generations, about `most` more spread evenly, and as many of those in which the champion was measured.
+    pub fn sampled_history(&self, most: u32) -> Result<Vec<Generation>> {
+        let query = format!(
+        "WITH measured AS (SELECT generation, row_number() OVER (ORDER BY generation DESC) - 1 AS rank FROM generations WHERE yardstick_score IS NOT NULL),
+            last AS (SELECT max(generation) AS generation FROM generations)
+        SELECT * FROM generations WHERE generation < 64
+            OR ((SELECT generation FROM last) - generation) % ((SELECT generation FROM last) / {most} + 1) = 0
+            OR generation IN (SELECT generation FROM measured WHERE rank % ((SELECT count(*) FROM measured) / {most} + 1) = 0)
+        ORDER BY generation"
+    );
+        self.rows(&query, generation_from)
+    }
+
+    pub(super) fn champion_at(&self, generation: u64) -> Result<Option<Genes>> {
+        self.genes(
+            "SELECT genes FROM champions WHERE generation <= ? ORDER BY generation DESC LIMIT 1",
+            generation.min(i64::MAX as u64),
+        )
+    }
+
+    /// One transaction, so that a crash or a full disk leaves the last checkpoint whole.
+    pub fn save(&mut self, checkpoint: &Checkpoint, time: Duration, journal: &Journal) -> Result<()> {
+        let mut save = || {
+            let transaction = self.connection.transaction()?;
+            let bytes = pack(checkpoint);
+            let update = "UPDATE run SET checkpoint = ?, checksum = ?, seconds = ?, verdict = NULL";
+            transaction.execute(update, params![bytes, checksum(&bytes), time.as_secs_f64()])?;
+            journal
+                .generations
+                .iter()
+                .try_for_each(|generation| insert_generation(&transaction, generation))?;
+            journal.champions.iter().try_for_each(|champion| insert_champion(&transaction, champion))?;
+            for (migrant, is_received) in &journal.migrants {
+                let insert = "INSERT OR IGNORE INTO migrants (content, name, origin, generation, is_received, genes) VALUES (?, ?, ?, ?, ?, ?)";
+                transaction.execute(
+                    insert,
+                    params![
+                        migrant.content(),
+                        migrant.name(),
+                        migrant.origin(),
+                        migrant.generation,
+                        is_received,
+                        pack(&migrant.genes)
+                    ],
+                )?;
+            }
+            transaction
+                .execute("UPDATE run SET migrants_dropped = migrants_dropped + ?", [journal.dropped])?;
+            transaction.commit()
+        };
+        let saved = save();
+        self.write(saved)
+    }
+
+    fn write<T>(&self, result: rusqlite::Result<T>) -> Result<()> {
+        let mend =
+            "The last checkpoint is whole: make room on the disk if it is full, then use `playbreed resume`";
+        result.map(drop).map_err(|error| files::cannot_write(&self.path, format!("{error}. {mend}")))
+    }
+}
+
+fn insert_generation(connection: &Connection, row: &Generation) -> rusqlite::Result<()> {
+    let Generation {
+        generation,
+        games,
+        seconds,
+        best_fitness,
+        mean_fitness,
+        diversity,
+        size,
+        yardstick,
+        consensus,
+    } = row;
+    let [score, low, high] =
+        yardstick.map_or([None; 3], |found| [found.score, found.low, found.high].map(Some));
+    let values = params![
+        generation,
+        games,
+        seconds,
+        best_fitness,
+        mean_fitness,
+        diversity,
+        size,
+        score,
+        low,
+        high,
+        consensus
+    ];
+    connection
+        .prepare_cached("INSERT INTO generations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
+        .execute(values)
+        .map(drop)
+}
+
+fn generation_from(row: &Row<'_>) -> rusqlite::Result<Generation> {
+    let yardstick = match row.get("yardstick_score")? {
+        Some(score) => {
+            Some(Estimate { score, low: row.get("yardstick_low")?, high: row.get("yardstick_high")? })
+        }
+        None => None,
+    };
+    Ok(Generation {
+        generation: row.get("generation")?,
+        games: row.get("games")?,
+        seconds: row.get("seconds")?,
+        best_fitness: row.get("best_fitness")?,
+        mean_fitness: row.get("mean_fitness")?,
+        diversity: row.get("diversity")?,
+        size: row.get("size")?,
+        consensus: row.get("consensus")?,
+        yardstick,
+    })
+}
+
+fn insert_champion(connection: &Connection, champion: &Champion) -> rusqlite::Result<()> {
+    let genes = pack(&champion.genes);
+    connection
+        .execute("INSERT OR REPLACE INTO champions VALUES (?, ?)", params![champion.generation, genes])?;
+    // Players change fastest early on, so the one to go is the one whose neighbours are closest in ratio.
+    let thin = "DELETE FROM champions WHERE (SELECT count(*) FROM champions) > ? AND generation = (
+        SELECT generation FROM (
+            SELECT generation, (lead(generation) OVER ages + 1.0) / (lag(generation) OVER ages + 1.0) AS gap
+            FROM champions WINDOW ages AS (ORDER BY generation)
+        ) WHERE gap IS NOT NULL ORDER BY gap, generation LIMIT 1)";
+    connection
+        .prepare_cached(thin)?
+        .execute([(CHAMPIONS_ROOM / genes.len()).clamp(8, MOST_CHAMPIONS)])
+        .map(drop)
+}
+
+/// MessagePack with field names, so that later versions can add fields.
+fn pack(value: &impl Serialize) -> Vec<u8> {
+    rmp_serde::to_vec_named(value).expect("writing to memory cannot fail")
+}
+
+pub(super) fn checksum(bytes: &[u8]) -> i64 {
+    let (words, rest) = bytes.as_chunks::<8>();
+    words
+        .iter()
+        .map(|&word| u64::from_le_bytes(word))
+        .chain(rest.iter().map(|&byte| byte.into()))
+        .fold(0, base::mix) as i64
+}
+
+fn unreadable(path: &Path, error: &rusqlite::Error) -> Error {
+    match error.sqlite_error_code() {
+        None | Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::Unknown) => {
+            damaged(path, error)
+        }
+        Some(_) => Error::fault(format!("cannot read {}: {error}", path.display())),
+    }
+}
+
+fn damaged(path: &Path, reason: impl std::fmt::Display) -> Error {
+    let mend =
+        "Restore it from a copy, or repeat the run with `playbreed evolve` on the recipe.toml beside it";
+    Error::input(format!("{} is damaged or cut short ({reason}). {mend}", path.display()))
+}
