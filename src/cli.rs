@@ -1,0 +1,47 @@
+//! The command line.
+
+use std::process::ExitCode;
+
+use base::{Error, Result};
+use clap::Parser;
+use lab::{Engines, Registry};
+
+use crate::commands::{Command, Context};
+use crate::{output, signals};
+
+/// Breeds game-playing programs, and says honestly how strong they are.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Example:\n  playbreed evolve othello\n  playbreed match othello runs/othello-1 swh"
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object and nothing else
+    #[arg(long, global = true, display_order = 100)]
+    json: bool,
+    /// How many threads to use [default: one for each core]. Results do not depend on it
+    #[arg(long, global = true, display_order = 100, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Let a recipe start the programs that it names with `gtp:`
+    #[arg(long, global = true, display_order = 100)]
+    allow_engines: bool,
+}
+
+fn run(cli: Cli, registry: &Registry) -> Result<ExitCode> {
+    let pool = lab::thread_pool(cli.threads.unwrap_or(0).into());
+    pool.build_global().map_err(|error| Error::fault(format!("cannot start threads: {error}")))?;
+    signals::install()?;
+    let engines = if cli.allow_engines { Engines::Allowed } else { Engines::Refused };
+    let context = Context { registry: registry.with_engines(engines), json: cli.json };
+    // A worker runs the command, since it has the larger stack and hands out work without waking anyone.
+    rayon::scope(|_| cli.command.run(&context))
+}
+
+pub fn main(registry: &Registry) -> ExitCode {
+    run(Cli::parse(), registry).unwrap_or_else(|error| {
+        output::note(&format!("error: {error}"));
+        ExitCode::from(if error.is_fault() { 1 } else { 2 })
+    })
+}

@@ -1,0 +1,38 @@
+use std::path::Path;
+use std::process::ExitCode;
+
+use base::text::counted;
+use base::{Options, Result};
+use serde_json::json;
+
+use super::{Context, games_count};
+
+/// Test a game's rules on random games
+///
+/// It looks for errors, endless games, rules that depend on something outside the state, and declared
+/// symmetries that do not hold.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  playbreed check harbour.luau,seats=3")]
+pub struct Args {
+    /// The game, with any options
+    game: String,
+    /// How many random games to play
+    #[arg(long, value_name = "N", default_value = "200", value_parser = games_count, allow_negative_numbers = true)]
+    games: u64,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
+    let problems = match context.registry.game(&args.game) {
+        Ok(arena) => arena.problems(args.games),
+        // Rules that do not even load have failed the check.
+        Err(problem) if Path::new(Options::split(&args.game).0).is_file() => vec![problem],
+        Err(error) => return Err(error),
+    };
+    let problems: Vec<String> = problems.iter().map(ToString::to_string).collect();
+    let text = match problems.is_empty() {
+        true => format!("No problem found in {}.\n", counted(args.games, "random game")),
+        false => problems.iter().map(|problem| format!("Problem: {problem}\n")).collect(),
+    };
+    context.report(&json!({"ok": problems.is_empty(), "problems": problems}), &text)?;
+    Ok(if problems.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

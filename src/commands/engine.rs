@@ -1,0 +1,35 @@
+use std::process::ExitCode;
+
+use base::{Result, Stream};
+use lab::gtp::Server;
+
+use super::Context;
+use crate::{input, output};
+
+/// Speak the Go Text Protocol on standard input and output
+///
+/// Any game for two seats without dice will do. Black is the first seat, and moves have the game's own names.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  playbreed engine go runs/go-1")]
+pub struct Args {
+    /// The game, with any options
+    game: String,
+    /// The player that answers `genmove`
+    player: String,
+    /// Fixes the player's random choices [default: different each time]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
+    let arena = context.registry.game(&args.game)?;
+    let player = context.player(&*arena, &args.player)?.player;
+    let rng = Stream::new(args.seed.unwrap_or_else(super::fresh_seed)).purpose("engine").rng();
+    let mut server = Server::new(&context.registry, arena, &args.player, player, rng)?;
+    while !server.has_quit
+        && let Some(line) = input::read_line()?
+    {
+        server.respond(&line).map(|response| output::print(&response)).transpose()?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

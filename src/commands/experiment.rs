@@ -1,0 +1,74 @@
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use base::text::{counted, grouped, table};
+use base::{Error, Result};
+use lab::experiment::{Plan, Report, Trial, carry_out};
+use serde_json::json;
+
+use super::Context;
+use crate::output;
+
+/// Compare methods over many seeds, on equal budgets
+///
+/// Run it again to carry on after an interruption.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  playbreed experiment experiments/combining-trees.toml --dry-run")]
+pub struct Args {
+    /// A TOML file of arms, seeds, a budget in games and test opponents
+    file: PathBuf,
+    /// The folder for the runs and results [default: runs/ and the file's name]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Check the file and list the runs, without starting them
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
+    let stop = crate::signals::stop_flag();
+    let plan = Plan::read(&context.registry, &args.file)?;
+    plan.warnings.iter().for_each(|warning| output::warn(warning));
+    let runs: usize = plan.arms.iter().map(|arm| arm.seeds.len()).sum();
+    if args.dry_run {
+        return list(&plan, runs, context);
+    }
+    let out = args.out.unwrap_or_else(|| Path::new("runs").join(&plan.name));
+    let finished = AtomicUsize::new(0);
+    let announce = |trial: &Trial| {
+        let result = match &trial.result {
+            Ok(run) => format!("{:.3} against {}", run.scores[0].score, plan.opponents[0]),
+            Err(error) => format!("failed: {error}"),
+        };
+        let number = finished.fetch_add(1, Ordering::Relaxed) + 1;
+        output::note(&format!(
+            "{number} of {runs}: {}, seed {}: {result}",
+            plan.arms[trial.arm].name, trial.seed
+        ));
+    };
+    let trials = carry_out(&context.registry, &plan, &out, stop, &announce)?;
+    if trials.len() < runs {
+        return Err(Error::fault(format!(
+            "stopped after {} of {runs} runs; the same command carries on",
+            trials.len()
+        )));
+    }
+    let report = Report::write(&plan, &trials, &out)?;
+    context.report(&report, &report.to_string())?;
+    Ok(if report.failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn list(plan: &Plan, runs: usize, context: &Context) -> Result<ExitCode> {
+    let rows: Vec<Vec<String>> =
+        plan.arms.iter().map(|arm| vec![arm.name.clone(), counted(arm.seeds.len() as u64, "seed")]).collect();
+    let text = format!(
+        "{}\n{runs} runs of {} training games, each tested against {}.\n",
+        table(&rows, 1),
+        grouped(plan.games),
+        plan.opponents.join(" and ")
+    );
+    let arms: Vec<_> = plan.arms.iter().map(|arm| json!({"name": arm.name, "seeds": arm.seeds})).collect();
+    context
+        .report(&json!({"arms": arms, "runs": runs, "games": plan.games, "warnings": plan.warnings}), &text)
+}

@@ -1,0 +1,73 @@
+use std::io::{self, BufWriter};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use base::text::grouped;
+use base::{Error, Result, Stream};
+use funge::sandbox::Sandbox;
+use funge::{Cell, Halt};
+use lab::files;
+
+use super::Context;
+
+/// Run a Funge-98 program in the sandbox
+///
+/// It has standard input and output, and no files, shell, environment or fingerprints. `q` gives the exit status.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  playbreed funge hello.b98")]
+pub struct Args {
+    /// The source file
+    file: PathBuf,
+    /// What the program's `y` is told besides its name
+    arguments: Vec<String>,
+    /// From 1 to 4 [default: 1 for .u98, 3 for .t98, otherwise 2]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=4))]
+    dimensions: Option<u8>,
+    /// Stop after this many steps
+    #[arg(long, value_name = "N", default_value_t = 1_000_000_000)]
+    max_steps: u64,
+    /// Stop when space and stacks take about this many MiB
+    #[arg(long, value_name = "MIB", default_value_t = 256, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    max_memory: u32,
+    /// Fixes the choices of `?` [default: different each time]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+pub fn run(args: Args, _: &Context) -> Result<ExitCode> {
+    let program = files::read(&args.file, 4 * files::MIB)?;
+    let dimensions = match (args.dimensions, files::extension(&args.file).as_str()) {
+        (Some(dimensions), _) => dimensions.into(),
+        (None, "u98") => 1,
+        (None, "t98") => 3,
+        (None, _) => 2,
+    };
+    let mut sandbox = Sandbox {
+        input: io::stdin().lock(),
+        output: BufWriter::new(io::stdout().lock()),
+        rng: Stream::new(args.seed.unwrap_or_else(super::fresh_seed)).rng(),
+        steps: args.max_steps,
+        arguments: [vec![args.file.display().to_string()], args.arguments].concat(),
+        clock,
+        failure: None,
+    };
+    let (halt, position) =
+        sandbox.run(&program, dimensions, (args.max_memory as usize).saturating_mul(1 << 20));
+    let problem = match (halt, sandbox.failure) {
+        (_, Some(error)) if error.kind() == io::ErrorKind::BrokenPipe => return Ok(ExitCode::SUCCESS),
+        (_, Some(error)) => format!("cannot write the output: {error}"),
+        (Halt::Quit(code), _) => return Ok(ExitCode::from(code as u8)),
+        (Halt::Memory, _) => format!("it needs over {} MiB; raise --max-memory", args.max_memory),
+        _ => format!("it has not ended within {} steps; raise --max-steps", grouped(args.max_steps)),
+    };
+    Err(Error::fault(format!("{}, at {:?}: {problem}", args.file.display(), &position[..dimensions])))
+}
+
+fn clock() -> [Cell; 2] {
+    let now = jiff::Timestamp::now().to_zoned(jiff::tz::TimeZone::UTC);
+    let pack = |high: Cell, middle: i8, low: i8| high << 16 | Cell::from(middle) << 8 | Cell::from(low);
+    [
+        pack(Cell::from(now.year()) - 1900, now.month(), now.day()),
+        pack(now.hour().into(), now.minute(), now.second()),
+    ]
+}

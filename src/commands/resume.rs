@@ -1,0 +1,36 @@
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use base::Result;
+use lab::run::Run;
+
+use super::Context;
+use super::evolve::{BudgetArgs, ClusterArgs, finish};
+
+/// Go on with a run
+///
+/// With no budget flag it finishes the budget that the run was last given.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  playbreed resume runs/othello-1 --time 10m")]
+pub struct Args {
+    /// The run folder
+    dir: PathBuf,
+    #[command(flatten)]
+    budget: BudgetArgs,
+    #[command(flatten)]
+    cluster: ClusterArgs,
+    /// Do not go back to the cluster that the run was in
+    #[arg(long, conflicts_with_all = ["cluster", "node"])]
+    alone: bool,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
+    let stop = crate::signals::stop_flag();
+    let mut run = Run::open(&context.registry, &args.dir)?;
+    args.cluster
+        .membership(run.last_cluster()?.filter(|_| !args.alone))?
+        .map(|cluster| run.join(&cluster))
+        .transpose()?;
+    run.extend(args.budget.budget())?;
+    finish(run, stop, context)
+}

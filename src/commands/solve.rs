@@ -1,0 +1,68 @@
+use std::process::ExitCode;
+
+use arena::solver::{Limits, Solver};
+use base::{Error, Result};
+use games::position::Line;
+use games::{Turn, record};
+use serde_json::json;
+
+use super::{Context, whole};
+
+/// Work out a position's exact value and all its best moves
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  playbreed solve kalah,pits=4,seeds=3\n  playbreed solve tictactoe --moves 'b2 a2'"
+)]
+pub struct Args {
+    /// The game, with any options
+    game: String,
+    /// The moves that lead to the position
+    #[arg(long, value_name = "LIST")]
+    moves: Option<String>,
+    /// The position itself: an OBF line for Othello, pile=N for Nim
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    position: Option<String>,
+    /// Give up after visiting this many positions
+    #[arg(long, value_name = "N", default_value_t = Limits::default().positions, value_parser = clap::value_parser!(u64).range(1..))]
+    positions: u64,
+    /// The size of the table of known positions, in megabytes
+    #[arg(long, value_name = "MB", default_value_t = Limits::default().megabytes as u16, value_parser = clap::value_parser!(u16).range(1..=16_384))]
+    memory: u16,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
+    let arena = context.registry.game(&args.game)?;
+    let mut position = arena
+        .position(&Line { setup: args.position, moves: Vec::new() })
+        .map_err(|error| error.at("--position"))?;
+    record::play_moves(&mut *position, &args.moves.unwrap_or_default())
+        .map_err(|error| error.at("--moves"))?;
+    let mut solver = Solver::new(Limits { positions: args.positions, megabytes: args.memory.into() });
+    let solution =
+        arena.solve(position.line(), &mut solver).map_err(|error| match solver.has_given_up() {
+            true if !error.is_fault() => {
+                Error::input(format!("{error}. Solve a later position, or raise --positions and --memory"))
+            }
+            _ => error,
+        })?;
+
+    let best: Vec<String> = position
+        .legal()?
+        .into_iter()
+        .filter(|(legal, _)| solution.best.contains(legal))
+        .map(|(_, name)| name)
+        .collect();
+    let mover =
+        if let Turn::Seat(seat) = position.turn() { &arena.description().seats[seat] } else { "Nobody" };
+    let result = match solution.value {
+        0.0 => "draws",
+        ..0.0 => "loses",
+        _ => "wins",
+    };
+    let text = format!(
+        "{mover} is to move and {result} with best play: the value is {}.\nBest moves: {}\n",
+        solution.value,
+        best.join(" ")
+    );
+    context.report(&json!({"value": whole(solution.value), "best": best}), &text)
+}

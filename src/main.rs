@@ -1,0 +1,5 @@
+//! The `playbreed` command.
+
+fn main() -> std::process::ExitCode {
+    playbreed::Playbreed::new().main()
+}

@@ -1,0 +1,46 @@
+-- Type definitions for playbreed's rules files. In luau-lsp, list this file under
+-- `luau-lsp.types.definitionFiles`, and write `local game = {} :: Game<MyState, MyMove>`.
+
+export type Symmetry = "left-right" | "top-bottom" | "half-turn" | "diagonal" | "quarter-turn" | "all"
+
+-- Describes `state.board`: one list, row by row from the top left.
+export type Board = {
+	width: number,
+	height: number,
+	-- A cell holds 0, or (seat - 1) * kinds + kind. The default is 1.
+	kinds: number?,
+	-- With this, cells hold counts up to about `max` instead of pieces.
+	max: number?,
+	symmetries: { Symmetry }?,
+	-- How to turn the board so that the second seat sees it as the first does.
+	second_seat_sees: Symmetry?,
+}
+
+-- Describes `state[name]`: a whole number of 0 or more, or a list of them.
+export type Count = { name: string, max: number, per_seat: boolean?, length: number? }
+
+export type Game<State, Move> = {
+	seats: (number | { string })?,
+	board: Board?,
+	counts: { Count }?,
+	max_plies: number?,
+	opening_plies: number?,
+
+	start: () -> State,
+	turn: (state: State) -> number | "dice" | "over",
+	moves: (state: State) -> { Move },
+	play: (state: State, move: Move) -> (),
+	scores: (state: State) -> { number },
+
+	-- The faces, and their weights if they are not equally likely.
+	dice: ((state: State) -> ({ any }, { number }?))?,
+	roll: ((state: State, face: any) -> ())?,
+	move_name: ((state: State, move: Move) -> string)?,
+	features: { [string]: (state: State, seat: number) -> number }?,
+	players: { [string]: (state: State, moves: { Move }) -> Move }?,
+}
+
+-- Reads an option from the command line. With a list of words, the first is the default.
+declare option: ((name: string, default: number, lowest: number?, highest: number?) -> number)
+	& ((name: string, default: boolean) -> boolean)
+	& ((name: string, choices: { string }) -> string)
