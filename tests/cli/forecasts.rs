@@ -1,0 +1,149 @@
+use serde_json::Value;
+
+use crate::sandbox::Sandbox;
+
+const WEATHER: &str = include_str!("../../examples/seattle-weather.csv");
+const BRIEF: &str = "--generations 6 --set optimiser.population=100 --seed 1";
+
+fn forecast(csv: impl AsRef<[u8]>, flags: &str) -> (Value, String, String) {
+    let sandbox = Sandbox::new();
+    sandbox.write("data.csv", csv);
+    let output = sandbox.run(&format!("forecast data.csv --out run --json {flags}"), "");
+    let warnings = String::from_utf8_lossy(&output.stderr).into_owned();
+    (
+        serde_json::from_str(&crate::sandbox::succeeded(output)).unwrap(),
+        sandbox.read("run/champion.json"),
+        warnings,
+    )
+}
+
+fn map_rows(change: impl Fn(usize, &str) -> String) -> String {
+    WEATHER
+        .lines()
+        .enumerate()
+        .map(|(row, line)| if row == 0 { line.to_owned() } else { change(row, line) } + "\n")
+        .collect()
+}
+
+#[test]
+fn the_weather_is_forecast_whatever_the_dialect() {
+    let flags = format!("--target temp_max {BRIEF}");
+    let (clean, champion, warnings) = forecast(WEATHER, &flags);
+    assert!((clean["test"]["persistence_rmse"].as_f64().unwrap() - 3.06).abs() < 0.01);
+    assert_eq!((&clean["rows"], &clean["next_at"]), (&1461.into(), &"2016-01-01".into()));
+    assert!(warnings.contains("set aside as text: weather"));
+
+    let (header, rows) = WEATHER.split_once('\n').unwrap();
+    let newest_first = format!("{header}\n{}", rows.lines().rev().collect::<Vec<_>>().join("\n"));
+    let day_first =
+        map_rows(|_, line| format!("{}/{}/{}{}", &line[8..10], &line[5..7], &line[..4], &line[10..]));
+    let utf16: Vec<u8> =
+        format!("\u{feff}{}", WEATHER.replace(',', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for csv in [
+        WEATHER.replace(',', ";").replace('.', ",").replace('\n', "\r\n").into_bytes(),
+        [b"M\xe9t\xe9o,,,,,\n\n".as_slice(), WEATHER.replace("temp_max", " TEMP_MAX ").as_bytes()].concat(),
+        map_rows(|_, line| format!("\"{}\"\n,,,,,", line.replace(',', "\",\""))).into_bytes(),
+        newest_first.into_bytes(),
+        day_first.into_bytes(),
+        utf16,
+    ] {
+        let (result, same, _) = forecast(&csv, &flags);
+        assert!(
+            same == champion && result["next"] == clean["next"],
+            "{}",
+            String::from_utf8_lossy(&csv[..99])
+        );
+    }
+}
+
+#[test]
+fn the_test_rows_do_not_change_the_champion() {
+    let altered =
+        map_rows(
+            |row, line| {
+                if row > 1169 { format!("{},{row},-50,7,1,sun", &line[..10]) } else { line.to_owned() }
+            },
+        );
+    for genome in ["trees", "weights", "critter", "registers"] {
+        let flags = format!(
+            "--target temp_max --generations 3 --set optimiser.population=20 --set genome.kind={genome}"
+        );
+        assert_eq!(forecast(WEATHER, &flags).1, forecast(&altered, &flags).1);
+    }
+}
+
+#[test]
+fn a_random_walk_shows_no_skill() {
+    for seed in 1..=5 {
+        let (mut rng, mut level) = (base::Stream::new(seed).rng(), 0.0);
+        let rows: String = (0..1000)
+            .map(|_| {
+                level += rng.normal();
+                format!("{level:.4}\n")
+            })
+            .collect();
+        assert_eq!(
+            forecast(format!("level\n{rows}"), &format!("--target level {BRIEF}")).0["verdict"]["improved"],
+            false
+        );
+    }
+}
+
+#[test]
+fn gaps_and_empty_cells_are_counted() {
+    let holed = map_rows(|row, line| match row {
+        10..13 => String::new(),
+        20 => format!("{},NA,,1,1,sun", &line[..10]),
+        _ => line.to_owned(),
+    });
+    let (result, _, warnings) = forecast(holed, &format!("--target temp_max {BRIEF}"));
+    assert_eq!(result["rows"], 1458);
+    assert!(warnings.contains("2 empty cells") && warnings.contains("3 rows in all"), "{warnings}");
+}
+
+#[test]
+fn a_saved_forecaster_resumes_shows_and_applies() {
+    let sandbox = Sandbox::new();
+    sandbox.write("all.csv", WEATHER);
+    sandbox.write(
+        "week.csv",
+        WEATHER.lines().take(1).chain(WEATHER.lines().skip(1458)).collect::<Vec<_>>().join("\n"),
+    );
+    sandbox.text("forecast all.csv --target wind --horizon 2 --generations 3 --out parts");
+    let resumed = sandbox.json("resume parts --generations 6");
+    let whole = sandbox.json("forecast all.csv --target wind --horizon 2 --generations 6 --out whole");
+    assert_eq!((&resumed["next"], &resumed["test"]), (&whole["next"], &whole["test"]));
+    assert_eq!(sandbox.json("forecast week.csv --with whole")["next"], whole["next"]);
+    assert!(sandbox.text("show whole").contains("wind, 2 rows ahead = wind"));
+    assert!(sandbox.read("whole/forecast.svg").contains("<polyline"));
+}
+
+#[test]
+fn bad_tables_name_the_cause_and_the_line() {
+    let sandbox = Sandbox::new();
+    let monthly: String =
+        (0..120).map(|month| format!("01/{:02}/{},{month}\n", month % 12 + 1, 2000 + month / 12)).collect();
+    for (csv, phrases) in
+        [
+            (format!("date,temp_max\n{monthly}"), &["line 3", "ambiguous"]),
+            (WEATHER.replace("temp_max", "temp_mx"), &["line 1", "Did you mean `temp_mx`"]),
+            (
+                map_rows(|row, line| {
+                    if row == 99 { format!("\n{},1,warm,1,1,sun", &line[..10]) } else { line.to_owned() }
+                }),
+                &["line 101", "`warm`"],
+            ),
+            (
+                map_rows(|row, line| if row == 5 { line.replacen("05", "04", 1) } else { line.to_owned() }),
+                &["lines 5 and 6", "one row for each date"],
+            ),
+            (WEATHER.lines().take(9).collect::<Vec<_>>().join("\n"), &["too few rows", "line 9"]),
+        ]
+    {
+        sandbox.write("bad.csv", csv);
+        sandbox.refuses("forecast bad.csv --target temp_max", phrases);
+    }
+    let (result, ..) =
+        forecast(format!("date,n\n{monthly}"), &format!("--target n --dates day-first {BRIEF}"));
+    assert_eq!(result["next_at"], "2010-01-01");
+}

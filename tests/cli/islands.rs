@@ -1,0 +1,193 @@
+use std::io::{BufRead, BufReader, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use crate::sandbox::{QUICK, Running, Sandbox, succeeded};
+
+#[test]
+fn islands_trade_and_are_a_function_of_the_seed() {
+    for recipe in
+        ["othello-squares", "othello-league", "tictactoe", "tictactoe-funge", "othello-trees", "nim"]
+    {
+        let sandbox = Sandbox::new();
+        let evolve = format!("evolve {recipe} --islands 3 {QUICK} --set migration.every=2");
+        sandbox.text(&format!("{evolve} --generations 5 --out whole"));
+        sandbox.text(&format!("{evolve} --generations 2 --threads 5 --out parts"));
+        sandbox.text("resume parts --generations 5 --threads 1");
+        assert!(sandbox.read("whole/champion.json") == sandbox.read("parts/champion.json"), "{recipe}");
+        assert!(sandbox.json("show whole")["migrants_received"].as_u64().unwrap() >= 3, "{recipe}");
+    }
+}
+
+#[test]
+fn migrants_and_past_champions_are_players() {
+    let sandbox = Sandbox::new();
+    sandbox.text(&format!("evolve othello-league --islands 2 --generations 6 --out run {QUICK}"));
+    let shown = sandbox.json("show run");
+    let name = shown["migrants"][0]["name"].as_str().unwrap();
+    assert!(name.starts_with("local.1-") && sandbox.text("show run").contains(name));
+    assert!(sandbox.score(&format!("othello run,migrant={name} run,generation=0 --games 100")) > 0.0);
+    assert_eq!(
+        sandbox.json("rate othello random --migrants run --games 10")["players"].as_array().unwrap().len(),
+        5
+    );
+    sandbox.text(&format!(
+        "evolve othello-league --set start=run,migrant={name} --generations 1 --out child {QUICK}"
+    ));
+    assert_eq!(
+        sandbox.json("show child")["genome"],
+        sandbox.json(&format!("show run,migrant={name}"))["genome"]
+    );
+    sandbox.refuses("show run,migrant=nobody", &["`nobody`"]);
+    assert_eq!(sandbox.json("best run")["players"].as_array().unwrap().len(), 3);
+    sandbox.text("show best.json");
+}
+
+#[track_caller]
+fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !holds() {
+        assert!(Instant::now() < deadline, "never saw {what}");
+        std::thread::sleep(Duration::from_millis(500));
+    }
+}
+
+fn free_port() -> u16 {
+    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+}
+
+fn server(sandbox: &Sandbox, port: u16) -> Running {
+    let arguments = format!("-js -a 127.0.0.1 -p {port} --user ann --pass s3cr@t -sd store");
+    let mut command = Command::new("nats-server");
+    command.args(arguments.split(' ')).current_dir(sandbox.path("")).stderr(Stdio::null());
+    let server = Running(command.spawn().expect("these tests need nats-server"));
+    eventually("the server", || TcpStream::connect(("127.0.0.1", port)).is_ok());
+    server
+}
+
+fn url(port: u16) -> String {
+    format!("nats://ann:s3cr%40t@127.0.0.1:{port}")
+}
+
+fn node(sandbox: &Sandbox, name: &str, command: &str) -> Running {
+    let log = std::fs::File::create(sandbox.path(&format!("{name}.log"))).unwrap();
+    Running(sandbox.command(&format!("{command} --threads 1 --time 10m")).stderr(log).spawn().unwrap())
+}
+
+fn shown(sandbox: &Sandbox, run: &str) -> Value {
+    serde_json::from_slice(&sandbox.run(&format!("show {run} --json"), "").stdout).unwrap_or_default()
+}
+
+fn names_from(sandbox: &Sandbox, run: &str, host: &str) -> Vec<String> {
+    let migrants = shown(sandbox, run)["migrants"].as_array().cloned().unwrap_or_default();
+    migrants
+        .iter()
+        .filter(|migrant| migrant["origin"] == format!("{host}.1"))
+        .map(|migrant| migrant["name"].to_string())
+        .collect()
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_late_node_catches_up_through_a_network_over_a_mebibyte() {
+    let (sandbox, port) = (Sandbox::new(), free_port());
+    let _server = server(&sandbox, port);
+    let evolve = |name: &str| {
+        format!(
+            "evolve othello --seed 1 --cluster {} --node {name} --out {name} --set verdict.games=200 --set verdict.sims=0",
+            url(port)
+        )
+    };
+    for name in ["a", "b"] {
+        sandbox.text(&format!("{} --generations 15", evolve(name)));
+    }
+    assert!(sandbox.read("a/champion.json") != sandbox.read("b/champion.json"));
+    // So few lessons would leave it close to random by itself.
+    let _late = node(
+        &sandbox,
+        "c",
+        &format!(
+            "{} --set learning.games=2 --set learning.rate=0.001 --set validation.every=1000000",
+            evolve("c")
+        ),
+    );
+    eventually("migrants from both", || {
+        ["a", "b"].iter().all(|host| !names_from(&sandbox, "c", host).is_empty())
+    });
+    eventually("the late node's strength", || sandbox.score("othello c a --games 400") > 0.4);
+    let best = sandbox.json(&format!("best a --cluster {} --games 100", url(port)));
+    assert_eq!(best["players"].as_array().unwrap().len(), 4);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn migration_outlives_the_server_a_node_and_rubbish() {
+    let (sandbox, port) = (Sandbox::new(), free_port());
+    let first_server = server(&sandbox, port);
+    let evolve = |name: &str, game: &str| {
+        format!("evolve {game} --cluster {} --node {name} --out {name} {QUICK}", url(port))
+    };
+    let [_a, b] = ["a", "b"].map(|name| node(&sandbox, name, &evolve(name, "othello-trees")));
+    let count = || names_from(&sandbox, "a", "b").len();
+    eventually("a migrant", || count() > 0);
+    sandbox.text(&format!("{} --time 2s", evolve("foreign", "nim")));
+    assert!(names_from(&sandbox, "foreign", "a").is_empty());
+
+    drop(first_server);
+    eventually("the warning", || sandbox.read("a.log").contains("does not answer"));
+    let generations = || shown(&sandbox, "a")["history"].as_array().map_or(0, Vec::len);
+    let reached = generations();
+    eventually("progress without the server", || generations() > reached);
+    let (_server, before) = (server(&sandbox, port), count());
+    eventually("migration again", || count() > before + 1);
+
+    drop(b);
+    let kept = names_from(&sandbox, "b", "a");
+    let (_b, before) = (node(&sandbox, "b", &format!("resume b --cluster {}", url(port))), count());
+    eventually("the resumed node", || count() > before + 2);
+    let names = names_from(&sandbox, "a", "b");
+    assert_eq!(names.iter().collect::<std::collections::HashSet<_>>().len(), names.len());
+    assert!(names_from(&sandbox, "b", "a").starts_with(&kept));
+
+    let subject = format!("playbreed.{}", shown(&sandbox, "a")["kinship"].as_str().unwrap());
+    let mut client = TcpStream::connect(("127.0.0.1", port)).unwrap();
+    let rubbish = format!("PUB {subject}.head.x 3\r\nbad\r\nPUB {subject}.head.y 12\r\n{{\"parts\":[]}}\r\n");
+    write!(client, "CONNECT {{\"user\":\"ann\",\"pass\":\"s3cr@t\",\"verbose\":false}}\r\n{rubbish}PING\r\n")
+        .unwrap();
+    assert!(BufReader::new(&client).lines().any(|line| line.unwrap() == "PONG"));
+    eventually("the rubbish counted", || shown(&sandbox, "a")["migrants_dropped"] == 2);
+
+    for file in ["a.log", "a/recipe.toml", "a/run.db", "a/run.db-wal", "a/champion.json"] {
+        assert!(
+            !String::from_utf8_lossy(&std::fs::read(sandbox.path(file)).unwrap()).contains("s3cr"),
+            "{file}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_wrong_login_is_an_error_and_the_environment_gives_the_right_one() {
+    let (sandbox, port) = (Sandbox::new(), free_port());
+    let _server = server(&sandbox, port);
+    let evolve = format!("evolve nim --generations 2 --out run --cluster nats://127.0.0.1:{port}");
+    sandbox.fails(1, &evolve, &["cannot use the cluster"]);
+    succeeded(
+        sandbox.command(&evolve).env("NATS_USER", "ann").env("NATS_PASSWORD", "s3cr@t").output().unwrap(),
+    );
+}
+
+#[test]
+fn an_unreachable_server_is_an_error_that_keeps_the_secret_and_leaves_no_folder() {
+    let sandbox = Sandbox::new();
+    let output = sandbox.run(&format!("evolve nim --out run --cluster {}", url(free_port())), "");
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        output.status.code() == Some(1) && message.contains("nats-server -js") && !message.contains("s3cr"),
+        "{message}"
+    );
+    assert!(!sandbox.path("run").exists());
+}

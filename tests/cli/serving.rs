@@ -1,0 +1,110 @@
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{QUICK, Running, Sandbox};
+
+pub fn address_of(server: &mut Running) -> String {
+    let line = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    line.split("http://").nth(1).unwrap().trim_end_matches('/').to_owned()
+}
+
+struct Site {
+    address: String,
+    _server: Running,
+}
+
+impl Site {
+    fn new(sandbox: &Sandbox) -> Self {
+        let mut server = Running(sandbox.command("serve --port 0").spawn().unwrap());
+        Self { address: address_of(&mut server), _server: server }
+    }
+
+    fn send(&self, request: &str, headers: &str, body: &str) -> (u16, Value) {
+        let (mut stream, mut reply) = (TcpStream::connect(&self.address).unwrap(), Vec::new());
+        let length = body.len();
+        let request = format!(
+            "{request} HTTP/1.1\r\n{headers}Connection: close\r\nContent-Type: application/json\r\nContent-Length: {length}\r\n\r\n{body}"
+        );
+        // The server may refuse a body, and hang up, before all of it is sent.
+        let _ = stream.write_all(request.as_bytes());
+        let _ = stream.read_to_end(&mut reply);
+        let reply = String::from_utf8(reply).unwrap();
+        (
+            reply[9..12].parse().unwrap(),
+            serde_json::from_str(reply.split_once("\r\n\r\n").unwrap().1).unwrap_or_default(),
+        )
+    }
+
+    fn get(&self, route: &str) -> (u16, Value) {
+        self.send(&format!("GET {route}"), "Host: localhost\r\n", "")
+    }
+
+    fn consult(&self, game: &str, player: Value) -> (u16, Value) {
+        self.send(
+            "POST /api/move",
+            "Host: localhost\r\n",
+            &json!({"game": game, "moves": [], "player": player}).to_string(),
+        )
+    }
+}
+
+#[test]
+fn a_request_reaches_only_what_is_served() {
+    let sandbox = Sandbox::new();
+    sandbox.text(&format!("evolve nim --generations 4 --out outside {QUICK}"));
+    sandbox.text("new outside.luau");
+    let site = Site::new(&sandbox);
+    assert_eq!(site.get("/api/index").1["runs"], json!([]));
+    assert_eq!(site.send("GET /api/index", "Host: other.test\r\n", "").0, 403);
+    assert_eq!(site.send("GET /api/index", "Host: localhost\r\nOrigin: http://other.test\r\n", "").0, 403);
+    assert_eq!(site.get("/api/run?name=../outside").0, 400);
+    assert_eq!(site.get("/..%2Foutside.luau").0, 404);
+    for game in ["outside.luau", "file:../outside.luau", "run:../outside", "nim,pile=1000"] {
+        assert_eq!(site.consult(game, json!({"id": "random"})).0, 400, "{game}");
+    }
+    for id in [
+        "outside",
+        "run:../outside",
+        "file:../outside/champion.json",
+        "gtp:touch started",
+        "mcts,sims=10000000",
+    ] {
+        assert_eq!(site.consult("nim", json!({"id": id})).0, 400, "{id}");
+    }
+    assert!(!sandbox.path("started").exists());
+    assert_eq!(site.consult("othello", json!({"id": "swh", "depth": 30})).0, 400);
+    assert_eq!(site.send("POST /api/move", "Host: localhost\r\n", &" ".repeat(70_000)).0, 413);
+}
+
+#[test]
+fn fifty_games_get_answers_a_broken_run_spoils_nothing_and_no_run_is_written_to() {
+    let sandbox = Sandbox::new();
+    sandbox.text(&format!("evolve othello-squares --generations 4 --out runs/good {QUICK}"));
+    std::fs::create_dir(sandbox.path("runs/bad")).unwrap();
+    sandbox.write("runs/bad/run.db", "not a database, though long enough to be taken for one");
+    let files = || {
+        let entries = std::fs::read_dir(sandbox.path("runs/good")).unwrap().map(Result::unwrap);
+        entries
+            .map(|entry| (entry.file_name(), entry.metadata().unwrap().modified().unwrap()))
+            .collect::<std::collections::BTreeMap<_, _>>()
+    };
+    let (before, site) = (files(), Site::new(&sandbox));
+    let runs = &site.get("/api/index").1["runs"];
+    assert!(runs[0]["broken"].as_str().unwrap().contains("damaged") && runs[1]["last"]["generation"] == 3);
+    for route in ["run", "inside", "grid"] {
+        assert_eq!(site.get(&format!("/api/{route}?name=good")).0, 200);
+    }
+    std::thread::scope(|scope| {
+        for _ in 0..50 {
+            scope.spawn(|| {
+                assert!(
+                    site.consult("othello", json!({"id": "run:good", "generation": 0, "depth": 3})).1["move"]
+                        .is_string()
+                )
+            });
+        }
+    });
+    assert_eq!(files(), before);
+}

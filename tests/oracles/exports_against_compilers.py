@@ -1,0 +1,137 @@
+"""Export every kind of player to every language, compile with warnings as errors, and run the self-tests.
+
+Each case is a position after one of a set of rival moves, and its value must equal playbreed's exactly.
+So the moves are ranked alike, ties included.
+"""
+
+import importlib.util
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pyspiel
+
+PROJECT = Path(__file__).parents[2]
+CASES = "10000"
+QUICK = ["--generations", "3", "--set", "verdict.games=2", "--set", "validation.games=2"]
+FILES = {
+    "zeros.trees": "(/ black_corners (- white_edges black_edges))\n(ifstart (/ 10 0) (ifend white black))\n"
+    "(* (* 1e300 black_corners) (* 1e300 (- white black)))\n",
+    "least.trees": "combine min\n(/ white black_corners)\n(* 1e308 white_corners)\n(- black 3.5)\n",
+    "kalah.toml": "game = 'kalah'\ngenome = { tuples = ['subsets 2'], bands = 5, tilings = 2, phases = 3 }\n",
+    "counts.toml": "game = 'kalah'\ngenome.kind = 'weights'\n",
+    "four.toml": "game = 'connect4'\ngenome = { kind = 'trees', trees = 2 }\n",
+    "phases.toml": "game = 'othello'\ngenome = { tuples = ['lines 3'], phases = 4, tally = 9 }\n",
+    "go.toml": "game = 'go,size=5'\ngenome.tuples = ['blocks 2x2']\n",
+    "pig.toml": "game = 'pig.luau,seats=3'\ngenome.tuples = ['crossed']\noptimiser.population = 2\n",
+    "break.toml": f"game = '{PROJECT}/examples/breakthrough.luau'\noptimiser.population = 2\n",
+}
+DRIVERS = {
+    "py": (
+        "import player\nraise SystemExit(player.my_self_test() != 0)\n",
+        [[sys.executable, "-Werror", "main.py"]],
+    ),
+    "mjs": (
+        'import { my_self_test } from "./player.mjs";\nprocess.exit(Number(my_self_test() !== 0));\n',
+        [["node", "main.mjs"]],
+    ),
+    "c": (
+        "int my_self_test(void);\nint main(void) { return my_self_test() != 0; }\n",
+        [
+            [
+                "cc",
+                "-std=c99",
+                "-O1",
+                "-Wall",
+                "-Wextra",
+                "-Wpedantic",
+                "-Werror",
+                "main.c",
+                "player.c",
+                "-lm",
+            ],
+            ["./a.out"],
+        ],
+    ),
+    "rs": (
+        "mod player;\nfn main() { assert_eq!(player::my_self_test(), 0); }\n",
+        [["rustc", "--edition=2021", "-Dwarnings", "main.rs"], ["./main"]],
+    ),
+}
+
+
+def run(command, folder):
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0, f"{command} in {folder}:\n{done.stderr[:3000]}"
+
+
+def playbreed(folder, *arguments):
+    run([PROJECT / "target" / "release" / "playbreed", *arguments], folder)
+
+
+def breed(folder):
+    for name, text in FILES.items():
+        (folder / name).write_text(text)
+    playbreed(folder, "new", "pig.luau", "--template", "dice")
+    players = ["swh", "kalah-classic", "zeros.trees", "least.trees"]
+    for index, recipe in enumerate(
+        ["nim", "nim,last=wins", *(name for name in FILES if name.endswith(".toml"))]
+    ):
+        players.append(f"run{index}")
+        playbreed(folder, "evolve", recipe, "--out", players[-1], *QUICK, "--set", "verdict.sims=0")
+    # The name of a column must stay text in the code.
+    weather = (PROJECT / "examples" / "seattle-weather.csv").read_text()
+    (folder / "weather.csv").write_text(weather.replace("wind", '"w*/ ""\\\nï??/"', 1))
+    for kind in ["trees", "weights"]:
+        players.append(kind)
+        flags = ["--target", "temp_max", "--out", kind, "--set", f"genome.kind={kind}"]
+        playbreed(folder, "forecast", "weather.csv", *flags, *QUICK)
+    return players
+
+
+def check(folder, player):
+    for extension, (driver, commands) in DRIVERS.items():
+        place = folder / f"{player}-{extension}"
+        place.mkdir()
+        # Luau rules are slow to sample, and rustc to compile long tables.
+        cases = CASES if player in ["swh", "zeros.trees", "run5"] else "1000"
+        playbreed(
+            folder, "export", player, "-o", place / f"player.{extension}", "--prefix", "my_", "--tests", cases
+        )
+        assert (place / f"player.{extension}").read_bytes().isascii()
+        (place / f"main.{extension}").write_text(driver)
+        for command in commands:
+            run(command, place)
+    print(f"{player}: four languages agree on {cases} positions", flush=True)
+
+
+def check_against_real_games(folder):
+    """With OpenSpiel's rules and the header's encoding, the export picks the moves that playbreed played."""
+    spec = importlib.util.spec_from_file_location("player", folder / "run5-py" / "player.py")
+    player = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(player)
+    flags = ["--seat", "0", "--openings", "0", "--games", "10", "--record", "games.txt"]
+    playbreed(folder, "match", "othello", "run5,endings=false,ties=first", "random", *flags)
+
+    def value(state, action):
+        planes = state.child(action).observation_tensor(0)
+        return player.my_evaluate(
+            [int(planes[64 + cell] + 2 * planes[128 + cell]) for cell in range(64)], 0, 1
+        )
+
+    for line in (folder / "games.txt").read_text().splitlines()[1::2]:
+        state = pyspiel.load_game("othello").new_initial_state()
+        for name in line.split():
+            action = state.string_to_action(name)
+            if state.current_player() == 0:
+                assert action == max(
+                    state.legal_actions(), key=lambda other, state=state: value(state, other)
+                )
+            state.apply_action(action)
+
+
+with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(2) as pool:
+    list(pool.map(lambda player: check(Path(name), player), breed(Path(name))))
+    check_against_real_games(Path(name))
