@@ -14,6 +14,11 @@ const LARGEST_ROUND: u64 = 8192;
 
 /// Plays the trials on all threads. The results are in the order of the trials.
 pub fn play_sets(arena: &dyn Arena, fixture: &Fixture<'_>, trials: Range<u64>) -> Result<Vec<GameResult>> {
+    Ok(play_parts(arena, fixture, trials)?.into_iter().flatten().collect())
+}
+
+/// The same in runs of whole sets, which spares copying them.
+fn play_parts(arena: &dyn Arena, fixture: &Fixture<'_>, trials: Range<u64>) -> Result<Vec<Vec<GameResult>>> {
     let length = ((trials.end - trials.start) as usize / (32 * rayon::current_num_threads())).max(1);
     // Whole multiples of the games that can be played side by side.
     let length = if length > games::LOCKSTEP { length.next_multiple_of(games::LOCKSTEP) } else { length };
@@ -25,9 +30,7 @@ pub fn play_sets(arena: &dyn Arena, fixture: &Fixture<'_>, trials: Range<u64>) -
     };
     // Errors are taken in order, so that the one reported does not depend on the threads.
     let parts: Vec<Result<Vec<GameResult>>> = starts.into_par_iter().with_max_len(1).map(play).collect();
-    let mut results = Vec::with_capacity(parts.len() * length * rotation);
-    parts.into_iter().try_for_each(|part| part.map(|mut part| results.append(&mut part)))?;
-    Ok(results)
+    parts.into_iter().collect()
 }
 
 /// Plays at least `games` games, in whole sets.
@@ -76,7 +79,9 @@ fn play_into(
     let mut played = 0;
     while played < sets {
         let end = sets.min(played + (played / 4).min(LARGEST_ROUND).max(first_round));
-        for set in play_sets(arena, fixture, played..end)?.chunks(fixture.conditions.rotation(tally.seats)) {
+        let (parts, rotation) =
+            (play_parts(arena, fixture, played..end)?, fixture.conditions.rotation(tally.seats));
+        for set in parts.iter().flat_map(|part| part.chunks(rotation)) {
             tally.add(set);
             if observer(tally, set)?.is_break() {
                 return Ok(());

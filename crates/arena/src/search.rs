@@ -83,6 +83,7 @@ impl<G: Game> Search<'_, G> {
         let simd = *simd;
         match self.evaluator.ranker(game.clock(state, &mut batch.spare) + 1) {
             Some(Ranker::Squares(squares)) => pick(
+                simd,
                 game,
                 state,
                 endings,
@@ -91,12 +92,13 @@ impl<G: Game> Search<'_, G> {
                 |_, cell, turned| squares.gain(cell, turned),
             ),
             Some(Ranker::Pairs(pairs)) => pick(
+                simd,
                 game,
                 state,
                 endings,
                 &mut placements.moves,
                 #[inline(always)]
-                |pieces, cell, turned| pairs.gain(simd, pieces, cell, turned),
+                move |pieces, cell, turned| pairs.gain(simd, pieces, cell, turned),
             ),
             None if !game.placements(state, endings, placements) => 0,
             None if placements.count == 1 => 1,

@@ -40,7 +40,7 @@ impl Stream {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rng(Xoshiro256PlusPlus);
 
 impl Rng {
@@ -113,11 +113,14 @@ pub struct RngLanes<const LANES: usize>([[u64; LANES]; 4]);
 impl<const LANES: usize> RngLanes<LANES> {
     #[inline(always)]
     pub fn new(streams: [Stream; LANES]) -> Self {
-        // SplitMix64, which is how the generator is seeded.
-        let word = |index: u64| {
-            streams.map(|stream| mix(0, stream.0.wrapping_add(index.wrapping_mul(0x9e37_79b9_7f4a_7c15))))
-        };
-        Self([word(0), word(1), word(2), word(3)])
+        let mut words = [[0; LANES]; 4];
+        for (words, index) in words.iter_mut().zip(0u64..) {
+            for (word, stream) in words.iter_mut().zip(streams) {
+                // SplitMix64, which is how the generator is seeded.
+                *word = mix(0, stream.0.wrapping_add(index.wrapping_mul(0x9e37_79b9_7f4a_7c15)));
+            }
+        }
+        Self(words)
     }
 
     /// The low half of each generator's next number.

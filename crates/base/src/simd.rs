@@ -57,20 +57,17 @@ impl Simd {
         work()
     }
 
+    /// The same as a function of its own, for a tight loop that needs all the registers.
+    #[inline(always)]
+    pub fn run_apart<T>(self, work: impl FnOnce() -> T) -> T {
+        prefer_avx2!(self, avx2::run_apart(work));
+        work()
+    }
+
     /// The position of one set bit, chosen uniformly by `luck`.
     #[inline(always)]
     pub fn any_bit(self, set: u64, luck: u32) -> usize {
         self.nth_bit(set, ((u64::from(luck) * u64::from(set.count_ones())) >> 32) as u32)
-    }
-
-    /// The same bit as [`Self::any_bit`] picks, by itself.
-    #[inline(always)]
-    pub fn any_one(self, set: u64, luck: u32) -> u64 {
-        prefer_avx2!(
-            self,
-            std::arch::x86_64::_pdep_u64(1 << ((u64::from(luck) * u64::from(set.count_ones())) >> 32), set)
-        );
-        1u64.unbounded_shl(self.any_bit(set, luck) as u32)
     }
 
     /// The position of the set bit that has `rank` others below it.
@@ -108,6 +105,12 @@ mod avx2 {
 
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
     pub fn run<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
+    #[inline(never)]
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+    pub fn run_apart<T>(work: impl FnOnce() -> T) -> T {
         work()
     }
 

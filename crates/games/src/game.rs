@@ -7,7 +7,7 @@ use crate::{Description, PlacementSink};
 pub const MOST_SEATS: usize = 6;
 
 /// How many random games can be played side by side.
-pub const LOCKSTEP: usize = 8;
+pub const LOCKSTEP: usize = 16;
 
 /// A move, a pass or a die face. Only the game knows what the number means.
 pub type Move = u32;

@@ -1,5 +1,8 @@
 //! Kalah. A row of pits is one word with a byte for each pit, so a sowing is two additions.
 
+use std::cmp::Ordering;
+use std::hint::select_unpredictable;
+
 use base::simd::{Simd, bits};
 use base::{Options, Result};
 
@@ -19,19 +22,42 @@ pub struct Kalah {
     simd: Simd,
     pits: usize,
     seeds: usize,
-    /// Whether a seed is captured even when the opposite pit is empty.
-    always_captures: bool,
-    /// By pit and by number of seeds.
-    sowings: Box<[[Sowing; 256]; MOST_PITS]>,
+    /// By number of seeds and by pit.
+    sowings: Box<[[Sowing; MOST_PITS]; 256]>,
 }
 
-/// What one sowing adds.
+/// What one sowing does.
 #[derive(Clone, Copy, Default)]
+#[repr(align(64))]
 struct Sowing {
+    /// What it adds, less the seeds that it picks up.
     rows: [u64; 2],
+    /// The pit where the last seed falls and the one opposite, as masks. Both are 0 outside the mover's row.
+    landing: [u64; 2],
+    /// The least that the opposite pit must hold for a capture, in that pit's place.
+    least_captured: u64,
     store: u8,
-    /// Where the last seed falls, counting on from the mover's first pit.
-    last: u8,
+    goes_again: bool,
+}
+
+impl Sowing {
+    fn new(pits: usize, pit: usize, count: usize, always_captures: bool) -> Self {
+        let (mut sowing, lap) = (Self::default(), 2 * pits + 1);
+        for place in (1..=count).map(|seed| (pit + seed) % lap) {
+            match place.cmp(&pits) {
+                Ordering::Less => sowing.rows[0] += 1 << (8 * place),
+                Ordering::Equal => sowing.store += 1,
+                Ordering::Greater => sowing.rows[1] += 1 << (8 * (place - pits - 1)),
+            }
+        }
+        sowing.rows[0] = sowing.rows[0].wrapping_sub((count as u64) << (8 * pit));
+        let last = (pit + count) % lap;
+        if last < pits {
+            sowing.landing = [last, pits - 1 - last].map(|pit| 0xff << (8 * pit));
+            sowing.least_captured = if always_captures { 0 } else { sowing.landing[1] & EACH_PIT };
+        }
+        Self { goes_again: last == pits, ..sowing }
+    }
 }
 
 /// The mover's row and store come first.
@@ -79,40 +105,30 @@ impl Kalah {
         let pits = options.number("pits", 6, 1..=MOST_PITS)?;
         let seeds = options.number("seeds", 4, 1..=MOST_SEEDS)?;
         let always_captures = options.choice("capture", &["always", "occupied"])? == "always";
-        let mut sowings = Box::new([[Sowing::default(); 256]; MOST_PITS]);
-        for (pit, table) in sowings.iter_mut().enumerate().take(pits) {
-            for count in 1..256 {
-                let last = (pit + count) % (2 * pits + 1);
-                table[count] = Sowing { last: last as u8, ..table[count - 1] };
-                match last.cmp(&pits) {
-                    std::cmp::Ordering::Less => table[count].rows[0] += 1 << (8 * last),
-                    std::cmp::Ordering::Equal => table[count].store += 1,
-                    std::cmp::Ordering::Greater => table[count].rows[1] += 1 << (8 * (last - pits - 1)),
-                }
+        let mut sowings = Box::new([[Sowing::default(); MOST_PITS]; 256]);
+        for (count, table) in sowings.iter_mut().enumerate().take(2 * pits * seeds + 1) {
+            for (pit, sowing) in table.iter_mut().enumerate().take(pits) {
+                *sowing = Sowing::new(pits, pit, count, always_captures);
             }
         }
         let description =
             Description { spec: options.spell("kalah"), ..describe(pits, seeds, always_captures) };
-        Ok(Self { description, simd: Simd::detect(), pits, seeds, always_captures, sowings })
+        Ok(Self { description, simd: Simd::detect(), pits, seeds, sowings })
     }
 
     /// Sows from a pit of the mover's. Returns how many seeds that captures, and whether the mover goes again.
     #[inline(always)]
     fn sow(&self, board: &mut Board, pit: usize) -> (u8, bool) {
-        let sowing = &self.sowings[pit % MOST_PITS][usize::from(seeds_in(board.rows[0], pit))];
-        let (mine, theirs) =
-            ((board.rows[0] & !(0xff << (8 * pit))) + sowing.rows[0], board.rows[1] + sowing.rows[1]);
-        let last = usize::from(sowing.last);
+        let sowing = &self.sowings[usize::from(seeds_in(board.rows[0], pit))][pit % MOST_PITS];
+        let (mine, theirs) = (board.rows[0].wrapping_add(sowing.rows[0]), board.rows[1] + sowing.rows[1]);
+        let (own, opposite) = (mine & sowing.landing[0], theirs & sowing.landing[1]);
         // Worked out without branches, since a processor cannot predict captures.
-        let (landing, facing) = (last % MOST_PITS, (self.pits - 1).wrapping_sub(last) % MOST_PITS);
-        let opposite = seeds_in(theirs, facing);
-        let captures =
-            (last < self.pits) & (seeds_in(mine, landing) == 1) & (self.always_captures | (opposite > 0));
-        let mask = u64::from(captures) * 0xff;
-        let captured = opposite.wrapping_add(1) & mask as u8;
-        board.rows = [mine & !(mask << (8 * landing)), theirs & !(mask << (8 * facing))];
+        let captures = (own & !EACH_PIT == 0) & (opposite >= sowing.least_captured);
+        let [own, opposite] = [own, opposite].map(|seeds| select_unpredictable(captures, seeds, 0));
+        let captured = total(own + opposite);
+        board.rows = [mine - own, theirs - opposite];
         board.stores[0] += sowing.store + captured;
-        (captured, last == self.pits)
+        (captured, sowing.goes_again)
     }
 
     /// The most that the mover could capture with one sowing.
@@ -215,11 +231,16 @@ impl Game for Kalah {
             next.rows = [0; 2];
         }
         // Nor can it predict extra turns.
-        let pick = |again: u64, turned: u64| std::hint::select_unpredictable(goes_again, again, turned);
-        let stores = u16::from_le_bytes(next.stores).rotate_left(pick(0, 8) as u32).to_le_bytes();
+        let ([mine, theirs], [my_store, their_store]) = (next.rows, next.stores);
         *board = Board {
-            rows: [pick(next.rows[0], next.rows[1]), pick(next.rows[1], next.rows[0])],
-            stores,
+            rows: [
+                select_unpredictable(goes_again, mine, theirs),
+                select_unpredictable(goes_again, theirs, mine),
+            ],
+            stores: [
+                select_unpredictable(goes_again, my_store, their_store),
+                select_unpredictable(goes_again, their_store, my_store),
+            ],
             seat: next.seat ^ u8::from(!goes_again),
         };
     }

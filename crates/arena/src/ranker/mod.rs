@@ -4,6 +4,9 @@
 mod pairs;
 mod squares;
 
+use std::hint::select_unpredictable;
+
+use base::simd::Simd;
 use games::{Game, Move, PlacementSink};
 
 pub use pairs::{Gains, Pairs};
@@ -18,6 +21,7 @@ pub enum Ranker {
 /// ends the game, which search must then judge. `gain` is given the pieces, the cell, and the pieces that are turned.
 #[inline(always)]
 pub(crate) fn pick<G: Game>(
+    simd: Simd,
     game: &G,
     state: &G::State,
     endings: bool,
@@ -25,7 +29,17 @@ pub(crate) fn pick<G: Game>(
     gain: impl Fn([u64; 2], usize, u64) -> i32,
 ) -> u64 {
     let mut picker = Picker { gain, moves, best: 0 };
-    if game.placements(state, endings, &mut picker) { picker.best } else { 0 }
+    simd.run_apart(
+        #[inline(always)]
+        move || {
+            // Spelled out, so that each loop is compiled without the test.
+            let has_placements = match endings {
+                true => game.placements(state, true, &mut picker),
+                false => game.placements(state, false, &mut picker),
+            };
+            if has_placements { picker.best } else { 0 }
+        },
+    )
 }
 
 /// Keeps track of the best placements as they are listed.
@@ -44,15 +58,14 @@ impl<F: Fn([u64; 2], usize, u64) -> i32> PlacementSink for Picker<'_, F> {
         open: impl Iterator<Item = usize>,
         describe: impl Fn(usize) -> (Move, u64, bool),
     ) {
-        let (mut count, mut highest, mut best, mut can_end) = (0, i32::MIN, 0, false);
-        for cell in open {
+        let (mut bit, mut highest, mut best, mut can_end) = (1u64, i32::MIN, 0, false);
+        for (cell, slot) in open.zip(self.moves.iter_mut()) {
             let (chosen, turned, ends) = describe(cell);
             let gain = (self.gain)([mine, theirs], cell, turned);
-            self.moves[count & 63] = chosen;
-            // Masks, because a branch here could not be predicted.
-            best =
-                best & u64::from(gain > highest).wrapping_sub(1) | u64::from(gain >= highest) << (count & 63);
-            (count, highest, can_end) = (count + 1, highest.max(gain), can_end | ends);
+            *slot = chosen;
+            best = select_unpredictable(gain == highest, best | bit, best);
+            best = select_unpredictable(gain > highest, bit, best);
+            (bit, highest, can_end) = (bit << 1, highest.max(gain), can_end | ends);
         }
         self.best = if can_end { 0 } else { best };
     }

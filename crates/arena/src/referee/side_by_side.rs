@@ -75,19 +75,33 @@ impl<G: Game> Referee<'_, G> {
         let (game, cap) = (self.game, self.game.description().ply_cap);
         let mut rngs: [_; LOCKSTEP] =
             std::array::from_fn(|lane| [lanes.player(lane, 0).rng(), lanes.player(lane, 1).rng()]);
-        let mut playing = (0..LOCKSTEP).fold(0, |set, lane| set | u64::from(lanes.plies[lane] < cap) << lane);
-        while playing != 0 {
-            for lane in base::simd::bits(playing).map(|lane| lane % LOCKSTEP) {
-                let state = &mut lanes.states[lane];
-                if let Turn::Seat(seat) = game.turn(state) {
-                    let chosen =
-                        game.random_move(state, rngs[lane][seat & 1].bits() as u32, &mut self.work.moves);
-                    game.play(state, chosen);
-                    lanes.fingerprints[lane] = extend_fingerprint(lanes.fingerprints[lane], &chosen);
-                    lanes.plies[lane] += 1;
+        let (mut playing, mut chosen, mut seats) = ([0; LOCKSTEP], [0; LOCKSTEP], [0; LOCKSTEP]);
+        let mut count = 0;
+        for lane in 0..LOCKSTEP {
+            if let Turn::Seat(seat) = game.turn(&lanes.states[lane])
+                && lanes.plies[lane] < cap
+            {
+                (playing[count], seats[lane], count) = (lane, seat, count + 1);
+            }
+        }
+        // Two short loops, because a processor overlaps more turns of each than it would of one long loop.
+        while count > 0 {
+            for lane in playing[..count].iter().map(|lane| lane % LOCKSTEP) {
+                let luck = rngs[lane][seats[lane] & 1].bits() as u32;
+                chosen[lane] = game.random_move(&lanes.states[lane], luck, &mut self.work.moves);
+            }
+            for index in (0..count).rev() {
+                let lane = playing[index % LOCKSTEP] % LOCKSTEP;
+                game.play(&mut lanes.states[lane], chosen[lane]);
+                lanes.fingerprints[lane] = extend_fingerprint(lanes.fingerprints[lane], &chosen[lane]);
+                lanes.plies[lane] += 1;
+                match game.turn(&lanes.states[lane]) {
+                    Turn::Seat(seat) if lanes.plies[lane] < cap => seats[lane] = seat,
+                    _ => {
+                        count -= 1;
+                        playing.swap(index, count);
+                    }
                 }
-                playing ^= u64::from(!matches!(game.turn(state), Turn::Seat(_)) | (lanes.plies[lane] >= cap))
-                    << lane;
             }
         }
     }

@@ -24,23 +24,52 @@ fn union(vector: __m256i) -> u64 {
     _mm_cvtsi128_si64(_mm_or_si128(half, _mm_unpackhi_epi64(half, half))) as u64
 }
 
+/// Their discs that lie in a row from one of mine: towards higher bits, then towards lower.
+#[derive(Clone, Copy)]
+pub struct Runs([__m256i; 2]);
+
 #[inline]
 #[target_feature(enable = "avx2")]
-pub fn moves(mine: u64, theirs: u64) -> u64 {
+pub fn runs(mine: u64, theirs: u64) -> Runs {
     let (step, double) = (lanes(STEPS), lanes(STEPS.map(|step| 2 * step)));
     let (friends, foes) = (splat(mine as i64), and(splat(theirs as i64), lanes(FLIPPABLE)));
-    // Runs of their discs that start beside one of mine, grown to a length of 1, 2, 4 and then 6.
-    macro_rules! beyond_runs {
+    // They grow to a length of 1, 2, 4 and then 6.
+    macro_rules! grow {
         ($shift:ident) => {{
             let doubled = and(foes, $shift(foes, step));
             let mut run = and(foes, $shift(friends, step));
             run = or(run, and(foes, $shift(run, step)));
             run = or(run, and(doubled, $shift(run, double)));
-            run = or(run, and(doubled, $shift(run, double)));
-            $shift(run, step)
+            or(run, and(doubled, $shift(run, double)))
         }};
     }
-    union(or(beyond_runs!(up), beyond_runs!(down))) & !(mine | theirs)
+    Runs([grow!(up), grow!(down)])
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn moves(mine: u64, theirs: u64) -> u64 {
+    let Runs([rising, falling]) = runs(mine, theirs);
+    union(or(up(rising, lanes(STEPS)), down(falling, lanes(STEPS)))) & !(mine | theirs)
+}
+
+/// The falling rays from their first stop on. Subtraction does this for rising rays.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn shadow(mut stops: __m256i) -> __m256i {
+    for distance in [1, 2, 4] {
+        stops = or(stops, down(stops, lanes(STEPS.map(|step| distance * step))));
+    }
+    stops
+}
+
+/// Quicker than [`flips`] once the runs are known, since every run ends in a disc of mine.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn flips_in(Runs([from_below, from_above]): Runs, square: usize) -> u64 {
+    let [rising, falling] = RAYS.0[square].map(lanes);
+    let above = and(add(not_and(from_above, rising), splat(-1)), and(from_above, rising));
+    union(or(above, not_and(shadow(not_and(from_below, falling)), falling)))
 }
 
 #[inline]
@@ -54,12 +83,7 @@ pub fn flips(mine: u64, theirs: u64, square: usize) -> u64 {
     let anchor = and(and(stops, subtract(zero, stops)), friends);
     let above = not_and(equal(anchor, zero), and(add(anchor, splat(-1)), rising));
 
-    // Downwards there is no such trick, so the stops are smeared over all that lies behind them.
-    let mut shadow = not_and(foes, falling);
-    for distance in [1, 2, 4] {
-        shadow = or(shadow, down(shadow, lanes(STEPS.map(|step| distance * step))));
-    }
-    let run = not_and(shadow, falling);
+    let run = not_and(shadow(not_and(foes, falling)), falling);
     let anchor = and(down(run, lanes(STEPS)), and(falling, friends));
     union(or(above, not_and(equal(anchor, zero), run)))
 }

@@ -55,6 +55,26 @@ pub fn flips(simd: Simd, mine: u64, theirs: u64, square: usize) -> u64 {
     portable::flips(mine, theirs, square)
 }
 
+/// The flips of any square, for when many will be asked for.
+#[inline(always)]
+pub fn flipper(simd: Simd, mine: u64, theirs: u64) -> impl Fn(usize) -> u64 {
+    // SAFETY: `simd` is on only where AVX2 was detected.
+    #[cfg(target_arch = "x86_64")]
+    let runs = simd.is_on().then(
+        #[inline(always)]
+        || unsafe { super::avx2::runs(mine, theirs) },
+    );
+    #[inline(always)]
+    move |square| {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(runs) = runs {
+            // SAFETY: there are runs only where `simd` is on.
+            return unsafe { super::avx2::flips_in(runs, square) };
+        }
+        portable::flips(mine, theirs, square)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -87,6 +107,7 @@ mod tests {
                 for square in base::simd::bits(!occupied) {
                     let expected = walked_flips(mine, theirs, square);
                     assert_eq!(flips(simd, mine, theirs, square), expected);
+                    assert_eq!(flipper(simd, mine, theirs)(square), expected);
                     legal |= u64::from(expected != 0) << square;
                 }
                 assert_eq!(moves(simd, mine, theirs), legal);

@@ -7,21 +7,39 @@ use crate::{LOCKSTEP, Move};
 
 type Lanes = [u64; LOCKSTEP];
 
-/// The opponent's discs that lie in a row from `from`, towards higher bits and towards lower.
+/// The squares beyond square 0 along a column and the two diagonals. They may wrap, but no run reaches that far.
+const RAYS: [u64; 3] = [0x0101_0101_0101_0100, 0x0002_0408_1020_4080, 0x8040_2010_0804_0200];
+
+/// The discs of `through` that lie in a row from `from`, towards higher bits.
 #[inline(always)]
-fn runs(from: u64, theirs: u64, direction: usize) -> [u64; 2] {
-    let (step, through) = (STEPS[direction], theirs & FLIPPABLE[direction]);
-    let (mut up, mut down) = (through & from << step, through & from >> step);
-    (up, down) = (up | through & up << step, down | through & down >> step);
+fn rising(from: u64, through: u64, step: u64) -> u64 {
+    let mut run = through & from << step;
+    if step == 1 {
+        // Along a row, a carry runs through them all at once.
+        return through & !through.wrapping_add(run);
+    }
     let pairs = through & through << step;
-    (up, down) = (up | pairs & up << (2 * step), down | pairs >> step & down >> (2 * step));
-    // Along a row, a carry runs through them all at once.
-    let up = if step == 1 {
-        through & !through.wrapping_add(through & from << 1)
-    } else {
-        up | pairs & up << (2 * step)
-    };
-    [up, down | pairs >> step & down >> (2 * step)]
+    run |= through & run << step;
+    run |= pairs & run << (2 * step);
+    run | pairs & run << (2 * step)
+}
+
+/// The same towards lower bits.
+#[inline(always)]
+fn falling(from: u64, through: u64, step: u64) -> u64 {
+    let (mut run, pairs) = (through & from >> step, through & through >> step);
+    run |= through & run >> step;
+    run |= pairs & run >> (2 * step);
+    run | pairs & run >> (2 * step)
+}
+
+/// What a disc on `square` turns in the rows below it. Subtraction finds where each ray leaves its `anchored` discs.
+#[inline(always)]
+fn turned_below(square: u64, anchored: [u64; 3]) -> u64 {
+    (0..3).fold(0, |turned, line| {
+        let ray = if square < 64 { RAYS[line] << square } else { 0 };
+        turned | (ray & !anchored[line]).wrapping_sub(1) & ray & anchored[line]
+    })
 }
 
 /// Plays until every game is over. One that ends early goes on passing.
@@ -33,37 +51,44 @@ pub fn play_out(
     mut luck: impl FnMut(usize) -> [u32; LOCKSTEP],
     moves: &mut Vec<[Move; LOCKSTEP]>,
 ) {
-    let mut anchored = [[[0; LOCKSTEP]; 2]; 4];
+    // Their discs that lie in a row from one of mine: by direction, then towards higher bits and lower.
+    let mut anchored = [[[0u64; LOCKSTEP]; 2]; 4];
     let (mut mine, mut theirs, mut idle) = (*first, *second, 0);
     while idle < 2 {
-        let (mut open, mut placed, mut chosen) = ([0; LOCKSTEP], [0; LOCKSTEP], [0; LOCKSTEP]);
+        let (mut open, mut chosen) = ([0; LOCKSTEP], [0; LOCKSTEP]);
         for lane in 0..LOCKSTEP {
             for direction in 0..4 {
-                let [up, down] = runs(mine[lane], theirs[lane], direction);
+                let (step, through) = (STEPS[direction], theirs[lane] & FLIPPABLE[direction]);
+                let (up, down) = (rising(mine[lane], through, step), falling(mine[lane], through, step));
                 (anchored[direction][0][lane], anchored[direction][1][lane]) = (up, down);
-                open[lane] |= up << STEPS[direction] | down >> STEPS[direction];
+                open[lane] |= up << step | down >> step;
             }
             open[lane] &= !(mine[lane] | theirs[lane]);
         }
         let luck = luck(moves.len() & 1);
         for lane in 0..LOCKSTEP {
-            placed[lane] = simd.any_one(open[lane], luck[lane]);
             // With no square to pick, this is 64: the pass.
-            chosen[lane] = placed[lane].trailing_zeros();
+            chosen[lane] = simd.any_bit(open[lane], luck[lane]) as Move;
         }
         for lane in 0..LOCKSTEP {
-            let mut turned = 0;
-            for (direction, [rising, falling]) in anchored.iter().enumerate() {
-                // A run from the new disc is turned when it is also a run from an old one, the other way.
-                let [up, down] = runs(placed[lane], theirs[lane], direction);
-                turned |= up & falling[lane] | down & rising[lane];
-            }
-            (mine[lane], theirs[lane]) = (theirs[lane] ^ turned, mine[lane] | turned | placed[lane]);
+            // A run from the new disc is turned when it is also a run from an old one, the other way.
+            let up = |direction: usize| anchored[direction][0][lane];
+            let down = |direction: usize| anchored[direction][1][lane];
+            let square = u64::from(chosen[lane]);
+            let placed = if square < 64 { 1 << square } else { 0 };
+            // Upside down, the rows above are below and the diagonals change places.
+            let above =
+                turned_below(square ^ 56, [up(1).swap_bytes(), up(3).swap_bytes(), up(2).swap_bytes()]);
+            let turned = rising(placed, down(0), 1)
+                | falling(placed, up(0), 1)
+                | turned_below(square, [down(1), down(2), down(3)])
+                | above.swap_bytes();
+            (mine[lane], theirs[lane]) = (theirs[lane] ^ turned, mine[lane] | turned | placed);
         }
         let empty = (0..LOCKSTEP).fold(0, |empty, lane| empty | !(mine[lane] | theirs[lane]));
         idle = if empty == 0 {
             2
-        } else if open == [0; LOCKSTEP] {
+        } else if open.iter().fold(0, |any, open| any | open) == 0 {
             idle + 1
         } else {
             0
