@@ -24,8 +24,11 @@ pub struct Args {
 /// A network of all 210 pairs of neighbours.
 const PAIRS: &str = "game = 'othello'\ngenome = { kind = 'ntuple', tuples = ['pairs'], symmetric = false }\nplayer.endings = false";
 
-/// Five trees. The ones measured have about 15 nodes each.
-const TREES: &str = "game = 'othello'\ngenome = { kind = 'trees', trees = 5, initial_depth = 5 }";
+/// Five trees of the classic primitives. The ones measured have about 15 nodes each.
+const TREES: &str =
+    "game = 'othello'\ngenome = { kind = 'trees', trees = 5, initial_depth = 5, primitives = [
+    '+', '-', '*', '/', '10', 'black', 'white', 'black_corners', 'white_corners',
+    'black_near_corners', 'white_near_corners', 'black_edges', 'white_edges'] }";
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let registry = &context.registry;

@@ -20,6 +20,7 @@ FILES = {
     "zeros.trees": "(/ black_corners (- white_edges black_edges))\n(ifstart (/ 10 0) (ifend white black))\n"
     "(* (* 1e300 black_corners) (* 1e300 (- white black)))\n",
     "least.trees": "combine min\n(/ white black_corners)\n(* 1e308 white_corners)\n(- black 3.5)\n",
+    "mobile.trees": "(- (* 3 my_mobility) (+ their_mobility (* 7 my_near_open_corners)))\n",
     "kalah.toml": "game = 'kalah'\ngenome = { tuples = ['subsets 2'], bands = 5, tilings = 2, phases = 3 }\n",
     "counts.toml": "game = 'kalah'\ngenome.kind = 'weights'\n",
     "four.toml": "game = 'connect4'\ngenome = { kind = 'trees', trees = 2 }\n",
@@ -75,7 +76,7 @@ def breed(folder):
     for name, text in FILES.items():
         (folder / name).write_text(text)
     playbreed(folder, "new", "pig.luau", "--template", "dice")
-    players = ["swh", "kalah-classic", "zeros.trees", "least.trees"]
+    players = ["swh", "kalah-classic", "zeros.trees", "least.trees", "mobile.trees"]
     for index, recipe in enumerate(
         ["nim", "nim,last=wins", *(name for name in FILES if name.endswith(".toml"))]
     ):

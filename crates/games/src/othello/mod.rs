@@ -2,6 +2,7 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod features;
 mod kernel;
 mod lockstep;
 mod portable;
@@ -9,21 +10,12 @@ mod portable;
 use base::simd::{Simd, bits};
 use base::{Result, refuse};
 
-use crate::formula::Expr;
 use crate::{
-    Cell, Clock, Description, Feature, Game, Grid, LOCKSTEP, Move, PlacementSink, Scores, Turn, placements,
-    record,
+    Cell, Clock, Description, Game, Grid, LOCKSTEP, Move, PlacementSink, Scores, Turn, placements, record,
 };
 
+const GRID: Grid = Grid { width: 8, height: 8 };
 const PASS: Move = 64;
-
-/// Each region gives two features: the viewer's discs in it, and the other seat's.
-const REGIONS: [(&str, u64); 4] = [
-    ("discs", !0),
-    ("corners", 0x8100_0000_0000_0081),
-    ("near_corners", 0x42c3_0000_0000_c342),
-    ("edges", 0xff81_8181_8181_81ff),
-];
 
 /// A corner of the standard weighted squares of Yoshioka, Ishii and Ito, in hundredths.
 const STANDARD_CORNER: [[i16; 4]; 4] = [[100, -25, 10, 5], [-25, -25, 1, 1], [10, 1, 5, 2], [5, 1, 2, 1]];
@@ -58,19 +50,12 @@ impl Board {
 
 impl Othello {
     pub fn new(simd: Simd) -> Self {
-        let features = REGIONS.into_iter().flat_map(|(region, squares)| {
-            let suffix = if region == "discs" { String::new() } else { format!("_{region}") };
-            [("my", "black", 1), ("their", "white", 2)].map(|(whose, colour, disc)| Feature {
-                classic_name: Some(format!("{colour}{suffix}")),
-                ..Feature::new(format!("{whose}_{region}"), Expr::count(bits(squares), disc))
-            })
-        });
         let description = Description {
             opening_plies: 6,
-            features: features.collect(),
+            features: features::all(),
             clock: Clock { cells: Vec::new(), first: 5, span: 60 },
             yardsticks: vec!["greedy".to_owned(), "swh".to_owned()],
-            ..Description::board("othello", Grid { width: 8, height: 8 }, ["Black", "White"], 128)
+            ..Description::board("othello", GRID, ["Black", "White"], 128)
         };
         Self { description, simd }
     }
@@ -147,7 +132,7 @@ impl Game for Othello {
     fn features(&self, board: &Board, seat: usize, wanted: &[usize], values: &mut Vec<f64>) {
         let discs = board.discs(seat);
         for &feature in wanted {
-            values.push((discs[feature % 2] & REGIONS[feature / 2].1).count_ones().into());
+            values.push(features::squares(self.simd, feature, discs).count_ones().into());
         }
     }
 
@@ -171,13 +156,14 @@ impl Game for Othello {
     #[inline(always)]
     fn placements(&self, board: &Board, endings: bool, placements: &mut impl PlacementSink) -> bool {
         let Board { mine, theirs, legal, .. } = *board;
+        let flips = kernel::flipper(self.simd, mine, theirs);
         placements.fill(
             mine,
             theirs,
             bits(legal),
             #[inline(always)]
             |square| {
-                let turned = kernel::flips(self.simd, mine, theirs, square);
+                let turned = flips(square);
                 (
                     square as Move,
                     turned,
@@ -195,7 +181,10 @@ impl Game for Othello {
         luck: impl FnMut(usize) -> [u32; LOCKSTEP],
         moves: &mut Vec<[Move; LOCKSTEP]>,
     ) -> [usize; LOCKSTEP] {
-        let mut discs = [boards.map(|board| board.mine), boards.map(|board| board.theirs)];
+        let mut discs = [[0; LOCKSTEP]; 2];
+        for (lane, board) in boards.iter().enumerate() {
+            (discs[0][lane], discs[1][lane]) = (board.mine, board.theirs);
+        }
         lockstep::play_out(self.simd, &mut discs, luck, moves);
         std::array::from_fn(|lane| {
             boards[lane] =
