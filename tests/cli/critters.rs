@@ -37,6 +37,17 @@ fn a_scorer_sees_distances_from_the_edges() {
 }
 
 #[test]
+fn a_scorer_can_be_told_how_many_replies_a_move_leaves() {
+    let sandbox = Sandbox::new();
+    // It drops the distances and negates what is left. From five, only taking three leaves fewer than three moves.
+    sandbox.write("cramp.b98", "$$0\\-@");
+    sandbox.text(
+        "match nim,pile=5 cramp.b98,mode=scorer,replies=true random --games 8 --seat 0 --record games.txt",
+    );
+    assert_eq!(sandbox.read("games.txt").matches("\n3 ").count(), 8);
+}
+
+#[test]
 fn blueprints_and_results_files_load() {
     let sandbox = Sandbox::new();
     sandbox.write("results-7", "generation=7\r\npopid=9\r\n[I1 D2 F3 Hx]@   \r\n[I2 D2 F90 Hx]11M      \r\n");

@@ -2,7 +2,7 @@
 
 use base::{Result, Rng};
 use games::position::{self, Line, Position};
-use games::{Cell, Game, Move};
+use games::{Cell, Game, Move, Turn};
 
 /// A player that is not an evaluator.
 pub trait Program: Send + Sync {
@@ -57,6 +57,9 @@ pub trait Inquiry {
     /// What a legal move adds to the mover's lead in the plain score.
     fn gain(&self, chosen: Move) -> f64;
 
+    /// How many moves there are to choose from after a legal move.
+    fn replies(&self, chosen: Move) -> usize;
+
     /// The cell of every move so far, the first move first.
     fn log(&self) -> Vec<Option<usize>>;
 
@@ -70,13 +73,27 @@ pub(crate) struct Consultation<'a, G: Game> {
     pub seat: usize,
 }
 
+impl<G: Game> Consultation<'_, G> {
+    fn after(&self, chosen: Move) -> G::State {
+        let mut next = self.state.clone();
+        self.game.play(&mut next, chosen);
+        next
+    }
+}
+
 impl<G: Game> Inquiry for Consultation<'_, G> {
     fn gain(&self, chosen: Move) -> f64 {
         let seats = self.game.description().seats.len();
         let lead = |state: &G::State| games::lead(&self.game.standing(state)[..seats], self.seat);
-        let mut next = self.state.clone();
-        self.game.play(&mut next, chosen);
-        lead(&next) - lead(self.state)
+        lead(&self.after(chosen)) - lead(self.state)
+    }
+
+    fn replies(&self, chosen: Move) -> usize {
+        let (next, mut moves) = (self.after(chosen), Vec::with_capacity(32));
+        if self.game.turn(&next) != Turn::Over {
+            self.game.sensible_moves(&next, &mut moves);
+        }
+        moves.len()
     }
 
     fn log(&self) -> Vec<Option<usize>> {

@@ -68,7 +68,7 @@ impl Lane {
                 for _ in 0..LONGEST_RUN {
                     self.step();
                     if block.cells[self.index as usize] != BLANK {
-                        block.crossings[slot] = (key, self.along);
+                        (block.crossings[slot], block.has_crossings) = ((key, self.along), true);
                         break;
                     }
                 }

@@ -120,6 +120,7 @@ pub struct Fenced {
     pub(crate) cells: Vec<Cell>,
     /// Where recent runs of blanks ended, by their first cell and direction.
     pub(crate) crossings: [(u32, i32); 64],
+    pub(crate) has_crossings: bool,
 }
 
 impl Fenced {
@@ -131,6 +132,7 @@ impl Fenced {
             sides: sides.map(|side| side as u32),
             strides,
             crossings: NO_CROSSINGS,
+            has_crossings: false,
             cells: vec![BLANK; bounds.volume() as usize],
         }
     }
@@ -164,6 +166,13 @@ impl Fenced {
             was_blank |= std::mem::replace(cell, value) == BLANK;
         }
         if was_blank {
+            self.forget_crossings();
+        }
+    }
+
+    #[inline(always)]
+    fn forget_crossings(&mut self) {
+        if std::mem::take(&mut self.has_crossings) {
             self.crossings = NO_CROSSINGS;
         }
     }
@@ -188,7 +197,7 @@ impl Space for Fenced {
     fn put(&mut self, at: Vector, value: Cell) -> Result<(), Halt> {
         let index = self.locate(at).ok_or(Halt::Trespass)?;
         if std::mem::replace(&mut self.cells[index], value) == BLANK {
-            self.crossings = NO_CROSSINGS;
+            self.forget_crossings();
         }
         Ok(())
     }

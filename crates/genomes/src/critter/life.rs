@@ -154,8 +154,9 @@ impl<'a, O: Observer> Life<'a, O> {
                 _ => [y as Cell, x as Cell],
             };
             let gain = rules.gain.then(|| situation.rules.gain(situation.legal[index]) as Cell);
+            let replies = rules.replies.then(|| situation.rules.replies(situation.legal[index]) as Cell);
             let offset = if rules.relative_reads { [x as Cell, y as Cell, 0, 0] } else { Vector::default() };
-            f64::from(self.score(gain.into_iter().chain(distances), offset, rng))
+            f64::from(self.score(replies.into_iter().chain(gain).chain(distances), offset, rng))
         });
         self.values = scores.collect();
         arena::any_best(&self.values, luck)

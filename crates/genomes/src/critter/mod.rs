@@ -2,6 +2,7 @@
 //! AI::Evolve::Befunge.
 
 mod code;
+mod dead_ends;
 mod import;
 mod life;
 mod model;

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::code::{Code, LONGEST_SIDE};
+use super::dead_ends::{DeadEnds, Forewarned};
 use super::life::Life;
 use super::rules::{Mode, Rules};
 use crate::Model;
@@ -55,6 +56,7 @@ pub struct Critter {
     pub(super) row_starts: Vec<Vector>,
     /// Bottom first.
     pub(super) first_stack: Vec<Cell>,
+    pub(super) dead_ends: DeadEnds,
 }
 
 impl Critter {
@@ -79,7 +81,15 @@ impl Critter {
         first_column.greatest[0] = 0;
         let row_starts = first_column.positions().map(|at| funge::add(at, fence.least)).collect();
         let sides = [code.side as Cell; 4];
-        let mut critter = Self { code, rules, world, fence, row_starts, first_stack: Vec::new() };
+        let mut critter = Self {
+            code,
+            rules,
+            world,
+            fence,
+            row_starts,
+            first_stack: Vec::new(),
+            dead_ends: DeadEnds::default(),
+        };
         let costs = [rules.thread_cost, rules.push_cost, rules.repeat_cost, rules.instruction_cost];
         let token = game.name.bytes().next().unwrap_or(0).to_ascii_uppercase();
         let facts = [critter.tokens_at_birth() as Cell, dimensions as Cell, token.into()];
@@ -120,7 +130,10 @@ impl Critter {
 
 impl Program for Critter {
     fn begin(&self, seat: usize) -> Result<Box<dyn Mind + '_>> {
-        Ok(Box::new(Life::new(self, seat, ())))
+        Ok(match self.rules.mode {
+            Mode::Mover => Box::new(Forewarned::new(self, seat)),
+            Mode::Scorer => Box::new(Life::new(self, seat, ())),
+        })
     }
 
     /// The features are on its stack in hundredths, the first on top. It begins afresh on every row.

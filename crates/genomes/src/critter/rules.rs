@@ -46,6 +46,8 @@ pub struct Rules {
     pub relative_reads: bool,
     /// Whether a scorer's stack also holds what the move adds to its lead in the game's plain score.
     pub gain: bool,
+    /// Whether it holds, lowest of all, how many replies the move leaves.
+    pub replies: bool,
 }
 
 impl Default for Rules {
@@ -64,6 +66,7 @@ impl Default for Rules {
             patience: 0,
             relative_reads: false,
             gain: false,
+            replies: false,
         }
     }
 }
