@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use arena::stats::Estimate;
 use base::text::grouped;
 use indicatif::{ProgressBar, ProgressStyle};
-use lab::run::{Generation, Watcher};
+use lab::run::{Generation, Setup, Watcher};
 
 use crate::output;
 
@@ -16,6 +16,8 @@ const LINE_INTERVAL: Duration = Duration::from_secs(5);
 
 pub struct Progress {
     bar: Option<ProgressBar>,
+    /// What the speed counts.
+    unit: &'static str,
     /// Absent with one seat.
     yardstick: Option<String>,
     strength: Option<Estimate>,
@@ -27,13 +29,14 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn new(yardstick: Option<&str>) -> Self {
+    pub fn new(setup: &Setup) -> Self {
         let style = ProgressStyle::with_template("{bar:20.cyan/blue} {wide_msg}\n{prefix}")
             .expect("the template is valid");
         let bar = std::io::stderr().is_terminal().then(|| ProgressBar::new(BAR_STEPS).with_style(style));
         Self {
             bar,
-            yardstick: yardstick.map(str::to_owned),
+            unit: if setup.play().is_some() { "games" } else { "rows" },
+            yardstick: setup.yardstick_name().map(str::to_owned),
             strength: None,
             first: None,
             began: Instant::now(),
@@ -61,10 +64,11 @@ impl Watcher for Progress {
             _ => (now.games - first.games, now.seconds - first.seconds),
         };
         let pace = format!(
-            "{} left, generation {}, {} games/s",
+            "{} left, generation {}, {} {}/s",
             clock(left),
             grouped(now.generation),
-            grouped((games as f64 / seconds.max(1e-6)) as u64)
+            grouped((games as f64 / seconds.max(1e-6)) as u64),
+            self.unit
         );
         let strength = self.strength.map(|strength| match &self.yardstick {
             Some(yardstick) => format!("{strength:.2} against {yardstick}"),
@@ -82,10 +86,10 @@ impl Watcher for Progress {
         }
     }
 
-    fn warn(&mut self, warning: &str) {
+    fn note(&mut self, line: &str) {
         match &self.bar {
-            Some(bar) => bar.suspend(|| output::warn(warning)),
-            None => output::warn(warning),
+            Some(bar) => bar.suspend(|| output::note(line)),
+            None => output::note(line),
         }
     }
 

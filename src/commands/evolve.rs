@@ -137,7 +137,7 @@ pub fn finish(run: Run, stop: &AtomicBool, context: &Context) -> Result<ExitCode
         counted(rayon::current_num_threads() as u64, "thread"),
         base::simd::Simd::detect().name(),
     ));
-    let mut progress = Progress::new(run.setup.yardstick_name());
+    let mut progress = Progress::new(&run.setup);
     let outcome = run.finish(stop, &mut progress)?;
     let chart = outcome.run.join(lab::forecast::CHART_FILE);
     let forecast = outcome

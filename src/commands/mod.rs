@@ -26,8 +26,10 @@ mod solve;
 
 use std::process::ExitCode;
 
-use arena::Arena;
+use arena::solver::{Limits, Solver};
+use arena::{Arena, Player};
 use base::Result;
+use games::position::Line;
 use lab::Registry;
 use lab::players::{Contestant, Roster};
 use serde::Serialize;
@@ -98,7 +100,18 @@ impl Context {
     fn player(&self, arena: &dyn Arena, spec: &str) -> Result<Contestant> {
         let contestant = Roster::new(&self.registry, arena).find(spec)?;
         contestant.warning.iter().for_each(|warning| output::warn(warning));
+        if matches!(contestant.player, Player::Perfect(_)) {
+            note_if_slow_to_solve(arena, &Line::default());
+        }
         Ok(contestant)
+    }
+}
+
+/// The solver is silent while it works, which could be taken for a hang.
+fn note_if_slow_to_solve(arena: &dyn Arena, line: &Line) {
+    let mut probe = Solver::new(Limits::quick(arena.description()));
+    if arena.solve(line, &mut probe).is_err_and(|error| !error.is_fault()) && probe.has_given_up() {
+        output::note("This needs a long search. The solver may take half a minute to answer or to give up.");
     }
 }
 

@@ -6,7 +6,7 @@ use games::position::Line;
 use games::{Turn, record};
 use serde_json::json;
 
-use super::{Context, whole};
+use super::{Context, note_if_slow_to_solve, whole};
 
 /// Work out a position's exact value and all its best moves
 #[derive(clap::Args)]
@@ -37,6 +37,9 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         .map_err(|error| error.at("--position"))?;
     record::play_moves(&mut *position, &args.moves.unwrap_or_default())
         .map_err(|error| error.at("--moves"))?;
+    if args.positions >= Limits::default().positions {
+        note_if_slow_to_solve(&*arena, position.line());
+    }
     let mut solver = Solver::new(Limits { positions: args.positions, megabytes: args.memory.into() });
     let solution =
         arena.solve(position.line(), &mut solver).map_err(|error| match solver.has_given_up() {

@@ -22,6 +22,17 @@ fn evolution_is_told_from_its_control_and_names_stay_text() {
 }
 
 #[test]
+fn an_interval_of_shares_stays_between_0_and_1() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "few.toml",
+        "recipe = 'nim'\nseeds = 2\ngames = 100\ntest = { opponents = ['random'], games = 4 }",
+    );
+    let mean = sandbox.json("experiment few.toml")["arms"][0]["tests"][0].take();
+    assert_eq!([&mean["low"], &mean["high"]], [0.0, 1.0]);
+}
+
+#[test]
 fn an_interrupted_experiment_ends_as_a_whole_one_does() {
     let sandbox = Sandbox::new();
     sandbox.write("nim.toml", format!("{NIM}vary.genome.rate = [0.002, 0.02]"));

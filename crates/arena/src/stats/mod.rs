@@ -57,6 +57,14 @@ pub struct Estimate {
     pub high: f64,
 }
 
+impl Estimate {
+    /// With the interval cut to the values that a share can have.
+    #[must_use]
+    pub fn as_share(self) -> Self {
+        Self { low: self.low.clamp(0.0, self.score), high: self.high.clamp(self.score, 1.0), ..self }
+    }
+}
+
 impl std::fmt::Display for Estimate {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let digits = f.precision().unwrap_or(3);
@@ -75,7 +83,7 @@ pub fn share_interval(values: &Moments, evidence: u64) -> Estimate {
     let mean_square = values.squares / values.count.max(1) as f64 + score * score;
     let variance = (real * mean_square + imagined / 2.0) / total - mean * mean;
     let reach = Z95 * (variance.max(0.0) / total).sqrt();
-    Estimate { score, low: (mean - reach).clamp(0.0, score), high: (mean + reach).clamp(score, 1.0) }
+    Estimate { score, low: mean - reach, high: mean + reach }.as_share()
 }
 
 /// Student's interval for a mean of unbounded values, of which `evidence` are independent.

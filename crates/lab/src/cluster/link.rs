@@ -23,6 +23,7 @@ pub enum News {
     /// All that the server held has been passed on.
     CaughtUp,
     Warning(String),
+    Note(String),
 }
 
 /// The newest migrant that the server has not confirmed. A newer one takes its place.
@@ -96,7 +97,7 @@ impl Link {
         loop {
             match self.inbox.blocking_recv() {
                 Some(News::Migrant(migrant)) => migrants.push(migrant),
-                Some(News::Unfit) => {}
+                Some(News::Unfit | News::Note(_)) => {}
                 Some(News::Warning(warning)) => return Err(Error::fault(warning)),
                 Some(News::CaughtUp) | None => return Ok(migrants),
             }
@@ -111,10 +112,14 @@ async fn serve(mut wire: Wire, outbox: &Outbox, news: &Sender<News>, address: &s
         let is_working = is_connected
             && matches!(timeout(LONGEST_ROUND, exchange(&mut wire, outbox, news)).await, Ok(Ok(())));
         if is_working != std::mem::replace(&mut was_working, is_working) {
-            let state =
-                if is_working { "is back" } else { "does not answer; breeding goes on alone until it does" };
+            let change = match is_working {
+                true => News::Note(format!("The cluster at {address} is back.")),
+                false => News::Warning(format!(
+                    "the cluster at {address} does not answer; breeding goes on alone until it does"
+                )),
+            };
             // If the run has ended, so does this loop.
-            let _ = news.send(News::Warning(format!("the cluster at {address} {state}"))).await;
+            let _ = news.send(change).await;
         }
         sleep(POLL).await;
     }

@@ -80,6 +80,8 @@ pub struct Arm {
     pub seeds: Vec<u64>,
     /// For each test opponent.
     pub trained_against: Vec<bool>,
+    /// Whether its scores lie between 0 and 1, as they do unless the game has one seat.
+    pub(super) has_shares: bool,
     pub(super) recipe: Recipe,
     pub(super) home: PathBuf,
     /// It changes with the recipe, so that an edited experiment never reuses stale runs.
@@ -199,6 +201,7 @@ impl Plan {
             name: name.to_owned(),
             seeds,
             trained_against,
+            has_shares: setup.description().seats.len() > 1,
             recipe: setup.recipe.clone(),
             home: home.to_owned(),
             folder,

@@ -76,7 +76,9 @@ impl Report {
             let mean = |(test, opponent): (usize, &String)| Mean {
                 opponent: opponent.clone(),
                 trained_against: arm.trained_against[test],
-                estimate: sample(index, test).map(Sample::estimate),
+                estimate: sample(index, test)
+                    .map(Sample::estimate)
+                    .map(|mean| if arm.has_shares { mean.as_share() } else { mean }),
             };
             let runs = done(index).count();
             ArmResult {

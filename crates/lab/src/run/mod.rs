@@ -80,7 +80,11 @@ pub trait Watcher {
     /// Training is over and the verdict's games begin.
     fn testing(&mut self);
 
-    fn warn(&mut self, _warning: &str) {}
+    fn note(&mut self, _line: &str) {}
+
+    fn warn(&mut self, warning: &str) {
+        self.note(&format!("warning: {warning}"));
+    }
 }
 
 pub struct Unwatched;

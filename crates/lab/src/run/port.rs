@@ -101,6 +101,7 @@ impl Port {
                 }
                 News::Migrant(_) | News::Unfit => journal.dropped += 1,
                 News::Warning(warning) => watcher.warn(&warning),
+                News::Note(note) => watcher.note(&note),
                 News::CaughtUp => {}
             }
         }
