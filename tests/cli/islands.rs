@@ -7,6 +7,8 @@ use serde_json::Value;
 
 use crate::sandbox::{QUICK, Running, Sandbox, succeeded};
 
+const PATIENCE: Duration = Duration::from_secs(120);
+
 #[test]
 fn islands_trade_and_are_a_function_of_the_seed() {
     for recipe in
@@ -48,7 +50,7 @@ fn migrants_and_past_champions_are_players() {
 
 #[track_caller]
 fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(120);
+    let deadline = Instant::now() + PATIENCE;
     while !holds() {
         assert!(Instant::now() < deadline, "never saw {what}");
         std::thread::sleep(Duration::from_millis(500));
@@ -70,6 +72,19 @@ fn server(sandbox: &Sandbox, port: u16) -> Running {
 
 fn url(port: u16) -> String {
     format!("nats://ann:s3cr%40t@127.0.0.1:{port}")
+}
+
+/// Speaks the server's own protocol.
+fn client(port: u16) -> TcpStream {
+    let mut client = TcpStream::connect(("127.0.0.1", port)).unwrap();
+    client.set_read_timeout(Some(PATIENCE)).unwrap();
+    write!(client, "CONNECT {{\"user\":\"ann\",\"pass\":\"s3cr@t\",\"verbose\":false}}\r\n").unwrap();
+    client
+}
+
+#[track_caller]
+fn await_line(client: &TcpStream, words: &str) {
+    assert!(BufReader::new(client).lines().any(|line| line.unwrap().contains(words)), "never read {words}");
 }
 
 fn node(sandbox: &Sandbox, name: &str, command: &str) -> Running {
@@ -153,11 +168,13 @@ fn migration_outlives_the_server_a_node_and_rubbish() {
     assert!(names_from(&sandbox, "b", "a").starts_with(&kept));
 
     let subject = format!("playbreed.{}", shown(&sandbox, "a")["kinship"].as_str().unwrap());
-    let mut client = TcpStream::connect(("127.0.0.1", port)).unwrap();
-    let rubbish = format!("PUB {subject}.head.x 3\r\nbad\r\nPUB {subject}.head.y 12\r\n{{\"parts\":[]}}\r\n");
-    write!(client, "CONNECT {{\"user\":\"ann\",\"pass\":\"s3cr@t\",\"verbose\":false}}\r\n{rubbish}PING\r\n")
-        .unwrap();
-    assert!(BufReader::new(&client).lines().any(|line| line.unwrap() == "PONG"));
+    let mut client = client(port);
+    write!(
+        client,
+        "PUB {subject}.head.x 3\r\nbad\r\nPUB {subject}.head.y 12\r\n{{\"parts\":[]}}\r\nPING\r\n"
+    )
+    .unwrap();
+    await_line(&client, "PONG");
     eventually("the rubbish counted", || shown(&sandbox, "a")["migrants_dropped"] == 2);
 
     for file in ["a.log", "a/recipe.toml", "a/run.db", "a/run.db-wal", "a/champion.json"] {
@@ -166,6 +183,26 @@ fn migration_outlives_the_server_a_node_and_rubbish() {
             "{file}"
         );
     }
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_node_that_is_refused_the_stream_for_a_moment_still_joins() {
+    let (sandbox, port) = (Sandbox::new(), free_port());
+    let _server = server(&sandbox, port);
+    // A stream in the way gets the answer that the loser of a race to create one gets.
+    let config = r#"{"name":"RIVAL","subjects":["playbreed.>"]}"#;
+    let mut client = client(port);
+    write!(client, "SUB made 1\r\nPUB $JS.API.STREAM.CREATE.RIVAL made {}\r\n{config}\r\n", config.len())
+        .unwrap();
+    await_line(&client, "stream_create_response");
+    write!(client, "SUB $JS.EVENT.ADVISORY.API 2\r\nPING\r\n").unwrap();
+    await_line(&client, "PONG");
+
+    let _node = node(&sandbox, "a", &format!("evolve othello-squares --out a --cluster {}", url(port)));
+    await_line(&client, "subjects overlap");
+    write!(client, "PUB $JS.API.STREAM.DELETE.RIVAL gone 0\r\n\r\n").unwrap();
+    eventually("the node at work", || sandbox.read("a.log").contains("Breeding"));
 }
 
 #[test]

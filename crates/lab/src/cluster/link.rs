@@ -57,8 +57,7 @@ impl Link {
             let options = address.options().await?;
             let connect = async {
                 let mut wire = Wire::new(options.connect(&address.public).await?, kinship, node);
-                wire.open().await?;
-                wire.take_ticket().await.map(|ticket| (wire, ticket))
+                enrol(&mut wire).await.map(|ticket| (wire, ticket))
             };
             timeout(2 * TIMEOUT, connect)
                 .await
@@ -101,6 +100,21 @@ impl Link {
                 Some(News::Warning(warning)) => return Err(Error::fault(warning)),
                 Some(News::CaughtUp) | None => return Ok(migrants),
             }
+        }
+    }
+}
+
+/// Nodes that start together race to create the stream, and the server refuses the loser for a moment.
+async fn enrol(wire: &mut Wire) -> Result<u64, async_nats::Error> {
+    let deadline = Instant::now() + TIMEOUT / 2;
+    loop {
+        let attempt = async {
+            wire.open().await?;
+            wire.take_ticket().await
+        };
+        match attempt.await {
+            Err(_) if Instant::now() < deadline => sleep(POLL / 5).await,
+            outcome => return outcome,
         }
     }
 }
