@@ -9,7 +9,7 @@ use lab::cluster::Address;
 use lab::recipe::{Budget, Source, parse_time};
 use lab::run::{Membership, Run};
 
-use super::Context;
+use super::{Context, work_limit};
 use crate::output;
 use crate::progress::Progress;
 
@@ -74,17 +74,16 @@ pub struct BudgetArgs {
     #[arg(long, value_parser = parse_time, allow_hyphen_values = true)]
     time: Option<Duration>,
     /// Stop at this many generations in all
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(i64).range(1..))]
-    generations: Option<i64>,
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = work_limit)]
+    generations: Option<u64>,
     /// Stop at this many training games in all
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(i64).range(1..))]
-    games: Option<i64>,
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = work_limit)]
+    games: Option<u64>,
 }
 
 impl BudgetArgs {
     pub fn budget(&self) -> Option<Budget> {
-        let [generations, games] = [self.generations, self.games].map(|limit| limit.map(i64::unsigned_abs));
-        Some(Budget { time: self.time, generations, games, fitness: None })
+        Some(Budget { time: self.time, generations: self.generations, games: self.games, fitness: None })
             .filter(|&budget| budget != Budget::NONE)
     }
 }

@@ -74,7 +74,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         output::note(&format!("{} bytes", grouped(bytes)));
         return context.report(&json!({"bytes": bytes, "code": code}), &code);
     };
-    files::write(path, code.as_bytes())?;
+    files::write_named(path, code.as_bytes())?;
     context.report(
         &json!({"bytes": bytes, "file": path}),
         &format!("Wrote {} bytes to {}\n", grouped(bytes), path.display()),

@@ -80,7 +80,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let data: Data = settings::decode(flags.collect())?;
     let (report, warnings) = forecaster.apply(&args.csv, &data)?;
     warnings.iter().for_each(|warning| output::warn(warning));
-    args.chart.map(|path| files::write(&path, report.chart.as_bytes())).transpose()?;
+    args.chart.map(|path| files::write_named(&path, report.chart.as_bytes())).transpose()?;
     let errors = report
         .test
         .as_ref()

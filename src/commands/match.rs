@@ -110,6 +110,9 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     if args.b.is_none() && seats > 1 {
         refuse!("name an opponent for {}, such as `random`", args.a);
     }
+    if args.sprt.is_some() && seats != 2 {
+        refuse!("--sprt needs a game for two seats");
+    }
     let (a, b) =
         (context.player(arena, &args.a)?, context.player(arena, args.b.as_deref().unwrap_or("random"))?);
     let mut recorder = args.record.as_deref().map(|path| Recorder::create(path, arena)).transpose()?;
@@ -119,9 +122,6 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     };
 
     let mut sprt = args.sprt;
-    if sprt.is_some() && seats != 2 {
-        refuse!("--sprt needs a game for two seats");
-    }
     let games = args.games.unwrap_or(if sprt.is_some() { 200_000 } else { 1000 });
     let began = Instant::now();
     let tally = matches::play_observed(arena, &fixture, games, &mut |_, set| {
@@ -167,8 +167,8 @@ fn describe(report: &Report, a: &str, b: &str) -> String {
     }
     if let Some(Sprt { elo0, elo1, llr, accepted, .. }) = report.sprt {
         let finding = match accepted {
-            Some("H1") => format!("H1 accepted: the difference is nearer {elo1} Elo or more than {elo0}"),
-            Some(_) => format!("H0 accepted: the difference is nearer {elo0} Elo or less than {elo1}"),
+            Some("H1") => format!("H1 accepted: the difference is above {elo0} Elo"),
+            Some(_) => format!("H0 accepted: the difference is below {elo1} Elo"),
             None => "undecided when the games ran out".to_owned(),
         };
         text += &format!("SPRT {finding} (log-likelihood ratio {llr:.2}, bounds at ±{:.2}).\n", sprt::BOUND);

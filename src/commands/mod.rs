@@ -115,13 +115,22 @@ fn note_if_slow_to_solve(arena: &dyn Arena, line: &Line) {
     }
 }
 
-/// A count of games, with or without commas between the thousands.
-fn games_count(text: &str) -> Result<u64> {
-    const MOST_GAMES: u64 = 100_000_000;
+/// A count with or without commas between the thousands.
+fn count(text: &str, most: u64) -> Result<u64> {
     match text.trim().replace([',', '_'], "").parse() {
-        Ok(games @ 1..=MOST_GAMES) => Ok(games),
-        _ => base::refuse!("give a whole number from 1 to {}", base::text::grouped(MOST_GAMES)),
+        Ok(count) if (1..=most).contains(&count) => Ok(count),
+        _ => base::refuse!("give a whole number from 1 to {}", base::text::grouped(most)),
     }
+}
+
+/// The size of a match.
+fn games_count(text: &str) -> Result<u64> {
+    count(text, 100_000_000)
+}
+
+/// A limit on work, which may be too high ever to be reached.
+fn work_limit(text: &str) -> Result<u64> {
+    count(text, 1_000_000_000_000_000)
 }
 
 /// A number for JSON, with no decimal point when it is whole.

@@ -6,7 +6,7 @@ use games::position::Line;
 use games::{Turn, record};
 use serde_json::json;
 
-use super::{Context, note_if_slow_to_solve, whole};
+use super::{Context, note_if_slow_to_solve, whole, work_limit};
 
 /// Work out a position's exact value and all its best moves
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     position: Option<String>,
     /// Give up after visiting this many positions
-    #[arg(long, value_name = "N", default_value_t = Limits::default().positions, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = Limits::default().positions, value_parser = work_limit)]
     positions: u64,
     /// The size of the table of known positions, in megabytes
     #[arg(long, value_name = "MB", default_value_t = Limits::default().megabytes as u16, value_parser = clap::value_parser!(u16).range(1..=16_384))]

@@ -39,7 +39,7 @@ fn a_recipes_mistakes_get_their_line() {
 fn numbers_out_of_range_are_refused() {
     let sandbox = Sandbox::new();
     sandbox.refuses("evolve othello --time -5s", &["positive length of time"]);
-    sandbox.refuses("evolve othello --generations 0", &["--generations"]);
+    sandbox.refuses("evolve othello --generations 0", &["--generations", "a whole number from 1"]);
     sandbox.refuses("match othello swh swh --noise 2", &["--noise", "from 0 to 1"]);
     sandbox.refuses("match othello swh swh --seat 2", &["--seat", "from 0 to 1"]);
     sandbox.refuses("match othello swh swh --openings 100", &["shorter openings"]);

@@ -23,6 +23,16 @@ fn an_export_is_ascii_and_says_its_size() {
 }
 
 #[test]
+#[cfg(unix)]
+fn an_export_goes_through_a_link() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bot.py", "old");
+    std::os::unix::fs::symlink("bot.py", sandbox.path("link.py")).unwrap();
+    sandbox.text("export swh -o link.py");
+    assert!(sandbox.path("link.py").is_symlink() && sandbox.read("bot.py").contains("def evaluate("));
+}
+
+#[test]
 fn what_cannot_be_exported_says_what_to_use() {
     let sandbox = Sandbox::new();
     sandbox.write("c.b98", "11M");

@@ -84,6 +84,14 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     })
 }
 
+/// Writes to a path that the user named. A pipe, a device or a link is written through, not replaced.
+pub fn write_named(path: &Path, bytes: &[u8]) -> Result<()> {
+    match fs::symlink_metadata(path) {
+        Ok(entry) if !entry.is_file() => fs::write(path, bytes).map_err(|error| cannot_write(path, error)),
+        _ => write(path, bytes),
+    }
+}
+
 pub fn cannot_write(path: &Path, error: impl std::fmt::Display) -> Error {
     Error::fault(format!("cannot write {}: {error}", path.display()))
 }

@@ -77,8 +77,8 @@ impl<G: Game> Referee<'_, G> {
             std::array::from_fn(|lane| [lanes.player(lane, 0).rng(), lanes.player(lane, 1).rng()]);
         let (mut playing, mut chosen, mut seats) = ([0; LOCKSTEP], [0; LOCKSTEP], [0; LOCKSTEP]);
         let mut count = 0;
-        for lane in 0..LOCKSTEP {
-            if let Turn::Seat(seat) = game.turn(&lanes.states[lane])
+        for (lane, state) in lanes.states.iter().enumerate() {
+            if let Turn::Seat(seat) = game.turn(state)
                 && lanes.plies[lane] < cap
             {
                 (playing[count], seats[lane], count) = (lane, seat, count + 1);
