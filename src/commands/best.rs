@@ -53,7 +53,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     setup.recipe.migration.games = args.games.unwrap_or(2 * setup.recipe.validation.games);
     let (scores, _) = compare(setup, &entrants, &[], Stream::new(1).purpose("best"))?;
     let order = evolve::selection::ranking(&scores);
-    files::write(&args.out, setup.saved(&entrants[order[0]]).to_json().as_bytes())?;
+    files::write_named(&args.out, setup.saved(&entrants[order[0]]).into_json().as_bytes())?;
 
     let rows: Vec<_> =
         order.iter().map(|&at| vec![origins[at].clone(), format!("{:.3}", scores[at])]).collect();

@@ -86,7 +86,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     for (Level { rung: Rung { model, generation, lookahead }, elo, step }, path) in
         levels.iter().zip((1..).map(path))
     {
-        files::write(&path, SavedPlayer::new(&**model, game, *lookahead).to_json().as_bytes())?;
+        files::write(&path, SavedPlayer::new(&**model, game, *lookahead).into_json().as_bytes())?;
         let (depth, mistakes) = (lookahead.depth, lookahead.mistakes);
         let age = generation.map_or("latest".to_owned(), |generation| format!("generation {generation}"));
         rows.push(vec![

@@ -1,3 +1,5 @@
+use serde_json::Value;
+
 use crate::sandbox::{QUICK, Sandbox};
 
 #[test]
@@ -10,6 +12,25 @@ fn weights_learn() {
     );
     sandbox.text(&format!("evolve mine.toml --generations 9 --out run {QUICK}"));
     assert!(sandbox.score("othello run random") > 0.7);
+}
+
+#[test]
+fn wins_over_a_partner_teach_only_if_they_are_studied() {
+    let sandbox = Sandbox::new();
+    // Whoever moves second wins, so a defeat lowers one weight and a win raises another.
+    sandbox.write(
+        "mine.toml",
+        "game = 'nim,pile=2,take=1,last=wins'\ngenome = { tuples = ['cells'], variation.spread = 0 }\noptimiser.kind = 'blend'\n\
+        learning = { games = 20, partners = ['random'], sparring = 1.0 }",
+    );
+    let signs = |share: &str| {
+        let flags = format!("--set learning.wins_studied={share} --generations 3 --out run{share} {QUICK}");
+        sandbox.text(&format!("evolve mine.toml {flags}"));
+        let saved: Value = serde_json::from_str(&sandbox.read(&format!("run{share}/champion.json"))).unwrap();
+        let weights = saved["genome"]["weights"][0].as_str().unwrap().split(' ');
+        weights.map(|weight| weight.parse::<i16>().unwrap().signum()).collect::<Vec<_>>()
+    };
+    assert_eq!([signs("1"), signs("0")], [[0, -1, 1], [0, -1, 0]]);
 }
 
 #[test]

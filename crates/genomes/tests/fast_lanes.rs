@@ -42,7 +42,9 @@ fn every_shape_scores_and_chooses_as_its_tables_say() {
     for settings in shapes {
         let species = (ntuple::KIND.species)(Blueprint { game, settings, start: None }).unwrap();
         let saved = species.express(&species.random(&mut rng)).save(game);
-        let weights = numbers(&saved["weights"]);
+        let rows = saved["weights"].as_array().unwrap().iter().map(|row| row.as_str().unwrap());
+        let weights: Vec<i64> =
+            rows.flat_map(|row| row.split(' ')).map(|word| word.parse().unwrap()).collect();
         let model = (ntuple::KIND.load)(saved.clone(), game).unwrap();
         let player = model.player(Lookahead { endings: false, ..Lookahead::default() });
         for _ in 0..3 {

@@ -107,7 +107,7 @@ impl<'a> Roster<'a> {
     pub fn file_of(&self, spec: &str) -> Result<Option<(PathBuf, Option<String>)>> {
         let (name, mut options) = Options::split(spec);
         let origin = origin(self.registry, &self.arena.description().players, name, self.home)?;
-        let text = self.pick(&origin, name, &mut options)?.map(|picked| picked.to_json());
+        let text = self.pick(&origin, name, &mut options)?.map(|picked| picked.into_json());
         Ok(match origin {
             Origin::File(path) if text.is_some() => Some((path.with_file_name(""), text)),
             Origin::File(path) => Some((path, None)),

@@ -88,7 +88,7 @@ impl SavedPlayer {
     }
 
     fn parse(text: &str) -> Result<Self> {
-        let value: Value = serde_json::from_str(text).map_err(|error| {
+        let mut value: Value = serde_json::from_str(text).map_err(|error| {
             let problem = if error.is_eof() {
                 "the file is cut short; copy it again"
             } else {
@@ -100,7 +100,9 @@ impl SavedPlayer {
             refuse!("this is not a player file: it lacks \"format\": \"{FORMAT}\"");
         }
         check_version("player file", value["version"].as_u64().unwrap_or(VERSION), VERSION)?;
-        let saved: Self = settings::decode(value)?;
+        // Decoding would copy the genome, which may be large.
+        let genome = value.get_mut("genome").map(Value::take).unwrap_or_default();
+        let saved = Self { genome, ..settings::decode(value)? };
         saved.lookahead().check()?;
         Ok(saved)
     }
@@ -151,9 +153,12 @@ impl SavedPlayer {
         }
     }
 
-    pub fn to_json(&self) -> String {
-        let mut text = String::new();
-        lay_out(&settings::encode(self), 0, &mut text);
+    pub fn into_json(mut self) -> String {
+        // Encoding would copy the genome.
+        let (genome, mut text) = (self.genome.take(), String::new());
+        let mut value = settings::encode(&self);
+        value["genome"] = genome;
+        lay_out(&value, 0, &mut text);
         text + "\n"
     }
 }

@@ -9,6 +9,7 @@ mod network;
 mod pairs;
 mod patterns;
 mod reshaping;
+mod rows;
 mod shape;
 mod species;
 

@@ -10,8 +10,8 @@ use games::{Description, Placements, diagram};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::rows;
 use super::shape::{Plan, Shape, Shortcut};
-
 use crate::Model;
 use crate::export::Export;
 use crate::numbers::{check_scale, quantise, readable, to_real};
@@ -173,11 +173,12 @@ impl Evaluator for Network {
 struct Saved {
     shape: Plan,
     scale: f64,
-    weights: Vec<i16>,
+    weights: Vec<String>,
 }
 
 pub fn load(saved: Value, game: &Description) -> Result<Arc<dyn Model>> {
     let Saved { shape, scale, weights } = settings::decode(saved)?;
+    let weights = rows::read(&weights).map_err(|error| error.under("weights"))?;
     check_scale(scale)?;
     let shape = Shape::new(shape, game).map_err(|error| error.under("shape"))?;
     if weights.len() != shape.weights() {
@@ -231,7 +232,7 @@ impl Model for Network {
         settings::encode(&Saved {
             shape: self.shape.plan.clone(),
             scale: self.scale,
-            weights: self.weights().to_vec(),
+            weights: rows::write(self.weights()),
         })
     }
 

@@ -150,6 +150,8 @@ pub struct Learning {
     /// Other players, and the share of the games that are against one of them.
     pub partners: Vec<String>,
     pub sparring: f64,
+    /// The share of the wins over a partner that are learned from. Beating a weak one teaches bad habits.
+    pub wins_studied: f64,
     /// How far a child's rate and exploration stray from its parent's, as the deviation of their logarithms.
     pub heredity: f64,
 }
@@ -164,6 +166,7 @@ impl Default for Learning {
             depth: 1,
             partners: Vec::new(),
             sparring: 0.1,
+            wins_studied: 1.0,
             heredity: 0.0,
         }
     }
@@ -175,6 +178,7 @@ impl Learning {
         within("rate", self.rate, 1e-9..=10.0)?;
         within("lambda", self.lambda, 0.0..=1.0)?;
         within("sparring", self.sparring, 0.0..=1.0)?;
+        within("wins_studied", self.wins_studied, 0.0..=1.0)?;
         within("heredity", self.heredity, 0.0..=1.0)?;
         Lookahead { depth: self.depth, ..Lookahead::default() }.check()
     }

@@ -75,6 +75,10 @@ impl School<'_> {
             };
             play.arena.play(&fixture, trial..trial + 1, &mut results)?;
             drop(player);
+            if partner.is_some() && seats > 1 {
+                let studies_a_win = stream.purpose("wins").at(trial).rng().chance(learning.wins_studied);
+                results.retain(|game| game.share < 1.0 || studies_a_win);
+            }
             // Unless each seat has its own view, one seat's views serve for both.
             let owners = if partner.is_none() && learner.inputs().viewpoint == Viewpoint::Own {
                 0..seats

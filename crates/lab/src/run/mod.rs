@@ -35,6 +35,7 @@ use crate::recipe::{Budget, Source};
 use crate::cluster::{Address, Link, node_name};
 use crate::verdict::{self, Verdict};
 use crate::{Registry, files, forecast};
+use breeder::Checkpoint;
 use folder::Folder;
 use port::Port;
 use sitting::Sitting;
@@ -220,6 +221,9 @@ impl Run {
             }
         };
         self.store.set_verdict(&verdict, &leaders.champion)?;
+        let Checkpoint { generations, games, .. } = breeder.checkpoint;
+        // The report needs the memory.
+        drop((breeder, leaders));
         let seconds = self.store.time()?.as_secs_f64();
         self.store.close();
         let write_report = |report: crate::registry::Reporter| {
@@ -236,8 +240,8 @@ impl Run {
             champion: self.folder.path.join(CHAMPION_FILE),
             run: self.folder.path,
             seed: setup.recipe.seed.unwrap_or(1),
-            generations: breeder.checkpoint.generations,
-            games: breeder.checkpoint.games,
+            generations,
+            games,
             seconds,
             verdict,
             forecast,

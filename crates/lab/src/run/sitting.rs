@@ -107,6 +107,6 @@ impl Sitting<'_> {
 
     pub fn write_champion(&self, champion: &Champion) -> Result<()> {
         let saved = self.setup.saved(&champion.genes);
-        files::write(&self.path.join(CHAMPION_FILE), saved.to_json().as_bytes())
+        files::write(&self.path.join(CHAMPION_FILE), saved.into_json().as_bytes())
     }
 }

@@ -23,10 +23,13 @@ const VERSION: u64 = 1;
 const MOST_CHAMPIONS: usize = 32;
 /// Fewer are kept of those that would take more bytes than this.
 const CHAMPIONS_ROOM: usize = 32 << 20;
+/// SQLite holds a row in memory several times over, so a checkpoint is stored in parts of this size.
+const CHECKPOINT_PART: usize = 1 << 20;
 
 const SCHEMA: &str = "
-    CREATE TABLE run (recipe TEXT NOT NULL, seconds REAL NOT NULL, checkpoint BLOB, checksum INTEGER, verdict TEXT,
+    CREATE TABLE run (recipe TEXT NOT NULL, seconds REAL NOT NULL, checksum INTEGER, verdict TEXT,
         node TEXT, cluster TEXT, migrants_dropped INTEGER NOT NULL DEFAULT 0);
+    CREATE TABLE checkpoint (part INTEGER PRIMARY KEY, bytes BLOB NOT NULL);
     CREATE TABLE generations (
         generation INTEGER PRIMARY KEY, games INTEGER NOT NULL, seconds REAL NOT NULL,
         best_fitness REAL, mean_fitness REAL, diversity REAL NOT NULL, size REAL NOT NULL,
@@ -213,8 +216,12 @@ impl Store {
     }
 
     pub fn checkpoint(&self) -> Result<Option<Checkpoint>> {
-        let Some(bytes) = self.field::<Option<Vec<u8>>>("checkpoint")? else { return Ok(None) };
-        if self.field::<i64>("checksum")? != checksum(&bytes) {
+        let Some(expected) = self.field::<Option<i64>>("checksum")? else { return Ok(None) };
+        let mut bytes = Vec::new();
+        self.rows("SELECT bytes FROM checkpoint ORDER BY part", |row| {
+            row.get::<_, Vec<u8>>(0).map(|part| bytes.extend(part))
+        })?;
+        if checksum(&bytes) != expected {
             return Err(damaged(&self.path, "the checkpoint fails its checksum"));
         }
         self.unpack(&bytes).map(Some)
@@ -271,9 +278,9 @@ impl Store {
     pub fn save(&mut self, checkpoint: &Checkpoint, time: Duration, journal: &Journal) -> Result<()> {
         let mut save = || {
             let transaction = self.connection.transaction()?;
-            let bytes = pack(checkpoint);
-            let update = "UPDATE run SET checkpoint = ?, checksum = ?, seconds = ?, verdict = NULL";
-            transaction.execute(update, params![bytes, checksum(&bytes), time.as_secs_f64()])?;
+            let checksum = replace_checkpoint(&transaction, checkpoint)?;
+            let update = "UPDATE run SET checksum = ?, seconds = ?, verdict = NULL, migrants_dropped = migrants_dropped + ?";
+            transaction.execute(update, params![checksum, time.as_secs_f64(), journal.dropped])?;
             journal
                 .generations
                 .iter()
@@ -293,8 +300,6 @@ impl Store {
                     ],
                 )?;
             }
-            transaction
-                .execute("UPDATE run SET migrants_dropped = migrants_dropped + ?", [journal.dropped])?;
             transaction.commit()
         };
         let saved = save();
@@ -306,6 +311,15 @@ impl Store {
             "The last checkpoint is whole: make room on the disk if it is full, then use `playbreed resume`";
         result.map(drop).map_err(|error| files::cannot_write(&self.path, format!("{error}. {mend}")))
     }
+}
+
+/// Returns its checksum.
+fn replace_checkpoint(connection: &Connection, checkpoint: &Checkpoint) -> rusqlite::Result<i64> {
+    let bytes = pack(checkpoint);
+    connection.execute("DELETE FROM checkpoint", [])?;
+    let mut insert = connection.prepare_cached("INSERT INTO checkpoint (bytes) VALUES (?)")?;
+    bytes.chunks(CHECKPOINT_PART).try_for_each(|part| insert.execute([part]).map(drop))?;
+    Ok(checksum(&bytes))
 }
 
 fn insert_generation(connection: &Connection, row: &Generation) -> rusqlite::Result<()> {
