@@ -35,8 +35,12 @@ fn run(cli: Cli, registry: &Registry) -> Result<ExitCode> {
     signals::install()?;
     let engines = if cli.allow_engines { Engines::Allowed } else { Engines::Refused };
     let context = Context { registry: registry.with_engines(engines), json: cli.json };
-    // A worker runs the command, since it has the larger stack and hands out work without waking anyone.
-    rayon::scope(|_| cli.command.run(&context))
+    match cli.command {
+        // It only waits, and would keep a worker from the games that its pages ask for.
+        command @ Command::Serve(_) => command.run(&context),
+        // A worker has the larger stack, and hands out work without waking anyone.
+        command => rayon::scope(|_| command.run(&context)),
+    }
 }
 
 pub fn main(registry: &Registry) -> ExitCode {

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use arena::{Conditions, Fixture, matches};
 use base::{Error, Options, Result, Stream};
@@ -12,7 +11,7 @@ use genomes::Kind;
 use lab::Registry;
 use lab::players::Roster;
 use lab::recipe::Source;
-use lab::run::{Run, Unwatched};
+use lab::run::{Interrupt, Run, Unwatched};
 
 /// The games, genomes and recipes that names can refer to, and what can be done with them.
 ///
@@ -84,7 +83,7 @@ impl Playbreed {
         settings.iter().try_for_each(|setting| source.set(setting))?;
         let outcome = on_workers(|| {
             Run::create(&self.registry, &source, Some(folder), None)?
-                .finish(&AtomicBool::new(false), &mut Unwatched)
+                .finish(&Interrupt::default(), &mut Unwatched)
         })?;
         Ok(Bred {
             champion: outcome.champion,

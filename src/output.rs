@@ -1,8 +1,17 @@
 //! Results go to standard output, and everything else to standard error.
 
 use std::io::{self, Write};
+use std::sync::{Mutex, PoisonError};
 
 use base::{Error, Result};
+use indicatif::ProgressBar;
+
+/// The progress bar on the terminal, which would draw over a note that did not first move it aside.
+static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+pub fn set_bar(bar: Option<ProgressBar>) {
+    *BAR.lock().unwrap_or_else(PoisonError::into_inner) = bar;
+}
 
 /// A reader that has gone away is not an error.
 pub fn print(text: &str) -> Result<()> {
@@ -17,7 +26,11 @@ pub fn print(text: &str) -> Result<()> {
 
 pub fn note(line: &str) {
     // There is nowhere left to report a failure to.
-    let _ = writeln!(io::stderr(), "{line}");
+    let write = || drop(writeln!(io::stderr(), "{line}"));
+    match &*BAR.lock().unwrap_or_else(PoisonError::into_inner) {
+        Some(bar) => bar.suspend(write),
+        None => write(),
+    }
 }
 
 pub fn warn(warning: &str) {

@@ -33,6 +33,7 @@ impl Progress {
         let style = ProgressStyle::with_template("{bar:20.cyan/blue} {wide_msg}\n{prefix}")
             .expect("the template is valid");
         let bar = std::io::stderr().is_terminal().then(|| ProgressBar::new(BAR_STEPS).with_style(style));
+        output::set_bar(bar.clone());
         Self {
             bar,
             unit: if setup.play().is_some() { "games" } else { "rows" },
@@ -43,6 +44,11 @@ impl Progress {
             shown: None,
             fewest_undecided: usize::MAX,
         }
+    }
+
+    fn clear(&mut self) {
+        output::set_bar(None);
+        self.bar.take().inspect(|bar| bar.finish_and_clear());
     }
 }
 
@@ -87,15 +93,18 @@ impl Watcher for Progress {
     }
 
     fn note(&mut self, line: &str) {
-        match &self.bar {
-            Some(bar) => bar.suspend(|| output::note(line)),
-            None => output::note(line),
-        }
+        output::note(line);
     }
 
     fn testing(&mut self) {
-        self.bar.take().inspect(|bar| bar.finish_and_clear());
+        self.clear();
         output::note("Testing the champion...");
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.clear();
     }
 }
 

@@ -1,24 +1,93 @@
-//! Ctrl-C and requests to terminate.
+//! Ctrl-C, requests to terminate, and the closing of the terminal.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 use base::{Error, Result};
+use lab::run::{Interrupt, StopReason, TIME_TO_FINISH};
 
-/// While this is set, a signal ends the program at once.
-static STOP: AtomicBool = AtomicBool::new(true);
+use crate::output;
+
+/// Whoever sends a signal other than Ctrl-C is not at the keyboard, and may soon kill the program.
+const TIME_TO_TERMINATE: Duration = Duration::from_secs(1);
+/// Programs such as `timeout` send one signal twice: to the process, and to its group.
+const ECHO: Duration = Duration::from_millis(50);
+
+/// What the first signal lets a command finish. Without any, a signal ends the program at once.
+#[derive(Clone, Copy)]
+pub enum Work {
+    Run,
+    Experiment,
+}
+
+static WORK: OnceLock<Work> = OnceLock::new();
+static INTERRUPT: LazyLock<Interrupt> = LazyLock::new(Interrupt::default);
+static FIRST_SIGNAL: Mutex<Option<Instant>> = Mutex::new(None);
 
 pub fn install() -> Result<()> {
-    let handler = || {
-        if STOP.swap(true, Ordering::Relaxed) {
+    let cannot = |error: &dyn std::fmt::Display| Error::fault(format!("cannot catch signals: {error}"));
+    ctrlc::set_handler(|| handle(StopReason::Interrupt)).map_err(|error| cannot(&error))?;
+    #[cfg(unix)]
+    catch_termination().map_err(|error| cannot(&error))?;
+    Ok(())
+}
+
+/// From now on the first signal only raises this interrupt, so that the work can end cleanly.
+pub fn stop_cleanly(work: Work) -> &'static Interrupt {
+    WORK.get_or_init(|| work);
+    &INTERRUPT
+}
+
+fn handle(reason: StopReason) {
+    let mut first = FIRST_SIGNAL.lock().unwrap_or_else(PoisonError::into_inner);
+    match (WORK.get(), *first) {
+        (Some(&work), None) => {
+            *first = Some(Instant::now());
+            let (grace, finishing) = match work {
+                Work::Run => {
+                    let grace =
+                        if reason == StopReason::Interrupt { TIME_TO_FINISH } else { TIME_TO_TERMINATE };
+                    (
+                        grace,
+                        format!(
+                            "saving the run and finishing its verdict, for at most {} s",
+                            grace.as_secs()
+                        ),
+                    )
+                }
+                Work::Experiment => (Duration::ZERO, "saving the runs that are going on".to_owned()),
+            };
+            output::note(&format!("Stopping: {finishing}. A second Ctrl-C quits at once."));
+            INTERRUPT.raise(reason, grace);
+        }
+        (_, Some(first)) if first.elapsed() < ECHO => {}
+        _ => {
             lab::gtp::kill_all();
             std::process::exit(130);
         }
-    };
-    ctrlc::set_handler(handler).map_err(|error| Error::fault(format!("cannot catch Ctrl-C: {error}")))
+    }
 }
 
-/// From now on the first signal only sets this flag, so that a run can end cleanly.
-pub fn stop_flag() -> &'static AtomicBool {
-    STOP.store(false, Ordering::Relaxed);
-    &STOP
+#[cfg(unix)]
+fn catch_termination() -> std::io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGTERM};
+    // `nohup` protects a program by having it ignore the hangup, and a handler would undo that.
+    let hangup = Some(SIGHUP).filter(|&signal| !is_ignored(signal));
+    let mut signals = signal_hook::iterator::Signals::new(hangup.into_iter().chain([SIGTERM]))?;
+    std::thread::spawn(move || {
+        for signal in &mut signals {
+            handle(if signal == SIGHUP { StopReason::Hangup } else { StopReason::Terminate });
+        }
+    });
+    Ok(())
+}
+
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills in the current one.
+    unsafe {
+        let mut current: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut current) == 0 && current.sa_sigaction == libc::SIG_IGN
+    }
 }

@@ -80,17 +80,18 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
 }
 
 fn levels_table(levels: &[Level], seats: &[String]) -> String {
-    let tail = ["drawn", "capped", "length", "games", "distinct"].map(str::to_owned);
+    let tail = ["drawn", "capped", "forfeited", "length", "games", "distinct"].map(str::to_owned);
     let mut rows = vec![[&["every seat plays".to_owned()], seats, &tail].concat()];
     for level in levels {
         let noise =
             if level.noise > 0.0 { format!(", {:.0}% random", 100.0 * level.noise) } else { String::new() };
         let scores = level.seats.iter().map(|seat| format!("{seat:.2}"));
-        let [drawn, capped] = [level.draws, level.capped]
+        let [drawn, capped, forfeited] = [level.draws, level.capped, level.forfeits]
             .map(|count| format!("{:.0}%", 100.0 * count as f64 / level.games as f64));
         let tail = [
             drawn,
             capped,
+            forfeited,
             format!("{:.1}", level.mean_plies),
             grouped(level.games),
             grouped(level.distinct_games),

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use base::text::table;
-use base::{Result, Stream};
+use base::{Cancel, Result, Stream};
 use lab::cluster::{Address, Link, node_name};
 use lab::files;
 use lab::run::{Archive, compare};
@@ -35,6 +35,7 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let mut archive = Archive::open(&context.registry, &args.dir)?;
+    files::check_output(&args.out)?;
     let mut latest =
         BTreeMap::from([("this run's champion".to_owned(), Arc::new(archive.champion_at(u64::MAX)?))]);
     let names: BTreeMap<String, String> =
@@ -51,7 +52,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let (origins, entrants): (Vec<_>, Vec<_>) = latest.into_iter().unzip();
     let setup = &mut archive.setup;
     setup.recipe.migration.games = args.games.unwrap_or(2 * setup.recipe.validation.games);
-    let (scores, _) = compare(setup, &entrants, &[], Stream::new(1).purpose("best"))?;
+    let (scores, _) = compare(setup, &entrants, &[], Stream::new(1).purpose("best"), Cancel::never())?;
     let order = evolve::selection::ranking(&scores);
     files::write_named(&args.out, setup.saved(&entrants[order[0]]).into_json().as_bytes())?;
 
@@ -62,5 +63,5 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let caution =
         "The winner's score flatters it, since it was picked on these games. Test it with `playbreed match`.";
     let text = format!("{}\nThe best is in {}. {caution}\n", table(&rows, 1), args.out.display());
-    context.report(&json!({"best": args.out, "players": players}), &text)
+    context.report(&json!({"best": args.out.to_string_lossy(), "players": players}), &text)
 }

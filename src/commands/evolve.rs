@@ -1,6 +1,5 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use base::text::counted;
@@ -12,6 +11,7 @@ use lab::run::{Membership, Run};
 use super::{Context, work_limit};
 use crate::output;
 use crate::progress::Progress;
+use crate::signals::{self, Work};
 
 /// Breed a player
 #[derive(clap::Args)]
@@ -101,7 +101,6 @@ impl RunArgs {
     }
 
     pub fn breed(self, mut source: Source, context: &Context) -> Result<ExitCode> {
-        let stop = crate::signals::stop_flag();
         self.set.iter().try_for_each(|assignment| source.set(assignment))?;
         if let Some(seed) = self.seed {
             source.change("seed", seed.into(), "--seed".to_owned());
@@ -119,15 +118,15 @@ impl RunArgs {
                 self.out.as_deref(),
                 self.cluster.membership(None)?.as_ref(),
             )?,
-            stop,
             context,
         )
     }
 }
 
-pub fn finish(run: Run, stop: &AtomicBool, context: &Context) -> Result<ExitCode> {
+pub fn finish(run: Run, context: &Context) -> Result<ExitCode> {
+    let interrupt = signals::stop_cleanly(Work::Run);
     let recipe = &run.setup.recipe;
-    run.setup.warnings.iter().for_each(|warning| output::warn(warning));
+    run.warnings().iter().for_each(|warning| output::warn(warning));
     output::note(&format!(
         "Breeding {} with seed {} in {}, on {} ({}). Ctrl-C stops cleanly.",
         recipe.name,
@@ -137,18 +136,28 @@ pub fn finish(run: Run, stop: &AtomicBool, context: &Context) -> Result<ExitCode
         base::simd::Simd::detect().name(),
     ));
     let mut progress = Progress::new(&run.setup);
-    let outcome = run.finish(stop, &mut progress)?;
+    let outcome = run.finish(interrupt, &mut progress)?;
     let chart = outcome.run.join(lab::forecast::CHART_FILE);
     let forecast = outcome
         .forecast
         .as_ref()
         .map(|report| format!("\n{report}The chart is in {}\n", chart.display()))
         .unwrap_or_default();
+    let mend = match outcome.generations {
+        generations @ 1.. if outcome.verdict.cut_short => {
+            format!(
+                "For the whole verdict, use `playbreed resume {} --generations {generations}`.\n",
+                outcome.run.display()
+            )
+        }
+        _ => String::new(),
+    };
     let text = format!(
-        "{} and {} in {:.1} s.\n\n{}{forecast}The champion is in {}\n",
+        "{} and {} in {:.1} s. It was stopped by {}.\n\n{}{mend}{forecast}The champion is in {}\n",
         counted(outcome.generations, "generation"),
         counted(outcome.games, if outcome.forecast.is_some() { "scored row" } else { "training game" }),
         outcome.seconds,
+        outcome.stopped_by,
         outcome.verdict,
         outcome.champion.display(),
     );

@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::Context;
 use crate::output;
+use crate::signals::{self, Work};
 
 /// Compare methods over many seeds, on equal budgets
 ///
@@ -27,7 +28,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
-    let stop = crate::signals::stop_flag();
     let plan = Plan::read(&context.registry, &args.file)?;
     plan.warnings.iter().for_each(|warning| output::warn(warning));
     let runs: usize = plan.arms.iter().map(|arm| arm.seeds.len()).sum();
@@ -47,7 +47,8 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
             plan.arms[trial.arm].name, trial.seed
         ));
     };
-    let trials = carry_out(&context.registry, &plan, &out, stop, &announce)?;
+    let trials =
+        carry_out(&context.registry, &plan, &out, signals::stop_cleanly(Work::Experiment), &announce)?;
     if trials.len() < runs {
         return Err(Error::fault(format!(
             "stopped after {} of {runs} runs; the same command carries on",

@@ -76,7 +76,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     };
     files::write_named(path, code.as_bytes())?;
     context.report(
-        &json!({"bytes": bytes, "file": path}),
+        &json!({"bytes": bytes, "file": path.to_string_lossy()}),
         &format!("Wrote {} bytes to {}\n", grouped(bytes), path.display()),
     )
 }

@@ -52,7 +52,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let lookahead =
         if let Player::Search(_, lookahead) = contestant.player { lookahead } else { Lookahead::default() };
     let path = |level: usize| args.out.join(format!("level-{level}.json"));
-    if path(1).exists() {
+    if (1..=args.count.into()).any(|level| path(level).exists()) {
         refuse!("{} already holds levels; choose another --out", args.out.display());
     }
     let (folder, mut earlier) = (Path::new(Options::split(&args.player).0), Vec::new());
@@ -97,7 +97,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
             format!("{elo:.0}"),
             step.map(|step| step.to_string()).unwrap_or_default(),
         ]);
-        listed.push(json!({"path": path, "elo": elo, "generation": generation, "depth": depth, "mistakes": mistakes, "step": step}));
+        listed.push(json!({"path": path.to_string_lossy(), "elo": elo, "generation": generation, "depth": depth, "mistakes": mistakes, "step": step}));
     }
     let proven = levels
         .iter()

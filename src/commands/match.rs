@@ -1,6 +1,5 @@
-use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -12,9 +11,11 @@ use arena::{Arena, Conditions, Fixture, GameResult, Openings, stats};
 use base::text::{counted, grouped};
 use base::{Result, Stream, refuse, within};
 use lab::files;
+use lab::players::Contestant;
 use serde::Serialize;
+use serde_json::{Map, Value};
 
-use super::{Context, games_count};
+use super::{Context, faults, games_count};
 
 /// Play two players against each other
 ///
@@ -99,7 +100,8 @@ struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     sprt: Option<Sprt>,
     /// How the outside engines among A and B misbehaved, and how often.
-    incidents: [BTreeMap<&'static str, u64>; 2],
+    incidents: [Map<String, Value>; 2],
+    incident_details: [Map<String, Value>; 2],
 }
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
@@ -133,20 +135,19 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         Ok(if is_decided { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     })?;
     let seconds = began.elapsed().as_secs_f64();
-    recorder.map(Recorder::finish).transpose()?;
     let summary = tally.summary();
     let elo = (seats > 1).then(|| stats::elo(summary.estimate.score, 1.0 / seats as f64));
     let difference =
         (seats == 1 && args.b.is_some()).then(|| matches::difference(arena, &fixture, games)).transpose()?;
-    let incidents = [&a, &b].map(|contestant| match &contestant.player {
-        arena::Player::Program(program) => program.incidents().into_iter().collect(),
-        _ => BTreeMap::new(),
-    });
-    let report = Report { difference, incidents, summary, elo, seconds, sprt };
-    context.report(&report, &describe(&report, &a.name, &b.name))
+    let contestants = [a, b];
+    let incidents = contestants.each_ref().map(faults::incidents);
+    let incident_details = contestants.each_ref().map(faults::incident_details);
+    let report = Report { difference, incidents, incident_details, summary, elo, seconds, sprt };
+    context.report(&report, &describe(&report, &contestants))
 }
 
-fn describe(report: &Report, a: &str, b: &str) -> String {
+fn describe(report: &Report, contestants: &[Contestant; 2]) -> String {
+    let [a, b] = contestants.each_ref().map(|contestant| &contestant.name);
     let Summary { counts, distinct_games, estimate } = report.summary;
     let games = format!(
         "{}, {} distinct, in {:.2} s",
@@ -173,28 +174,17 @@ fn describe(report: &Report, a: &str, b: &str) -> String {
         };
         text += &format!("SPRT {finding} (log-likelihood ratio {llr:.2}, bounds at ±{:.2}).\n", sprt::BOUND);
     }
-    if counts.capped > 0 {
-        text +=
-            &format!("{} hit the limit on length and counted as drawn.\n", counted(counts.capped, "game"));
-    }
-    for (name, forfeits) in [a, b].into_iter().zip(counts.forfeits).filter(|&(_, forfeits)| forfeits > 0) {
-        text += &format!("{name} forfeited {}.\n", counted(forfeits, "game"));
-    }
-    for (name, incidents) in [a, b].into_iter().zip(&report.incidents) {
-        text.extend(
-            incidents.iter().map(|(what, &count)| format!("{name} {what} {}.\n", counted(count, "time"))),
-        );
-    }
+    text += &faults::describe(contestants, &counts.forfeits, counts.capped);
     if distinct_games * 2 < counts.games {
         text += "Repeated games add no evidence, so the interval is wide. --noise or --openings would vary them.\n";
     }
     text
 }
 
-/// Writes games in the form that `replay` reads.
+/// Writes games in the form that `replay` reads. Each is one write, so that a stopped match leaves whole games.
 struct Recorder<'a> {
     path: &'a Path,
-    file: BufWriter<File>,
+    file: File,
     is_sgf: bool,
     games: u64,
 }
@@ -205,8 +195,7 @@ impl<'a> Recorder<'a> {
         if is_sgf {
             games::sgf::check_game(arena.description())?;
         }
-        let file = File::create(path).map_err(|error| files::cannot_write(path, error))?;
-        Ok(Self { path, file: BufWriter::new(file), is_sgf, games: 0 })
+        Ok(Self { path, file: files::create_named(path)?, is_sgf, games: 0 })
     }
 
     fn write(&mut self, arena: &dyn Arena, game: &GameResult, [a, b]: [&str; 2]) -> Result<()> {
@@ -221,9 +210,5 @@ impl<'a> Recorder<'a> {
             games::record::write(&*position, self.games, &names)?
         };
         self.file.write_all(text.as_bytes()).map_err(|error| files::cannot_write(self.path, error))
-    }
-
-    fn finish(mut self) -> Result<()> {
-        self.file.flush().map_err(|error| files::cannot_write(self.path, error))
     }
 }

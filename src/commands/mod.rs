@@ -9,6 +9,7 @@ mod engine;
 mod evolve;
 mod experiment;
 mod export;
+mod faults;
 mod forecast;
 mod funge;
 mod levels;

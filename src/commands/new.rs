@@ -48,7 +48,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     }
     let shown = path.display();
     context.report(
-        &json!({"file": path}),
+        &json!({"file": path.to_string_lossy()}),
         &format!(
             "Wrote {shown}. Edit it, then try:\n  playbreed check {shown}\n  playbreed evolve {shown}\n"
         ),

@@ -1,13 +1,13 @@
 use std::process::ExitCode;
 
 use base::text::table;
-use base::{Result, refuse};
+use base::{Cancel, Result, refuse};
 use lab::rating::Standings;
 use lab::run::Archive;
 use serde_json::json;
 
 use super::r#match::ConditionArgs;
-use super::{Context, games_count};
+use super::{Context, faults, games_count};
 
 /// Play a round robin and rate the players
 ///
@@ -42,10 +42,11 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     if count < 2 {
         refuse!("name at least two players");
     }
-    let players =
-        specs.iter().map(|spec| Ok(context.player(arena, spec)?.player)).collect::<Result<Vec<_>>>()?;
-    let standings = Standings::play(arena, &players, &conditions, args.games, args.conditions.stream())?;
-    let (order, Standings { scores, ratings }) = (standings.order(), standings);
+    let contestants = specs.iter().map(|spec| context.player(arena, spec)).collect::<Result<Vec<_>>>()?;
+    let players: Vec<_> = contestants.iter().map(|contestant| contestant.player.clone()).collect();
+    let standings =
+        Standings::play(arena, &players, &conditions, args.games, args.conditions.stream(), Cancel::never())?;
+    let (order, Standings { scores, ratings, forfeits, capped }) = (standings.order(), standings);
 
     let header = ["", "player", "Elo (95% interval)"]
         .map(str::to_owned)
@@ -59,7 +60,17 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         rows.push(
             [(rank + 1).to_string(), name.clone(), format!("{rating:.0}")].into_iter().chain(cells).collect(),
         );
-        listed.push(json!({"name": name, "elo": rating.score, "low": rating.low, "high": rating.high, "scores": against}));
+        listed.push(json!({
+            "name": name,
+            "elo": rating.score,
+            "low": rating.low,
+            "high": rating.high,
+            "scores": against,
+            "forfeits": forfeits[player],
+            "incidents": faults::incidents(&contestants[player]),
+            "incident_details": faults::incident_details(&contestants[player]),
+        }));
     }
-    context.report(&json!({"players": listed}), &table(&rows, 2))
+    let text = table(&rows, 2) + &faults::describe(&contestants, &forfeits, capped);
+    context.report(&json!({"players": listed, "capped": capped}), &text)
 }

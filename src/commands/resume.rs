@@ -9,14 +9,20 @@ use super::evolve::{BudgetArgs, ClusterArgs, finish};
 
 /// Go on with a run
 ///
-/// With no budget flag it finishes the budget that the run was last given.
+/// With no budget flag it finishes the budget that the run was last given. It does not read the
+/// folder's recipe.toml: change settings with --set.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  playbreed resume runs/othello-1 --time 10m")]
+#[command(
+    after_help = "Example:\n  playbreed resume runs/othello-1 --time 10m\n  playbreed resume runs/othello-1 --set learning.rate=0.1"
+)]
 pub struct Args {
     /// The run folder
     dir: PathBuf,
     #[command(flatten)]
     budget: BudgetArgs,
+    /// Change one setting from here on, if it leaves the genome's shape alone; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
     #[command(flatten)]
     cluster: ClusterArgs,
     /// Do not go back to the cluster that the run was in
@@ -25,12 +31,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
-    let stop = crate::signals::stop_flag();
     let mut run = Run::open(&context.registry, &args.dir)?;
+    if !args.set.is_empty() {
+        run.amend(&args.set)?;
+    }
     args.cluster
         .membership(run.last_cluster()?.filter(|_| !args.alone))?
         .map(|cluster| run.join(&cluster))
         .transpose()?;
     run.extend(args.budget.budget())?;
-    finish(run, stop, context)
+    finish(run, context)
 }

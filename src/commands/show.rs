@@ -47,6 +47,9 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
                 migrant_table(&migrants)
             );
         }
+        let amendments = store.amendments()?;
+        text.extend(amendments.iter().map(|amendment| format!("{amendment}\n")));
+        fields["amendments"] = json!(amendments);
         (fields["migrants"], fields["migrants_dropped"]) = (json!(migrants), json!(dropped));
         (fields["champions"], fields["kinship"]) =
             (json!(store.champions()?), json!(format!("{:016x}", setup.kinship())));

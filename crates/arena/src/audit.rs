@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use base::Result;
+use base::{Cancel, Result};
 use games::{Game, Move, Turn};
 use serde::{Deserialize, Serialize};
 
@@ -26,10 +26,15 @@ pub struct Audit {
 }
 
 /// `None` when the game cannot be solved, or has too many positions.
-pub fn audit<G: Game>(game: &G, evaluator: &dyn Evaluator, lookahead: Lookahead) -> Result<Option<Audit>> {
+pub fn audit<G: Game>(
+    game: &G,
+    evaluator: &dyn Evaluator,
+    lookahead: Lookahead,
+    cancel: &Cancel,
+) -> Result<Option<Audit>> {
     let limits = Limits::quick(game.description());
     let most_positions = (limits.positions / game.description().slowness) as usize;
-    let (mut solver, work) = (Solver::new(limits), &mut Workspace::new());
+    let (mut solver, work) = (Solver::new(limits), &mut Workspace::new(cancel));
     let mut audit = Audit::default();
     for owner in 0..2 {
         let mut search = Search { game, evaluator, inputs: evaluator.inputs(), lookahead, owner, work };
@@ -51,11 +56,12 @@ pub fn audit<G: Game>(game: &G, evaluator: &dyn Evaluator, lookahead: Lookahead)
                 }
                 _ if seen.len() > most_positions => return Ok(None),
                 Turn::Seat(seat) if seat == owner => {
-                    let solution = match solver.solve(game, &state) {
+                    let solution = match solver.solve(game, &state, cancel) {
                         Err(error) if !error.is_fault() => return Ok(None),
                         solution => solution?,
                     };
                     let choices = possible_choices(&mut search, &state);
+                    cancel.check()?;
                     audit.positions += 1;
                     if let Some(&mistake) = choices.iter().find(|choice| !solution.best.contains(choice)) {
                         audit.mistakes += 1;

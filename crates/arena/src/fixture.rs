@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use base::Stream;
+use base::{Cancel, Stream};
 use games::position::Line;
 
 use crate::Player;
@@ -50,11 +50,18 @@ pub struct Fixture<'a> {
     pub stream: Stream,
     /// Whether to keep the moves.
     pub record: bool,
+    pub cancel: &'a Cancel,
 }
 
 impl<'a> Fixture<'a> {
     pub fn new(a: &'a Player, b: &'a Player, conditions: &'a Conditions, stream: Stream) -> Self {
-        Self { a, b, conditions, stream, record: false }
+        Self { a, b, conditions, stream, record: false, cancel: Cancel::never() }
+    }
+
+    /// The same games, which fail as soon as the token is cancelled.
+    #[must_use]
+    pub fn until(self, cancel: &'a Cancel) -> Self {
+        Self { cancel, ..self }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use base::{Result, Rng};
+use base::{Cancel, Result, Rng};
 use games::position::{self, Line, Position};
 use games::{Description, Game, Move, Turn};
 
@@ -43,7 +43,7 @@ pub trait Arena: Send + Sync {
     fn solve(&self, line: &Line, solver: &mut Solver) -> Result<Solution>;
 
     /// Whether the player is perfect, where it is an evaluator and the game is small enough to tell.
-    fn audit(&self, player: &Player) -> Result<Option<Audit>>;
+    fn audit(&self, player: &Player, cancel: &Cancel) -> Result<Option<Audit>>;
 
     /// Everything wrong with the rules that this many random games bring to light.
     fn problems(&self, games: u64) -> Vec<base::Error>;
@@ -70,7 +70,7 @@ impl<G: Game> Arena for Host<G> {
     }
 
     fn play(&self, fixture: &Fixture<'_>, trials: Range<u64>, results: &mut Vec<GameResult>) -> Result<()> {
-        Referee::new(&self.game, Line { setup: None, moves: Vec::with_capacity(128) })
+        Referee::new(&self.game, Line { setup: None, moves: Vec::with_capacity(128) }, fixture.cancel)
             .play(fixture, trials, results)
     }
 
@@ -91,7 +91,8 @@ impl<G: Game> Arena for Host<G> {
         let (game, state) = (&self.game, line.state(&self.game)?);
         let rated = match (player, game.turn(&state)) {
             (&Player::Search(ref evaluator, lookahead), Turn::Seat(owner)) => {
-                let (inputs, work, about) = (evaluator.inputs(), &mut Workspace::new(), game.description());
+                let (inputs, work, about) =
+                    (evaluator.inputs(), &mut Workspace::new(Cancel::never()), game.description());
                 // Search has already put values in units where it averages them with real results.
                 let unit = if about.has_dice || about.seats.len() == 1 || inputs.lead {
                     1.0
@@ -121,7 +122,7 @@ impl<G: Game> Arena for Host<G> {
 
     fn opinion(&self, line: &Line, player: &Player, owner: usize) -> Result<Option<f64>> {
         let &Player::Search(ref evaluator, lookahead) = player else { return Ok(None) };
-        let (game, inputs, work) = (&self.game, evaluator.inputs(), &mut Workspace::new());
+        let (game, inputs, work) = (&self.game, evaluator.inputs(), &mut Workspace::new(Cancel::never()));
         let opinion = Search { game, evaluator: &**evaluator, inputs, lookahead, owner, work }
             .opinion(&line.state(game)?);
         game.take_fault().map(|()| Some(opinion))
@@ -139,13 +140,13 @@ impl<G: Game> Arena for Host<G> {
     }
 
     fn solve(&self, line: &Line, solver: &mut Solver) -> Result<Solution> {
-        solver.solve(&self.game, &line.state(&self.game)?)
+        solver.solve(&self.game, &line.state(&self.game)?, Cancel::never())
     }
 
-    fn audit(&self, player: &Player) -> Result<Option<Audit>> {
+    fn audit(&self, player: &Player, cancel: &Cancel) -> Result<Option<Audit>> {
         match player {
             Player::Search(evaluator, lookahead) if !evaluator.inputs().luck && lookahead.mistakes == 0 => {
-                audit::audit(&self.game, &**evaluator, *lookahead)
+                audit::audit(&self.game, &**evaluator, *lookahead, cancel)
             }
             _ => Ok(None),
         }

@@ -26,5 +26,5 @@ pub use fixture::{Conditions, Ending, Fixture, GameResult, Openings, Transcript}
 pub use host::{Arena, host};
 pub use lesson::Lesson;
 pub use player::{Lookahead, Player, Ties};
-pub use program::{Inquiry, Mind, Program, Situation, any_best};
+pub use program::{Incident, Inquiry, Mind, Program, Situation, any_best};
 pub use search::MOST_OPINION;

@@ -10,7 +10,7 @@ use crate::stats::{self, Estimate, Moments};
 use crate::{Arena, Ending, Fixture, GameResult};
 
 /// Sets are played in rounds that grow to this size, which bounds the memory and the delay before a stop.
-const LARGEST_ROUND: u64 = 8192;
+pub const LARGEST_ROUND: u64 = 8192;
 
 /// Plays the trials on all threads. The results are in the order of the trials.
 pub fn play_sets(arena: &dyn Arena, fixture: &Fixture<'_>, trials: Range<u64>) -> Result<Vec<GameResult>> {
@@ -43,13 +43,38 @@ pub fn play(arena: &dyn Arena, fixture: &Fixture<'_>, games: u64) -> Result<Tall
 
 /// For a game with one seat: how much more A scores than B, when both get the same dice.
 pub fn difference(arena: &dyn Arena, fixture: &Fixture<'_>, games: u64) -> Result<Estimate> {
-    let (ours, theirs) = (
-        play_sets(arena, fixture, 0..games)?,
-        play_sets(arena, &Fixture { a: fixture.b, ..*fixture }, 0..games)?,
-    );
-    let pairs = || ours.iter().zip(&theirs);
-    let evidence = distinct(&mut pairs().map(|(a, b)| base::mix(a.fingerprint, b.fingerprint)).collect());
-    Ok(stats::mean_interval(&pairs().map(|(a, b)| a.share - b.share).collect(), evidence))
+    let ours = play_sets(arena, fixture, 0..games)?;
+    let theirs = play_sets(arena, &Fixture { a: fixture.b, ..*fixture }, 0..games)?;
+    let mut gains = Gains::default();
+    gains.add(&ours, &theirs, 1);
+    Ok(gains.estimate())
+}
+
+/// How much more one player scores than another in each set, when both play the same trials.
+#[derive(Default)]
+pub struct Gains {
+    pub sets: Moments,
+    fingerprints: Vec<u64>,
+}
+
+impl Gains {
+    /// Adds both players' results, which come in sets of `rotation` games.
+    pub fn add(&mut self, ours: &[GameResult], theirs: &[GameResult], rotation: usize) {
+        for (ours, theirs) in ours.chunks(rotation).zip(theirs.chunks(rotation)) {
+            self.sets.add(mean_share(ours) - mean_share(theirs));
+            self.fingerprints.push(base::mix(set_fingerprint(ours), set_fingerprint(theirs)));
+        }
+    }
+
+    /// How many of the pairs of sets are distinct.
+    pub fn evidence(&mut self) -> u64 {
+        distinct(&mut self.fingerprints)
+    }
+
+    pub fn estimate(mut self) -> Estimate {
+        let evidence = self.evidence();
+        stats::mean_interval(&self.sets, evidence)
+    }
 }
 
 /// Sees the tally after each set, and that set's games. It may end the match.
@@ -169,11 +194,11 @@ pub fn mean_share(set: &[GameResult]) -> f64 {
     set.iter().map(|game| game.share).sum::<f64>() / set.len() as f64
 }
 
-pub fn set_fingerprint(set: &[GameResult]) -> u64 {
+pub(crate) fn set_fingerprint(set: &[GameResult]) -> u64 {
     set.iter().map(|game| game.fingerprint).fold(0, base::mix)
 }
 
-pub fn distinct(fingerprints: &mut Vec<u64>) -> u64 {
+fn distinct(fingerprints: &mut Vec<u64>) -> u64 {
     fingerprints.sort_unstable();
     fingerprints.dedup();
     fingerprints.len() as u64

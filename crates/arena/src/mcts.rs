@@ -2,8 +2,8 @@
 //!
 //! Each node holds the results of the seat that moved into it, so any number of seats works.
 
-use base::Rng;
 use base::simd::Simd;
+use base::{Cancel, Rng};
 use games::{Game, Move, Scores, Turn};
 
 #[derive(Clone, Copy, Default)]
@@ -27,8 +27,8 @@ struct Tree<'a, G: Game> {
     range: (f64, f64),
 }
 
-/// The most visited move after this many simulations.
-pub fn choose<G: Game>(game: &G, state: &G::State, simulations: u32, rng: &mut Rng) -> Move {
+/// The most visited move after this many simulations, or after fewer if it is cancelled.
+pub fn choose<G: Game>(game: &G, state: &G::State, simulations: u32, rng: &mut Rng, cancel: &Cancel) -> Move {
     let range =
         if game.description().seats.len() == 1 { (f64::INFINITY, f64::NEG_INFINITY) } else { (0.0, 1.0) };
     let mut tree =
@@ -39,6 +39,9 @@ pub fn choose<G: Game>(game: &G, state: &G::State, simulations: u32, rng: &mut R
             #[inline(always)]
             || {
                 for _ in 0..simulations {
+                    if cancel.is_cancelled() {
+                        break;
+                    }
                     tree.simulate(state.clone());
                 }
             },

@@ -6,7 +6,7 @@ use base::{Options, Result, within};
 use serde::{Deserialize, Serialize};
 
 use crate::solver::Solver;
-use crate::{Evaluator, Program};
+use crate::{Evaluator, Incident, Program};
 
 /// A way of choosing moves.
 #[derive(Clone)]
@@ -22,6 +22,17 @@ pub enum Player {
     Scripted(usize),
     /// Chooses its own move.
     Program(Arc<dyn Program>),
+}
+
+impl Player {
+    /// The ways in which it has misbehaved so far.
+    #[doc(hidden)]
+    pub fn incidents(&self) -> Vec<Incident> {
+        match self {
+            Self::Program(program) => program.incidents(),
+            _ => Vec::new(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! Players that choose their own move, and what they are shown.
 
-use base::{Result, Rng};
+use base::{Cancel, Result, Rng};
 use games::position::{self, Line, Position};
 use games::{Cell, Game, Move, Turn};
 
@@ -20,16 +20,31 @@ pub trait Program: Send + Sync {
         f64::NAN
     }
 
-    /// The ways in which it has misbehaved so far, and how often.
-    fn incidents(&self) -> Vec<(&'static str, u64)> {
+    /// The ways in which it has misbehaved so far.
+    fn incidents(&self) -> Vec<Incident> {
         Vec::new()
     }
+}
+
+/// One way in which a program has misbehaved.
+#[derive(Clone, Debug)]
+pub struct Incident {
+    /// The end of a sentence about the program, such as "crashed".
+    pub what: &'static str,
+    pub count: u64,
+    /// What it said the first time, and how to mend that, in whole sentences. It may be empty.
+    pub detail: String,
 }
 
 /// A program during one game.
 pub trait Mind {
     /// The index of a legal move, or `None` to forfeit. An error is a fault and ends the match.
     fn choose(&mut self, situation: &Situation<'_>, rng: &mut Rng) -> Result<Option<usize>>;
+
+    /// Shows it a game that has been played to its end.
+    fn finish(&mut self, _rules: &dyn Inquiry) -> Result<()> {
+        Ok(())
+    }
 
     /// The score that it gave each move in its last turn, if it scores moves.
     fn values(&self) -> &[f64] {
@@ -64,6 +79,9 @@ pub trait Inquiry {
     fn log(&self) -> Vec<Option<usize>>;
 
     fn position(&self) -> Result<Box<dyn Position + '_>>;
+
+    /// A program that may take long must fail once this is cancelled.
+    fn cancel(&self) -> &Cancel;
 }
 
 pub(crate) struct Consultation<'a, G: Game> {
@@ -71,6 +89,7 @@ pub(crate) struct Consultation<'a, G: Game> {
     pub state: &'a G::State,
     pub line: &'a Line,
     pub seat: usize,
+    pub cancel: &'a Cancel,
 }
 
 impl<G: Game> Consultation<'_, G> {
@@ -113,6 +132,10 @@ impl<G: Game> Inquiry for Consultation<'_, G> {
 
     fn position(&self) -> Result<Box<dyn Position + '_>> {
         position::open(self.game, self.line)
+    }
+
+    fn cancel(&self) -> &Cancel {
+        self.cancel
     }
 }
 

@@ -4,6 +4,7 @@
 //! move and minimises otherwise, which is right across extra turns and passes. With more than two seats
 //! it assumes that all the others play against the owner.
 
+use base::Cancel;
 use base::simd::Simd;
 use games::{Game, Move, Placements, Turn};
 
@@ -21,6 +22,8 @@ const MOST_ROLLS: u32 = 4;
 /// Buffers that outlive one search, so that choosing a move allocates nothing.
 pub struct Workspace {
     pub simd: Simd,
+    /// Once it is cancelled a search returns at once, with a result that must not be used.
+    pub cancel: Cancel,
     /// The moves of every node on the current path.
     pub moves: Vec<Move>,
     /// Their values, side by side with them.
@@ -34,9 +37,10 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn new() -> Self {
+    pub fn new(cancel: &Cancel) -> Self {
         Self {
             simd: Simd::detect(),
+            cancel: cancel.clone(),
             moves: Vec::new(),
             values: Vec::new(),
             batch: Batch::default(),
@@ -187,6 +191,7 @@ impl<G: Game> Search<'_, G> {
         rolls: u32,
     ) -> f64 {
         match self.game.turn(state) {
+            _ if self.work.cancel.is_cancelled() => 0.0,
             Turn::Over if self.lookahead.endings => self.result(state, depth),
             Turn::Chance if rolls < MOST_ROLLS => self.average(state, mover, depth, rolls),
             Turn::Seat(seat) if depth > 0 => self.best_reply(state, seat, depth, alpha, beta),

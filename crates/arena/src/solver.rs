@@ -1,7 +1,7 @@
 //! The exact value of a two-seat game without dice: MTD(f) (Plaat and others, 1996) over a table of bounds.
 
 use base::text::grouped;
-use base::{Error, Result, refuse};
+use base::{Cancel, Error, Result, refuse};
 use games::{Game, Move, Turn};
 
 /// A longer game than this is taken for an endless one.
@@ -48,6 +48,8 @@ pub struct Solver {
     /// After giving up once it always does, at once.
     has_given_up: bool,
     moves: Vec<Move>,
+    /// That of the question in hand.
+    cancel: Cancel,
 }
 
 struct GaveUp;
@@ -68,6 +70,7 @@ impl Solver {
             visited: 0,
             has_given_up: false,
             moves: Vec::new(),
+            cancel: Cancel::never().clone(),
         }
     }
 
@@ -75,7 +78,7 @@ impl Solver {
         self.has_given_up
     }
 
-    pub(crate) fn solve<G: Game>(&mut self, game: &G, state: &G::State) -> Result<Solution> {
+    pub(crate) fn solve<G: Game>(&mut self, game: &G, state: &G::State, cancel: &Cancel) -> Result<Solution> {
         let about = game.description();
         if about.has_dice || about.seats.len() != 2 {
             refuse!("only games for two seats without dice can be solved, and {} is not one", about.name);
@@ -85,10 +88,12 @@ impl Solver {
             _ => refuse!("the game is over, so there is nothing to solve"),
         };
         self.visited = 0;
+        self.cancel = cancel.clone();
         let solution = if self.has_given_up { Err(GaveUp) } else { self.solve_for(game, state, seat) };
         self.moves.clear();
-        self.has_given_up = solution.is_err();
         game.take_fault()?;
+        cancel.check()?;
+        self.has_given_up = solution.is_err();
         let limit = grouped(self.limit / about.slowness);
         solution.map_err(|GaveUp| {
             Error::input(format!("{} is too big to solve from here within {limit} positions", about.spec))
@@ -143,7 +148,7 @@ impl Solver {
         ply: usize,
     ) -> Result<f64, GaveUp> {
         self.visited += game.description().slowness;
-        if self.visited > self.limit || ply > DEEPEST {
+        if self.visited > self.limit || ply > DEEPEST || self.cancel.is_cancelled() {
             return Err(GaveUp);
         }
         let outlook = game.outlook(state, seat);

@@ -50,7 +50,7 @@ impl Default for Settings {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct State {
     /// Fittest first, once scored.
-    members: Vec<Arc<Genes>>,
+    pub(crate) members: Vec<Arc<Genes>>,
     /// Empty until generation 0 is scored.
     fitness: Vec<f64>,
     /// They take the places of the next generation's first children.
@@ -95,8 +95,10 @@ impl Optimiser for Settings {
         if state.fitness.is_empty() {
             return Candidate::rivals(state.members.iter().cloned());
         }
-        let selector =
-            Selector::new(self.selection, self.tournament, &state.fitness[..self.portion(self.parents)]);
+        // The population may have been raised since the last generation.
+        let parents = self.portion(self.parents).min(state.members.len());
+        let survivors = self.survivors().min(state.members.len());
+        let selector = Selector::new(self.selection, self.tournament, &state.fitness[..parents]);
         let child = |index: usize| {
             let mut rng = stream.at(index as u64).rng();
             let parent = &state.members[selector.draw(&mut rng)];
@@ -109,10 +111,10 @@ impl Optimiser for Settings {
             let parents: Vec<&Genes> = [&**parent].into_iter().chain(mate).collect();
             Arc::new(Genes { habits: parent.habits, lineage: crate::Lineage::child_of(&parents), ..genes })
         };
-        let mut children: Vec<_> = (self.survivors()..self.population).into_par_iter().map(child).collect();
+        let mut children: Vec<_> = (survivors..self.population).into_par_iter().map(child).collect();
         children.iter_mut().zip(&state.immigrants).for_each(|(child, immigrant)| *child = immigrant.clone());
         // Children come first, so that the younger wins a tie and the population can drift.
-        Candidate::rivals(children.into_iter().chain(state.members[..self.survivors()].iter().cloned()))
+        Candidate::rivals(children.into_iter().chain(state.members[..survivors].iter().cloned()))
     }
 
     fn tell(&self, state: &mut State, _: &dyn Genome, candidates: &[Candidate], fitness: &[f64]) {

@@ -75,7 +75,7 @@ pub(crate) fn founder(genome: &dyn Genome, start: Option<&Genes>, index: usize, 
 }
 
 /// Refuses a generation that would fill the memory.
-pub(crate) fn check_room(genome: &dyn Genome, members: usize) -> Result<()> {
+pub fn check_room(genome: &dyn Genome, members: usize) -> Result<()> {
     const MOST_GENES: usize = 1 << 27;
     let Genes { reals, code, .. } = genome.random(&mut Stream::new(0).rng());
     let each = reals.len() + code.len();

@@ -14,6 +14,6 @@ pub mod selection;
 pub mod strategy;
 pub mod vector;
 
-pub use genome::{Genes, Genome, diversity};
+pub use genome::{Genes, Genome, check_room, diversity};
 pub use lineage::{Lineage, Name};
 pub use optimiser::{Candidate, Method, Optimiser, Progress};

@@ -127,6 +127,13 @@ impl Method {
     }
 }
 
+impl Progress {
+    /// The population that it keeps from one generation to the next, if it keeps one.
+    pub fn members(&self) -> &[Arc<Genes>] {
+        if let Self::Ga(state) = self { &state.members } else { &[] }
+    }
+}
+
 const MISMATCH: &str = "a state is only used with the method that began it";
 
 methods!(Ga "ga" ga, Strategy "es" strategy, Cma "cma" cma, Blend "blend" blend, Random "random" random_search);

@@ -35,6 +35,12 @@ pub trait Species: Genome {
         None
     }
 
+    /// Whether it asks the game's clock how far a game has got.
+    #[doc(hidden)]
+    fn has_phases(&self) -> bool {
+        false
+    }
+
     /// One line that shows what a population agrees on, if this genome has one.
     #[doc(hidden)]
     fn consensus(&self, _population: &[&Genes]) -> Option<String> {

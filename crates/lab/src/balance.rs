@@ -1,18 +1,18 @@
 //! Whether a game is fair: how each seat fares when all are played equally well.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use arena::matches::{self, Tally};
 use arena::stats::Estimate;
 use arena::{Arena, Conditions, Fixture, GameResult, Player};
-use base::{Result, Stream};
+use base::{Cancel, Result, Stream};
 use serde::Serialize;
 
 use crate::Registry;
-use crate::players::Roster;
+use crate::players::{self, Roster};
 use crate::profile::Profile;
 use crate::recipe::Source;
-use crate::run::Breeder;
+use crate::run::{Breeder, Deadline, TIME_TO_FINISH};
 
 /// Players that would repeat a few games get this chance of a random move.
 const VARIETY: f64 = 0.05;
@@ -31,6 +31,7 @@ pub struct Level {
     /// Games in which first place was shared, capped ones included.
     pub draws: u64,
     pub capped: u64,
+    pub forfeits: u64,
     pub mean_plies: f64,
 }
 
@@ -67,12 +68,13 @@ impl Survey<'_> {
         }
         if self.with.is_empty() {
             report(&format!("Training a player for {}...", arena.description().spec));
-            players.push(("trained".to_owned(), self.train(spec)?, usual));
+            players.push(("trained".to_owned(), self.train(spec, report)?, usual));
         }
         players.extend(roster.perfect_if_quick()?.map(|perfect| ("perfect".to_owned(), perfect, usual)));
         let measure = |(name, player, games): (String, Player, u64)| {
             report(&format!("Playing {games} games of {name}..."));
             let level = self.measure(arena, &name, &player, games, 0.0)?;
+            players::incident_lines(&name, &player).for_each(|line| report(&format!("warning: {line}")));
             let repeats_itself =
                 matches!(player, Player::Search(..)) && level.distinct_games * 10 < level.games;
             if repeats_itself { self.measure(arena, &name, &player, games, VARIETY) } else { Ok(level) }
@@ -81,16 +83,23 @@ impl Survey<'_> {
     }
 
     /// Breeds by the game's default recipe, in memory.
-    fn train(&self, spec: &str) -> Result<Player> {
+    fn train(&self, spec: &str, report: &dyn Fn(&str)) -> Result<Player> {
         let mut source = Source::find(self.registry, spec)?;
         source.change("seed", self.seed.into(), "--seed".to_owned());
         let setup = source.setup(self.registry)?;
-        let (mut breeder, began) = (Breeder::new(&setup, None)?, Instant::now());
-        breeder.step(&|| false)?;
-        while breeder.spent(Duration::ZERO) < 1.0
-            && breeder.step(&|| began.elapsed() >= self.training)?.is_some()
-        {}
-        Ok(setup.player(&breeder.conclude()?.champion.genes))
+        let mut breeder = Breeder::new(&setup, None)?;
+        let training = Deadline::new(Cancel::never(), Some(self.training));
+        while breeder.spent(Duration::ZERO).1 < 1.0 && breeder.step(&training.cancel)?.is_some() {}
+        if breeder.checkpoint.generations == 0 {
+            report(
+                "warning: the time ran out before anything was bred, so `trained` is untrained; raise --time",
+            );
+        }
+        let Deadline { cancel, .. } = &Deadline::new(Cancel::never(), Some(TIME_TO_FINISH));
+        let leaders = cancel
+            .unless_cancelled(breeder.conclude(cancel))?
+            .unwrap_or_else(|| breeder.conclude_unchallenged());
+        Ok(setup.player(&leaders.champion.genes))
     }
 
     fn measure(
@@ -126,6 +135,7 @@ impl Survey<'_> {
             seats: tallies.into_iter().map(|tally| tally.summary().estimate).collect(),
             draws,
             capped: overall.counts.capped,
+            forfeits: overall.counts.forfeits.iter().sum(),
             mean_plies: plies as f64 / games as f64,
         })
     }
@@ -149,6 +159,9 @@ pub fn meaning(levels: &[Level], seat_names: &[String]) -> String {
     };
     let is_fair = seats().all(|(seat, _)| seat.low > even - TOLERANCE && seat.high < even + TOLERANCE);
     let finding = match (strongest.draws as f64 / games, strongest.capped as f64 / games) {
+        _ if strongest.forfeits as f64 > TOLERANCE * games => {
+            format!("{} of the games were forfeited, so fairness cannot be judged; use a player that finishes its games", strongest.forfeits)
+        }
         (_, 0.5..) => "most games never end, so fairness cannot be judged; the rules need a way to force an end".to_owned(),
         (drawn @ 0.8.., _) => format!("the game is a draw: {:.0}% of games were drawn", 100.0 * drawn),
         _ if best.low > even && best.score > 0.95 => format!("{name} wins: it scores {best:.2}"),

@@ -1,15 +1,31 @@
 //! Reading and writing whole files, with limits and with errors that name the file.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use base::{Error, Result, names, refuse};
 
 pub const MIB: u64 = 1 << 20;
 
+/// Every file that this process has read. Inputs name one another, as a recipe names its rules, so only the
+/// place that reads them all can know what an output must not replace.
+static INPUTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+/// Keeps outputs from replacing a file. [`read`] does this by itself.
+pub fn note_input(path: &Path) {
+    if let Ok(path) = path.canonicalize()
+        && path.is_file()
+    {
+        INPUTS.lock().unwrap_or_else(PoisonError::into_inner).insert(path);
+    }
+}
+
 /// Reads a file that the user named, of at most `limit` bytes.
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    note_input(path);
     let mut bytes = Vec::new();
     match File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Err(missing(path)),
@@ -74,7 +90,7 @@ pub fn locate(home: &Path, name: &str) -> Option<PathBuf> {
 
 /// Replaces a file in one step, so that a crash or a full disk leaves the old one whole.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let draft = path.with_added_extension("new");
+    let draft = path.with_added_extension("playbreed-draft");
     let written =
         File::create(&draft).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_data()));
     written.and_then(|()| fs::rename(&draft, path)).map_err(|error| {
@@ -84,8 +100,38 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     })
 }
 
+/// Writes to the first of `name(1)`, `name(2)` and so on that holds nothing else, and returns that path.
+pub fn write_beside_others(name: impl Fn(u32) -> PathBuf, bytes: &[u8]) -> Result<PathBuf> {
+    let is_free = |path: &PathBuf| fs::read(path).ok().is_none_or(|there| there == bytes);
+    let path = (1..).map(name).find(is_free).unwrap_or_default();
+    write(&path, bytes).map(|()| path)
+}
+
+/// Refuses an output that would replace an input of this command, under any name, or a part of any run.
+pub fn check_output(path: &Path) -> Result<()> {
+    let Some(target) = path.canonicalize().ok().filter(|target| target.is_file()) else { return Ok(()) };
+    if crate::run::is_part_of_a_run(&target) {
+        refuse!("{} is part of a run, and would be lost; choose another name for the output", path.display());
+    }
+    let is_target = |input: &PathBuf| same_file::is_same_file(input, &target).unwrap_or(false);
+    if INPUTS.lock().unwrap_or_else(PoisonError::into_inner).iter().any(is_target) {
+        refuse!(
+            "{} is an input of this command, and would be lost; choose another name for the output",
+            path.display()
+        );
+    }
+    Ok(())
+}
+
+/// Opens a path that the user named, for an output that is written bit by bit.
+pub fn create_named(path: &Path) -> Result<File> {
+    check_output(path)?;
+    File::create(path).map_err(|error| cannot_write(path, error))
+}
+
 /// Writes to a path that the user named. A pipe, a device or a link is written through, not replaced.
 pub fn write_named(path: &Path, bytes: &[u8]) -> Result<()> {
+    check_output(path)?;
     match fs::symlink_metadata(path) {
         Ok(entry) if !entry.is_file() => fs::write(path, bytes).map_err(|error| cannot_write(path, error)),
         _ => write(path, bytes),
@@ -94,4 +140,9 @@ pub fn write_named(path: &Path, bytes: &[u8]) -> Result<()> {
 
 pub fn cannot_write(path: &Path, error: impl std::fmt::Display) -> Error {
     Error::fault(format!("cannot write {}: {error}", path.display()))
+}
+
+/// Serialises a path that need not be UTF-8, which JSON must be.
+pub fn as_text<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&path.display())
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arena::stats::{Estimate, elo};
 use arena::{Arena, Conditions, Fixture, Lookahead, Player, matches};
-use base::{Result, Stream, refuse};
+use base::{Cancel, Result, Stream, refuse};
 use genomes::Model;
 
 use crate::rating::Standings;
@@ -84,6 +84,7 @@ impl Ladder<'_> {
             &conditions,
             (self.games / 10).max(2),
             self.stream.purpose("survey"),
+            Cancel::never(),
         )?;
         let rated: Vec<(Rung, f64)> = standings
             .order()

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use arena::solver::{Limits, Solver};
-use arena::{Arena, Greedy, Lookahead, Player};
+use arena::{Arena, Greedy, Incident, Lookahead, Player};
+use base::text::counted;
 use base::{Options, Result, names, refuse};
 use games::Description;
 use genomes::Model;
@@ -34,6 +35,26 @@ impl Contestant {
     fn without_genome(player: Player) -> Self {
         Self { name: String::new(), player, model: None, warning: None, lineage: Vec::new() }
     }
+
+    pub fn incident_lines(&self) -> impl Iterator<Item = String> {
+        incident_lines(&self.name, &self.player)
+    }
+}
+
+/// A sentence or two for each way in which a player has misbehaved.
+pub fn incident_lines(name: &str, player: &Player) -> impl Iterator<Item = String> {
+    player.incidents().into_iter().map(move |Incident { what, count, detail }| {
+        format!("{name} {what} {}. {detail}", counted(count, "time")).trim_end().to_owned()
+    })
+}
+
+/// A player's name and its options. The commas in an engine's command line are the engine's.
+pub fn split(spec: &str) -> (&str, Options) {
+    if gtp::command_of(spec).is_none() {
+        return Options::split(spec);
+    }
+    let (name, timeout) = gtp::split_timeout(spec);
+    (name, Options::split(timeout).1)
 }
 
 /// What a player's name refers to.
@@ -59,7 +80,7 @@ impl<'a> Roster<'a> {
     }
 
     pub fn find(&self, spec: &str) -> Result<Contestant> {
-        let (name, mut options) = Options::split(spec);
+        let (name, mut options) = split(spec);
         let origin = origin(self.registry, &self.arena.description().players, name, self.home)?;
         let place = match &origin {
             Origin::File(path) => path.display().to_string(),
@@ -105,7 +126,7 @@ impl<'a> Roster<'a> {
     /// The file that a player is read from, unless it is built in. One that has no file of its own comes with the
     /// text of one, and with its run folder in place of the file.
     pub fn file_of(&self, spec: &str) -> Result<Option<(PathBuf, Option<String>)>> {
-        let (name, mut options) = Options::split(spec);
+        let (name, mut options) = split(spec);
         let origin = origin(self.registry, &self.arena.description().players, name, self.home)?;
         let text = self.pick(&origin, name, &mut options)?.map(|picked| picked.into_json());
         Ok(match origin {

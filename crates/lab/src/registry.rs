@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use arena::{Arena, host};
 use base::simd::Simd;
-use base::{Options, Result, names};
+use base::{Cancel, Options, Result, names};
 use games::in_a_row::{ConnectFour, TicTacToe};
 use games::kalah::Kalah;
 use games::luau::LuauGame;
@@ -19,7 +19,7 @@ use crate::files;
 /// Builds a game from its options.
 pub type GameMaker = Arc<dyn Fn(&mut Options) -> Result<Arc<dyn Arena>> + Send + Sync>;
 
-pub type Reporter = fn(&Registry, &Path) -> Result<String>;
+pub type Reporter = fn(&Registry, &Path, &Cancel) -> Result<String>;
 
 /// A published player for one game.
 #[derive(Clone, Copy)]
@@ -49,6 +49,8 @@ pub enum Engines {
 #[derive(Clone)]
 pub struct Registry {
     pub engines: Engines,
+    /// Whether the recipe is that of a run that has begun, which opens even if it would be refused today.
+    pub is_for_stored_run: bool,
     /// Makes the `report.html` of a run folder.
     pub report: Option<Reporter>,
     pub games: Vec<(&'static str, GameMaker)>,
@@ -64,6 +66,7 @@ impl Registry {
             |name, make: fn(&mut Options) -> Result<Arc<dyn Arena>>| (name, Arc::new(make) as GameMaker);
         Self {
             engines: Engines::Refused,
+            is_for_stored_run: false,
             report: None,
             games: vec![
                 game("othello", |_| Ok(host(Othello::new(Simd::detect())))),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use base::Result;
+use base::{Cancel, Result};
 use lab::Registry;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde_json::{Map, Value, json};
@@ -35,7 +35,9 @@ fn embedded(value: &Value) -> String {
 }
 
 /// A run's page as one file. Each module is a data URL, which an import map names.
-pub fn report(registry: &Registry, folder: &Path) -> Result<String> {
+///
+/// Once it is cancelled it does without the games between champions.
+pub fn report(registry: &Registry, folder: &Path, cancel: &Cancel) -> Result<String> {
     const ESCAPED: &AsciiSet = &CONTROLS.add(b'%').add(b'#').add(b'?');
     let module = |&(name, text): &(&str, &str)| {
         let source = utf8_percent_encode(&text.replace("from \"./", "from \""), ESCAPED).to_string();
@@ -44,7 +46,9 @@ pub fn report(registry: &Registry, folder: &Path) -> Result<String> {
     let imports: Map<String, Value> =
         SHARED.iter().filter(|(name, _)| name.ends_with(".js")).map(module).collect();
     let name = lab::files::plain_name(&std::path::absolute(folder).unwrap_or_default());
-    let data = json!({"run": runs::page(&name, folder)?, "inside": runs::champion(registry, folder)?, "grid": runs::grid(registry, folder)?});
+    let grid = cancel.unless_cancelled(runs::grid(registry, folder, cancel))?;
+    let data =
+        json!({"run": runs::page(&name, folder)?, "inside": runs::champion(registry, folder)?, "grid": grid});
     Ok(format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <link rel=\"icon\" href=\"data:,\">\n<title>{}</title>\n<style>{}</style>\n<main></main>\n<script type=\"importmap\">{}</script>\n\

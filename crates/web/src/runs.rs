@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use arena::{Conditions, Player};
-use base::{Error, Result, Stream};
+use base::{Cancel, Error, Result, Stream};
 use games::position::Line;
 use lab::forecast::{self, Forecaster};
 
@@ -87,7 +87,7 @@ pub fn champion(registry: &Registry, folder: &Path) -> Result<Value> {
 }
 
 /// Champions of several ages against one another. Null when there are not two, or nobody to play against.
-pub fn grid(registry: &Registry, folder: &Path) -> Result<Value> {
+pub fn grid(registry: &Registry, folder: &Path, cancel: &Cancel) -> Result<Value> {
     if Forecaster::read(registry, folder)?.is_some() {
         return Ok(Value::Null);
     }
@@ -104,7 +104,7 @@ pub fn grid(registry: &Registry, folder: &Path) -> Result<Value> {
     // A little noise keeps two fixed players from repeating one game.
     let conditions = Conditions { noise: play.testing.noise.max(0.02), ..play.testing.clone() };
     let standings =
-        Standings::play(&*play.arena, &players, &conditions, games, Stream::new(1).purpose("grid"))?;
+        Standings::play(&*play.arena, &players, &conditions, games, Stream::new(1).purpose("grid"), cancel)?;
     Ok(
         json!({"generations": generations, "games": games.next_multiple_of(play.seats() as u64), "scores": standings.scores}),
     )

@@ -10,7 +10,7 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use base::{Error, Result};
+use base::{Cancel, Error, Result};
 use lab::{Engines, Registry, files};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -92,7 +92,14 @@ impl Server {
                 "/api/inside",
                 get(named(false, |library, name| library.of_run("inside", name, runs::champion))),
             )
-            .route("/api/grid", get(named(true, |library, name| library.of_run("grid", name, runs::grid))))
+            .route(
+                "/api/grid",
+                get(named(true, |library, name| {
+                    library.of_run("grid", name, |registry, folder| {
+                        runs::grid(registry, folder, Cancel::never())
+                    })
+                })),
+            )
             .route(
                 "/api/position",
                 post(async |State(site): Shared, Json(body)| {

@@ -5,7 +5,7 @@ mod side_by_side;
 use std::ops::Range;
 use std::sync::PoisonError;
 
-use base::{Result, Rng, Stream};
+use base::{Cancel, Result, Rng, Stream};
 use games::position::Line;
 use games::{Game, LOCKSTEP, Move, Turn};
 
@@ -56,8 +56,15 @@ pub struct Referee<'a, G: Game> {
 }
 
 impl<'a, G: Game> Referee<'a, G> {
-    pub fn new(game: &'a G, line: Line) -> Self {
-        Self { game, work: Workspace::new(), line, cells: Vec::new(), legal: Vec::new(), targets: Vec::new() }
+    pub fn new(game: &'a G, line: Line, cancel: &Cancel) -> Self {
+        Self {
+            game,
+            work: Workspace::new(cancel),
+            line,
+            cells: Vec::new(),
+            legal: Vec::new(),
+            targets: Vec::new(),
+        }
     }
 
     pub fn play(
@@ -70,6 +77,7 @@ impl<'a, G: Game> Referee<'a, G> {
         if self.can_play_side_by_side(fixture) {
             let (sets, mut moves) = ((LOCKSTEP / seats) as u64, Vec::new());
             while trials.end - trials.start >= sets {
+                fixture.cancel.check()?;
                 self.work.simd.run(
                     #[inline(always)]
                     || self.play_side_by_side(fixture, trials.start, &mut moves, results),
@@ -172,9 +180,13 @@ impl<'a, G: Game> Referee<'a, G> {
                     }
                 }
             };
+            fixture.cancel.check()?;
             game.play(&mut state, chosen);
             self.line.moves.push(chosen);
         };
+        if ending == Ending::Finished {
+            self.tell_ending(&state, table)?;
+        }
         let mut result = self.result(&state, a_seat, ending, self.fingerprint(a_seat), self.line.moves.len());
         if fixture.record {
             let imposed =
@@ -182,6 +194,17 @@ impl<'a, G: Game> Referee<'a, G> {
             result.transcript = Some(Box::new(Transcript { line: self.line.clone(), imposed }));
         }
         Ok(result)
+    }
+
+    #[inline(always)]
+    fn tell_ending(&self, state: &G::State, table: &mut [Seated<'_>]) -> Result<()> {
+        for (seat, seated) in table.iter_mut().enumerate() {
+            if let Some(mind) = &mut seated.mind {
+                let Self { game, line, work, .. } = self;
+                mind.finish(&Consultation { game: *game, state, line, seat, cancel: &work.cancel })?;
+            }
+        }
+        Ok(())
     }
 
     /// The move of the player in `seat`, or `None` when it forfeits.
@@ -202,11 +225,15 @@ impl<'a, G: Game> Referee<'a, G> {
                 Ok(Some(search.choose(state, luck)))
             }
             (&Player::Mcts(simulations), _) => {
-                Ok(Some(crate::mcts::choose(game, state, simulations, &mut seated.rng)))
+                Ok(Some(crate::mcts::choose(game, state, simulations, &mut seated.rng, &work.cancel)))
             }
             (&Player::Scripted(player), _) => Ok(Some(game.advice(state, player))),
             (Player::Perfect(solver), _) => {
-                let best = solver.lock().unwrap_or_else(PoisonError::into_inner).solve(game, state)?.best;
+                let best = solver
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .solve(game, state, &work.cancel)?
+                    .best;
                 Ok(Some(*seated.rng.pick(&best)))
             }
             _ => self.consult(state, seat, seated),
@@ -214,7 +241,7 @@ impl<'a, G: Game> Referee<'a, G> {
     }
 
     fn consult(&mut self, state: &G::State, seat: usize, seated: &mut Seated<'_>) -> Result<Option<Move>> {
-        let Self { game, line, cells, legal, targets, .. } = self;
+        let Self { game, work, line, cells, legal, targets } = self;
         let mind = seated.mind.as_mut().expect("a program is seated with its mind");
         cells.resize(game.description().cells.len(), 0);
         game.view(state, seat, cells);
@@ -227,7 +254,7 @@ impl<'a, G: Game> Referee<'a, G> {
         targets.clear();
         targets.extend(legal.iter().map(|&chosen| game.target(state, chosen)));
         game.take_fault()?;
-        let rules = &Consultation { game: *game, state, line, seat };
+        let rules = &Consultation { game: *game, state, line, seat, cancel: &work.cancel };
         let index = mind.choose(&Situation { cells, legal, targets, rules }, &mut seated.rng)?;
         Ok(index.and_then(|index| legal.get(index).copied()))
     }
@@ -241,7 +268,7 @@ impl<'a, G: Game> Referee<'a, G> {
         luck: u32,
     ) -> Result<Option<Move>> {
         let remembers = matches!(seated.player, Player::Program(program) if program.remembers());
-        let mut referee = Self::new(game, line.origin());
+        let mut referee = Self::new(game, line.origin(), Cancel::never());
         let mut state = referee.line.state(game)?;
         for &chosen in &line.moves {
             if remembers && !game.is_edit(chosen) && game.turn(&state) == Turn::Seat(seat) {

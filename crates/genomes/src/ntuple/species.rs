@@ -218,6 +218,10 @@ impl Species for Networks {
         Arc::new(Network::new(self.shape_of(genes), &genes.reals))
     }
 
+    fn has_phases(&self) -> bool {
+        self.shape.plan.phases > 1
+    }
+
     fn start(&self) -> Option<&Genes> {
         self.start.as_ref()
     }

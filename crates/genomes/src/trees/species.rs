@@ -261,6 +261,12 @@ impl Species for Trees {
         Arc::new(Forest::new(self.settings.combine, decode(genes), &self.game))
     }
 
+    fn has_phases(&self) -> bool {
+        let mut functions = self.primitives.iter().flat_map(|primitives| &primitives.functions);
+        self.settings.combine == Combine::Phase && self.settings.trees > 1
+            || functions.any(|function| matches!(function, Node::Until(_)))
+    }
+
     fn start(&self) -> Option<&Genes> {
         self.start.as_ref()
     }

@@ -37,17 +37,15 @@ impl Contest for Duels {
         let mut order: Vec<usize> = (0..round.candidates.len()).collect();
         round.stream.purpose("pairing").rng().shuffle(&mut order);
         let pairs = order.as_chunks::<2>().0;
-        let bouts = in_parallel(pairs.len(), |duel| {
+        let results = in_parallel(pairs.len(), |duel| {
             let [a, b] = pairs[duel].map(|index| (round.compile)(&round.candidates[index]));
-            round.bout(&a, &b, round.stream.at(duel as u64), 0..round.sets(self.games))
+            round.compare(&a, &b, round.stream.at(duel as u64), self.games)
         })?;
         let mut fitness = vec![0.5; order.len()];
-        for (&[a, b], bout) in pairs.iter().zip(&bouts) {
-            let rival = bout.for_rival(round.seats());
-            if (bout.worth - rival.worth).abs() > 1e-9 {
-                (fitness[a], fitness[b]) = if bout.worth > rival.worth { (1.0, 0.0) } else { (0.0, 1.0) };
-            }
+        for (&[a, b], result) in pairs.iter().zip(results) {
+            fitness[a] += 0.5 * f64::from(result as i8);
+            fitness[b] -= 0.5 * f64::from(result as i8);
         }
-        Ok(Scores { fitness, games: bouts.iter().map(|bout| bout.games).sum() })
+        Ok(Scores { fitness, games: pairs.len() as u64 * round.pairing_games(self.games) })
     }
 }

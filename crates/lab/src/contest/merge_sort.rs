@@ -3,10 +3,7 @@
 //! Winning is not transitive, which library sorts may panic on. This one only ever merges, and each match
 //! depends on nothing but its two players, so the halves can be sorted side by side.
 
-use std::cmp::Ordering;
-
-use arena::Player;
-use base::{Result, Stream, settings, within};
+use base::{Result, settings, within};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -72,14 +69,6 @@ fn merge(
     Ok(([&merged, front, back].concat(), comparisons))
 }
 
-impl MergeSort {
-    fn play(&self, round: &Round<'_>, a: &Player, b: &Player, stream: Stream) -> Result<Ordering> {
-        let bout = round.bout(a, b, stream, 0..round.sets(self.games))?;
-        let lead = bout.worth - bout.for_rival(round.seats()).worth;
-        Ok(if lead.abs() < 1e-9 { Ordering::Equal } else { lead.total_cmp(&0.0) })
-    }
-}
-
 impl Contest for MergeSort {
     fn settings(&self) -> Value {
         settings::encode(self)
@@ -102,8 +91,12 @@ impl Contest for MergeSort {
                 .map(|name| ((round.is_local)(name), name.number))
         };
         let is_better = |a: usize, b: usize| {
-            let result =
-                self.play(round, &players[a], &players[b], round.stream.at(a as u64).at(b as u64))?;
+            let result = round.compare(
+                &players[a],
+                &players[b],
+                round.stream.at(a as u64).at(b as u64),
+                self.games,
+            )?;
             Ok(result.then_with(|| standing(a).cmp(&standing(b))).is_ge())
         };
         let further = |number: usize| {
@@ -111,12 +104,12 @@ impl Contest for MergeSort {
             let mut rng = stream.rng();
             let a = rng.below(count);
             let b = (a + rng.between(1, count - 1)) % count;
-            Ok((a, b, f64::from(self.play(round, &players[a], &players[b], stream)? as i8)))
+            Ok((a, b, f64::from(round.compare(&players[a], &players[b], stream, self.games)? as i8)))
         };
         let famous = if round.hall.is_empty() { 0 } else { self.famous };
         let honour = |job: usize| {
             let stream = round.stream.purpose("famous").at((job % famous) as u64);
-            self.play(round, &players[job / famous], stream.rng().pick(round.hall), stream)
+            round.compare(&players[job / famous], stream.rng().pick(round.hall), stream, self.games)
         };
         // The last merge keeps only one thread busy, so the other matches are played meanwhile.
         let (halves, other_matches) = (sort_halves(&Vec::from_iter(0..count), &is_better)?, || {
@@ -133,7 +126,7 @@ impl Contest for MergeSort {
             fitness[job / famous] += self.famous_places * f64::from(result as i8);
         }
         let matches = comparisons + (self.matches + count * famous) as u64;
-        Ok(Scores { fitness, games: matches * round.sets(self.games) * round.seats() as u64 })
+        Ok(Scores { fitness, games: matches * round.pairing_games(self.games) })
     }
 }
 

@@ -5,12 +5,15 @@ mod fixed;
 mod merge_sort;
 mod peers;
 mod round_robin;
+#[cfg(test)]
+mod symmetry_tests;
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::ops::{Range, RangeInclusive};
 
 use arena::{Arena, Conditions, Fixture, Player};
-use base::{Error, Result, Stream, settings};
+use base::{Cancel, Error, Result, Stream, settings};
 use evolve::Candidate;
 use rayon::prelude::*;
 use serde_json::Value;
@@ -85,8 +88,7 @@ pub struct Round<'a> {
     /// Whether an individual was born on this island.
     pub is_local: &'a (dyn Fn(&evolve::Name) -> bool + Sync),
     pub stream: Stream,
-    /// Once this says yes the generation is abandoned, and every bout fails.
-    pub is_stopped: &'a (dyn Fn() -> bool + Sync),
+    pub cancel: &'a Cancel,
 }
 
 /// What some games were worth to one side.
@@ -100,11 +102,6 @@ impl Bout {
     pub fn mean(self) -> f64 {
         self.worth / self.games.max(1) as f64
     }
-
-    /// What the same games were worth to each of the other seats.
-    pub fn for_rival(self, seats: usize) -> Self {
-        Self { worth: (self.games as f64 - self.worth) / (seats - 1) as f64, ..self }
-    }
 }
 
 impl std::iter::Sum for Bout {
@@ -117,6 +114,26 @@ impl std::iter::Sum for Bout {
 }
 
 impl Scores {
+    /// Gives candidates with the same genes the mean of their fitness, since only luck can have told them apart.
+    pub fn pool_identical(&mut self, candidates: &[Candidate]) {
+        let compare = |&a: &usize, &b: &usize| {
+            let (a, b) = (&candidates[a].genes, &candidates[b].genes);
+            a.code.cmp(&b.code).then_with(|| {
+                a.reals.iter().map(|gene| gene.to_bits()).cmp(b.reals.iter().map(|gene| gene.to_bits()))
+            })
+        };
+        let mut order: Vec<usize> = (0..candidates.len()).collect();
+        order.sort_by(compare);
+        for twins in order.chunk_by(|a, b| compare(a, b).is_eq()) {
+            // Summing the differences leaves scores that are already equal exactly as they are.
+            let first = self.fitness[twins[0]];
+            let excess: f64 = twins.iter().map(|&twin| self.fitness[twin] - first).sum();
+            if excess.is_finite() {
+                twins.iter().for_each(|&twin| self.fitness[twin] = first + excess / twins.len() as f64);
+            }
+        }
+    }
+
     /// From a row for each candidate, in which a group's members have the same opponent in each column.
     ///
     /// With `sharing`, each opponent is worth 1 in all, shared among those who take points from it
@@ -155,15 +172,13 @@ impl Round<'_> {
     }
 
     pub fn bout(&self, a: &Player, b: &Player, stream: Stream, trials: Range<u64>) -> Result<Bout> {
-        /// Long bouts are played in parts, so that a stop is noticed soon.
+        /// Long bouts are played in parts, which bounds the memory.
         const PART: u64 = 32;
+        let fixture = Fixture::new(a, b, self.conditions, stream).until(self.cancel);
         let (mut bout, mut results) = (Bout::default(), Vec::new());
         for first in trials.clone().step_by(PART as usize) {
-            if (self.is_stopped)() {
-                return Err(stopped());
-            }
             let part = first..trials.end.min(first + PART);
-            self.arena.play(&Fixture::new(a, b, self.conditions, stream), part, &mut results)?;
+            self.arena.play(&fixture, part, &mut results)?;
             bout.games += results.len() as u64;
             bout.worth += results
                 .drain(..)
@@ -171,6 +186,32 @@ impl Round<'_> {
                 .sum::<f64>();
         }
         Ok(bout)
+    }
+
+    /// What a pairing of `games` games is worth to `a` and to `b`.
+    ///
+    /// With two seats, one's gain is the other's loss. With more, one against many says nothing of how the
+    /// other would fare alone, so each takes on a table of the other, with the same openings and dice.
+    pub fn pairing(&self, a: &Player, b: &Player, stream: Stream, games: u64) -> Result<[Bout; 2]> {
+        let first = self.bout(a, b, stream, 0..self.sets(games))?;
+        let second = match self.seats() {
+            2 => Bout { worth: first.games as f64 - first.worth, ..first },
+            _ => self.bout(b, a, stream, 0..self.sets(games))?,
+        };
+        Ok([first, second])
+    }
+
+    /// Whether `a` does better than `b` in such a pairing.
+    pub fn compare(&self, a: &Player, b: &Player, stream: Stream, games: u64) -> Result<Ordering> {
+        let [first, second] = self.pairing(a, b, stream, games)?;
+        let lead = first.worth - second.worth;
+        Ok(if lead.abs() < 1e-9 { Ordering::Equal } else { lead.total_cmp(&0.0) })
+    }
+
+    /// How many games such a pairing really takes.
+    pub fn pairing_games(&self, games: u64) -> u64 {
+        let tables = if self.seats() == 2 { 1 } else { 2 };
+        tables * self.sets(games) * self.seats() as u64
     }
 }
 

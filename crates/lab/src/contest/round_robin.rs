@@ -1,5 +1,6 @@
 //! Every candidate plays every other, and a sample of the hall of fame.
 
+use arena::Player;
 use base::{Result, settings, within};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -47,23 +48,32 @@ impl Contest for RoundRobin {
         let (players, mut draws) = (round.players(), round.stream.purpose("opponents").rng());
         let famous: Vec<_> =
             (0..self.famous).filter(|_| !round.hall.is_empty()).map(|_| draws.pick(round.hall)).collect();
-        let opponents: Vec<_> = players.iter().chain(famous).collect();
-        // Each pairing is played once, in the row of the earlier candidate.
-        let mut table = in_parallel(players.len(), |a| {
-            let bout = |(b, opponent)| {
-                // Everyone meets a famous player in the same games.
-                let stream = round.stream.at(b as u64).at(if b < players.len() { a as u64 } else { 0 });
-                if b > a {
-                    round.bout(&players[a], opponent, stream, 0..round.sets(self.games))
-                } else {
-                    Ok(Bout::default())
-                }
+        let count = players.len();
+        // Each pairing is played once, by the earlier candidate.
+        let rows = in_parallel(count, |a| {
+            let pairing = |b: usize| {
+                round.pairing(&players[a], &players[b], round.stream.at(b as u64).at(a as u64), self.games)
             };
-            opponents.iter().copied().enumerate().map(bout).collect::<Result<Vec<Bout>>>()
+            // Everyone meets a famous player in the same games.
+            let against_famous = |(column, opponent): (usize, &&Player)| {
+                round.bout(
+                    &players[a],
+                    opponent,
+                    round.stream.at(column as u64).at(0),
+                    0..round.sets(self.games),
+                )
+            };
+            let pairings = (a + 1..count).map(pairing).collect::<Result<Vec<_>>>()?;
+            Ok((pairings, (count..).zip(&famous).map(against_famous).collect::<Result<Vec<_>>>()?))
         })?;
-        let games = table.iter().flatten().map(|bout| bout.games).sum();
-        for (a, b) in (0..players.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
-            table[a][b] = table[b][a].for_rival(round.seats());
+        let (mut table, mut games) = (vec![vec![Bout::default(); count]; count], 0);
+        for (a, (pairings, against_famous)) in rows.into_iter().enumerate() {
+            for (b, [ours, theirs]) in (a + 1..).zip(pairings) {
+                (table[a][b], table[b][a]) = (ours, theirs);
+                games += round.pairing_games(self.games);
+            }
+            games += against_famous.iter().map(|bout| bout.games).sum::<u64>();
+            table[a].extend(against_famous);
         }
         Ok(Scores { games, ..Scores::from_table(&table, round.candidates, self.sharing) })
     }

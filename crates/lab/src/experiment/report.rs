@@ -22,7 +22,9 @@ pub struct Report {
     pairs: Vec<Pair>,
     pub failures: Vec<Failure>,
     warnings: Vec<String>,
+    #[serde(serialize_with = "files::as_text")]
     csv: PathBuf,
+    #[serde(serialize_with = "files::as_text")]
     svg: PathBuf,
 }
 
@@ -101,10 +103,10 @@ impl Report {
         }
         let (csv, svg) = (out.join("results.csv"), out.join("curves.svg"));
         std::fs::create_dir_all(out).map_err(|error| files::cannot_write(out, error))?;
-        files::write(&csv, tidy_csv(plan, trials).as_bytes())?;
+        files::write_named(&csv, tidy_csv(plan, trials).as_bytes())?;
         let curves: Vec<_> =
             (0..plan.arms.len()).map(|arm| done(arm).map(|run| &run.curve[..]).collect()).collect();
-        files::write(&svg, chart::learning_curves(plan, &curves).as_bytes())?;
+        files::write_named(&svg, chart::learning_curves(plan, &curves).as_bytes())?;
         Ok(Self {
             games: plan.games,
             arms: arms.collect(),

@@ -1,7 +1,7 @@
 //! Carries out an experiment's runs. Each has an ordinary run folder, so an interrupted one resumes.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use arena::stats::Estimate;
 use base::{Error, Result};
@@ -9,7 +9,7 @@ use base::{Error, Result};
 use super::plan::{Arm, Plan};
 use crate::Registry;
 use crate::recipe::{Recipe, Source};
-use crate::run::{Run, Store, Unwatched, store_of};
+use crate::run::{Interrupt, Run, Store, Unwatched, store_of};
 
 /// One arm on one seed.
 pub struct Trial {
@@ -28,12 +28,12 @@ pub struct Measured {
     pub warnings: Vec<String>,
 }
 
-/// Runs whatever is not yet done, and tells `finished` of each trial. After `stop`, trials are missing.
+/// Runs whatever is not yet done, and tells `finished` of each trial. After an interrupt, trials are missing.
 pub fn carry_out(
     registry: &Registry,
     plan: &Plan,
     out: &Path,
-    stop: &AtomicBool,
+    interrupt: &Interrupt,
     finished: &(dyn Fn(&Trial) + Sync),
 ) -> Result<Vec<Trial>> {
     let mut jobs: Vec<(usize, u64)> = plan
@@ -54,8 +54,9 @@ pub fn carry_out(
         let mut trials = Vec::new();
         while let Some(&(arm, seed)) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
             let folder = out.join(&plan.arms[arm].folder).join(format!("seed-{seed}"));
-            let result = pool.install(|| measure(registry, &plan.arms[arm], seed, &folder, plan.games, stop));
-            if stop.load(Ordering::Relaxed) {
+            let result =
+                pool.install(|| measure(registry, &plan.arms[arm], seed, &folder, plan.games, interrupt));
+            if interrupt.cancel.is_cancelled() {
                 break;
             }
             trials.push(Trial { arm, seed, folder, result });
@@ -78,7 +79,7 @@ fn measure(
     seed: u64,
     folder: &Path,
     budget: u64,
-    stop: &AtomicBool,
+    interrupt: &Interrupt,
 ) -> Result<Measured> {
     let run = if store_of(folder).is_ok() {
         Run::open(registry, folder)?
@@ -91,20 +92,24 @@ fn measure(
             None,
         )?
     };
-    if run.setup.recipe.budget != arm.recipe.budget {
+    if run.setup.recipe.budget != arm.recipe.budget
+        || !Store::read_only(&store_of(folder)?)?.amendments()?.is_empty()
+    {
         base::refuse!(
-            "{} was resumed with another budget, so it cannot be compared; delete it",
+            "{} was resumed with another budget or other settings, so it cannot be compared; delete it",
             folder.display()
         );
     }
-    let warnings = run.setup.warnings.clone();
+    let warnings = run.warnings();
     let read =
         || Store::read_only(&store_of(folder)?).and_then(|store| Ok((store.history()?, store.verdict()?)));
     let (history, verdict) = match read()? {
-        (history, Some(verdict)) if history.last().is_some_and(|last| last.games >= budget) => {
+        (history, Some(verdict))
+            if !verdict.cut_short && history.last().is_some_and(|last| last.games >= budget) =>
+        {
             (history, verdict)
         }
-        _ => run.finish(stop, &mut Unwatched).and_then(|outcome| Ok((read()?.0, outcome.verdict)))?,
+        _ => run.finish(interrupt, &mut Unwatched).and_then(|outcome| Ok((read()?.0, outcome.verdict)))?,
     };
     let games = history.last().map_or(0, |last| last.games);
     let scores: Vec<Estimate> = verdict.tests.iter().skip(1).map(|test| test.result.estimate).collect();

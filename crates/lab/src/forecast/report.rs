@@ -113,6 +113,7 @@ impl Report {
             improved: errors.skill[0].low > 0.0,
             summary: errors.summary(),
             tests,
+            cut_short: false,
             audit: None,
             errors: Some(errors),
         }

@@ -1,25 +1,23 @@
 //! `gtp:COMMAND` as a player. Processes are kept between games, so there is one for each seat in play at once.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use arena::{Mind, Program, Situation};
-use base::{Error, Options, Result, Rng, names, refuse};
+use arena::{Incident, Inquiry, Mind, Program, Situation};
+use base::{Cancel, Error, Options, Result, Rng, names, refuse};
 use games::position::Position;
 use games::{Description, Turn, record};
 
-use super::process::{Mishap, Process};
+use super::command_line;
+use super::process::{CRASHED, Mishap, Process};
+use crate::files;
 
 const COLOURS: [&str; 2] = ["black", "white"];
 /// An engine may take this long to load, however short its time for a move.
 const START_UP: Duration = Duration::from_secs(5);
-
-/// The command line in the name of an outside engine.
-pub fn command_of(name: &str) -> Option<&str> {
-    let (scheme, command) = name.trim().split_once(':')?;
-    scheme.eq_ignore_ascii_case("gtp").then_some(command)
-}
+const RESIGNED: Mishap = "resigned";
 
 pub struct Outsider {
     words: Vec<String>,
@@ -28,18 +26,20 @@ pub struct Outsider {
     /// What it is told before each game, with whether it must agree.
     preamble: Vec<(String, bool)>,
     idle: Mutex<Vec<Process>>,
-    incidents: Mutex<BTreeMap<Mishap, u64>>,
+    incidents: Mutex<BTreeMap<Mishap, Incident>>,
 }
 
 impl Outsider {
     /// No process starts until the first game.
     pub fn new(command: &str, options: &mut Options, game: &Description) -> Result<Self> {
-        let Some(words) = shlex::split(command).filter(|words| !words.is_empty()) else {
+        let Some(words) = command_line::words(command).filter(|words| !words.is_empty()) else {
             refuse!("write a command line with its quotes closed, such as \"gtp:gnugo --mode gtp\"");
         };
         if game.seats.len() != 2 || game.has_dice {
             refuse!("GTP is for games with two seats and no dice");
         }
+        // The program, its script and its network are inputs of this command too.
+        words.iter().for_each(|word| files::note_input(Path::new(word)));
         let limit = options
             .take("timeout", 30.0, |text| crate::recipe::parse_time(text).map(|time| time.as_secs_f64()))?;
         let size = game
@@ -62,89 +62,137 @@ impl Outsider {
         })
     }
 
-    fn prepare(&self, process: &mut Process) -> Result<(), String> {
+    /// Readies a process for a new game.
+    fn prepare(&self, process: &mut Process, cancel: &Cancel) -> Result<(), String> {
         for (command, must_agree) in &self.preamble {
-            match process.ask(command, self.limit.max(START_UP)) {
+            match process.ask(command, self.limit.max(START_UP), cancel) {
                 Ok(Err(reason)) if *must_agree => {
                     return Err(format!("it refused `{command}`: {}", names::clip(&reason)));
                 }
                 Ok(_) => {}
                 Err(mishap) => {
-                    let words = names::clip(&process.last_words());
-                    return Err(format!(
-                        "it {mishap} at `{command}`. Does it need a flag to speak GTP? {words}"
-                    ));
+                    return Err(format!("it {mishap} at `{command}`. Does it need a flag to speak GTP?"));
                 }
             }
         }
         Ok(())
     }
 
-    fn count(&self, mishap: Mishap) {
-        *self.incidents.lock().unwrap_or_else(PoisonError::into_inner).entry(mishap).or_default() += 1;
+    /// A process that is ready for a new game: one from an earlier game, or else a new one.
+    fn ready_process(&self, cancel: &Cancel) -> Result<Process> {
+        let kept = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        if let Some(mut process) = kept {
+            if self.prepare(&mut process, cancel).is_ok() {
+                return Ok(process);
+            }
+            cancel.check()?;
+            self.count("had to be restarted between games", || process.last_words());
+        }
+        let cannot_start = |reason: String| {
+            Error::fault(format!("the engine `{}` cannot start: {}", self.words[0], reason.trim()))
+        };
+        let mut process = Process::start(&self.words).map_err(|error| cannot_start(error.to_string()))?;
+        match self.prepare(&mut process, cancel) {
+            Ok(()) => Ok(process),
+            Err(reason) => Err(cannot_start(format!("{reason} {}", process.last_words()))),
+        }
+    }
+
+    fn count(&self, what: Mishap, detail: impl FnOnce() -> String) {
+        let mut incidents = self.incidents.lock().unwrap_or_else(PoisonError::into_inner);
+        incidents.entry(what).or_insert_with(|| Incident { what, count: 0, detail: detail() }).count += 1;
     }
 }
 
 impl Program for Outsider {
     fn begin(&self, seat: usize) -> Result<Box<dyn Mind + '_>> {
-        let kept = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let fresh = || {
-            let mut process = Process::start(&self.words).map_err(|error| error.to_string())?;
-            self.prepare(&mut process).map(|()| process)
-        };
-        let process = kept
-            .and_then(|mut process| self.prepare(&mut process).ok().map(|()| process))
-            .map_or_else(fresh, Ok);
-        let process = process.map_err(|reason: String| {
-            Error::fault(format!("the engine `{}` cannot start: {}", self.words[0], reason.trim()))
-        })?;
-        Ok(Box::new(Sitting { engine: self, process: Some(process), seat, told: 0 }))
+        Ok(Box::new(Sitting { engine: self, process: None, seat, told: 0 }))
     }
 
-    fn incidents(&self) -> Vec<(&'static str, u64)> {
-        self.incidents.lock().unwrap_or_else(PoisonError::into_inner).clone().into_iter().collect()
+    fn incidents(&self) -> Vec<Incident> {
+        self.incidents.lock().unwrap_or_else(PoisonError::into_inner).values().cloned().collect()
     }
 }
 
 struct Sitting<'a> {
     engine: &'a Outsider,
-    /// Gone once it has misbehaved.
+    /// Absent until its first move, and again once it has misbehaved.
     process: Option<Process>,
     seat: usize,
     /// How many moves of the game it knows.
     told: usize,
 }
 
+/// A mishap, with the exchange that shows it. Without one, the engine's last words are the evidence.
+struct Failure(Mishap, Option<String>);
+
+impl Failure {
+    fn answer(mishap: Mishap, command: &str, answer: &str) -> Self {
+        Self(mishap, Some(format!("It answered `{command}` with `{}`.", names::clip(answer))))
+    }
+}
+
 impl Sitting<'_> {
+    fn ask(&mut self, command: &str, cancel: &Cancel) -> Result<Result<String, String>, Failure> {
+        let process = self.process.as_mut().ok_or(Failure(CRASHED, None))?;
+        let reply = process.ask(command, self.engine.limit, cancel);
+        if std::mem::take(&mut process.has_flooded) {
+            self.engine.count("flooded its error stream", String::new);
+        }
+        reply.map_err(|mishap| Failure(mishap, None))
+    }
+
+    /// Tells it the moves that it does not know yet.
+    fn catch_up(&mut self, position: &dyn Position, cancel: &Cancel) -> Result<(), Failure> {
+        for (name, mover) in position.history().iter().zip(position.movers()).skip(self.told) {
+            let command = format!("play {} {name}", COLOURS[usize::from(*mover == Turn::Seat(1))]);
+            // Some Othello engines pass by themselves, and refuse to be told.
+            if let Err(reason) = self.ask(&command, cancel)?
+                && name != record::PASS
+            {
+                return Err(Failure::answer("refused a legal move", &command, &reason));
+            }
+        }
+        Ok(())
+    }
+
     fn ask_for_move(
         &mut self,
         position: &dyn Position,
         legal: &[(games::Move, String)],
-    ) -> Result<usize, Mishap> {
-        let (process, limit) = (self.process.as_mut().ok_or("crashed")?, self.engine.limit);
-        for (name, mover) in position.history().iter().zip(position.movers()).skip(self.told) {
-            let reply = process
-                .ask(&format!("play {} {name}", COLOURS[usize::from(*mover == Turn::Seat(1))]), limit)?;
-            // Some Othello engines pass by themselves, and refuse to be told.
-            if reply.is_err() && name != record::PASS {
-                return Err("refused a legal move");
-            }
-        }
+        cancel: &Cancel,
+    ) -> Result<usize, Failure> {
+        self.catch_up(position, cancel)?;
         self.told = position.history().len() + 1;
-        match process.ask(&format!("genmove {}", COLOURS[self.seat]), limit)? {
-            Err(_) => Err("gave no move"),
-            Ok(name) if name.eq_ignore_ascii_case("resign") => Err("resigned"),
+        let command = format!("genmove {}", COLOURS[self.seat]);
+        match self.ask(&command, cancel)? {
+            Err(reason) => Err(Failure::answer("gave no move", &command, &reason)),
+            Ok(name) if name.eq_ignore_ascii_case("resign") => Err(Failure(RESIGNED, Some(String::new()))),
             Ok(name) => legal
                 .iter()
                 .position(|(_, legal)| legal.eq_ignore_ascii_case(&name))
-                .ok_or("played an illegal move"),
+                .ok_or_else(|| Failure::answer("played an illegal move", &command, &name)),
         }
+    }
+
+    /// Counts a failure, and ends a process that can no longer be trusted.
+    fn settle<T>(&mut self, outcome: Result<T, Failure>, cancel: &Cancel) -> Result<Option<T>> {
+        let Failure(mishap, evidence) = match outcome {
+            Ok(answer) => return Ok(Some(answer)),
+            Err(failure) => failure,
+        };
+        let mut process = self.process.take_if(|_| mishap != RESIGNED);
+        // A wait that we broke off is not the engine's fault.
+        cancel.check()?;
+        self.engine
+            .count(mishap, || evidence.or_else(|| Some(process.as_mut()?.last_words())).unwrap_or_default());
+        Ok(None)
     }
 }
 
 impl Mind for Sitting<'_> {
     fn choose(&mut self, situation: &Situation<'_>, _: &mut Rng) -> Result<Option<usize>> {
-        let position = situation.rules.position()?;
+        let (position, cancel) = (situation.rules.position()?, situation.rules.cancel());
         if position.line().setup.is_some() || position.line().moves.len() != position.history().len() {
             refuse!("an engine cannot be given a set-up position; use openings that are lists of moves");
         }
@@ -152,21 +200,43 @@ impl Mind for Sitting<'_> {
         if record::list(&legal) == record::PASS {
             return Ok(Some(0));
         }
-        let answer = self.ask_for_move(&*position, &legal);
-        if self.process.as_mut().is_some_and(|process| std::mem::take(&mut process.has_flooded)) {
-            self.engine.count("flooded its error stream");
+        if self.process.is_none() {
+            self.process = Some(self.engine.ready_process(cancel)?);
         }
-        Ok(answer
-            .inspect_err(|&mishap| {
-                self.engine.count(mishap);
-                self.process.take_if(|_| mishap != "resigned");
-            })
-            .ok())
+        let answer = self.ask_for_move(&*position, &legal, cancel);
+        self.settle(answer, cancel)
+    }
+
+    /// An engine that takes stones for dead passes without capturing them, and can lose a game that it has won.
+    fn finish(&mut self, rules: &dyn Inquiry) -> Result<()> {
+        let (position, cancel) = (rules.position()?, rules.cancel());
+        if self.process.is_none() || position.territory().is_empty() {
+            return Ok(());
+        }
+        let reply = self.catch_up(&*position, cancel).and_then(|()| self.ask("final_score", cancel));
+        // An engine need not know the command.
+        let Some(Ok(theirs)) = self.settle(reply, cancel)? else { return Ok(()) };
+        let ours = games::sgf::result(&position.scores()?);
+        if winner(&theirs).is_some_and(|theirs| Some(theirs) != winner(&ours)) {
+            self.engine.count("would score the game otherwise", || {
+                format!(
+                    "It scored {} a game that counts as {ours} here, where every stone on the board is alive. \
+                     Make it capture dead stones before it passes: for GNU Go, add --chinese-rules --capture-all-dead.",
+                    names::clip(&theirs)
+                )
+            });
+        }
+        Ok(())
     }
 
     fn is_outsider(&self) -> bool {
         true
     }
+}
+
+/// `B`, `W` or `0`, from a score such as `B+3.5`.
+fn winner(score: &str) -> Option<char> {
+    score.chars().next().map(|first| first.to_ascii_uppercase()).filter(|first| "BW0".contains(*first))
 }
 
 impl Drop for Sitting<'_> {

@@ -6,12 +6,20 @@ use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
+
+use base::Cancel;
 
 const LONGEST_REPLY: usize = 1 << 16;
 /// So much on the error stream during one command is a flood.
 const FLOOD: u64 = 1 << 20;
 const GRACE: Duration = Duration::from_millis(200);
+/// How often a wait for the engine looks at the cancel token.
+const POLL: Duration = Duration::from_millis(50);
+/// So many of the last bytes of the error stream are kept, and so many of their lines are shown.
+const LAST_BYTES: usize = 600;
+const LAST_LINES: usize = 3;
 
 /// The process groups of the engines that are running.
 static RUNNING: Mutex<Vec<u32>> = Mutex::new(Vec::new());
@@ -33,12 +41,16 @@ fn kill_group(leader: u32) {
 /// What went wrong, as the end of a sentence about the engine.
 pub type Mishap = &'static str;
 
+pub const CRASHED: Mishap = "crashed";
+
 pub struct Process {
     child: Child,
     commands: SyncSender<String>,
     lines: Receiver<String>,
     /// How much it has written to its error stream, and the last of that.
-    noise: Arc<(AtomicU64, Mutex<String>)>,
+    noise: Arc<(AtomicU64, Mutex<Vec<u8>>)>,
+    /// It ends when the error stream does.
+    listener: JoinHandle<()>,
     pub has_flooded: bool,
 }
 
@@ -74,37 +86,56 @@ impl Process {
                 line.clear();
             }
         });
-        let noise = Arc::new((AtomicU64::new(0), Mutex::new(String::new())));
+        let noise = Arc::new((AtomicU64::new(0), Mutex::new(Vec::new())));
         let heard = Arc::clone(&noise);
-        std::thread::spawn(move || {
+        let listener = std::thread::spawn(move || {
             let mut buffer = vec![0; 1 << 16];
             while let Ok(length @ 1..) = stderr.read(&mut buffer) {
                 heard.0.fetch_add(length as u64, Ordering::Relaxed);
-                let tail = String::from_utf8_lossy(&buffer[length.saturating_sub(200)..length]);
-                tail.trim().lines().last().into_iter().for_each(|last| {
-                    last.clone_into(&mut heard.1.lock().unwrap_or_else(PoisonError::into_inner))
-                });
+                let mut tail = heard.1.lock().unwrap_or_else(PoisonError::into_inner);
+                tail.extend(&buffer[length.saturating_sub(LAST_BYTES)..length]);
+                let excess = tail.len().saturating_sub(LAST_BYTES);
+                tail.drain(..excess);
             }
         });
-        Ok(Self { child, commands, lines, noise, has_flooded: false })
+        Ok(Self { child, commands, lines, noise, listener, has_flooded: false })
     }
 
-    /// The last line of its error stream.
-    pub fn last_words(&self) -> String {
-        std::thread::sleep(GRACE / 4);
-        self.noise.1.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    /// Sentences that say how it ended, if it has, and what it last wrote to its error stream.
+    pub fn last_words(&mut self) -> String {
+        // An engine's output closes a moment before its error stream has been read and its status is known.
+        let deadline = Instant::now() + GRACE;
+        let mut status = None;
+        while !(status.is_some() && self.listener.is_finished()) && Instant::now() < deadline {
+            std::thread::sleep(GRACE / 50);
+            status = self.child.try_wait().ok().flatten();
+        }
+        let tail = base::text::decode(&self.noise.1.lock().unwrap_or_else(PoisonError::into_inner));
+        let lines: Vec<&str> = tail.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        let words =
+            lines[lines.len().saturating_sub(LAST_LINES)..].join(" / ").replace(char::is_control, " ");
+        let ending = status.map(|status| format!("It ended with {status}."));
+        let words = (!words.is_empty()).then(|| format!("Its last words: {words}"));
+        ending.into_iter().chain(words).collect::<Vec<_>>().join(" ")
     }
 
     /// The reply to a command: `Ok` after `=`, and `Err` after `?`. A banner before it is skipped.
-    pub fn ask(&mut self, command: &str, limit: Duration) -> Result<Result<String, String>, Mishap> {
+    pub fn ask(
+        &mut self,
+        command: &str,
+        limit: Duration,
+        cancel: &Cancel,
+    ) -> Result<Result<String, String>, Mishap> {
         let (deadline, noise_before) = (Instant::now() + limit, self.noise.0.load(Ordering::Relaxed));
-        self.commands.try_send(format!("{command}\n")).map_err(|_| "crashed")?;
+        self.commands.try_send(format!("{command}\n")).map_err(|_| CRASHED)?;
         let (mut reply, mut length) = (None::<String>, 0);
         let outcome = loop {
-            let line = match self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+            let left = deadline.saturating_duration_since(Instant::now());
+            let line = match self.lines.recv_timeout(left.min(POLL)) {
                 Ok(line) => line,
+                Err(RecvTimeoutError::Timeout) if left > POLL && !cancel.is_cancelled() => continue,
                 Err(RecvTimeoutError::Timeout) => break Err("ran out of time"),
-                Err(RecvTimeoutError::Disconnected) => break Err("crashed"),
+                Err(RecvTimeoutError::Disconnected) => break Err(CRASHED),
             };
             length += line.len() + 1;
             match &reply {
@@ -125,7 +156,7 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         // Whatever it answers, it is about to be killed.
-        let _ = self.ask("quit", GRACE);
+        let _ = self.ask("quit", GRACE, Cancel::never());
         kill_group(self.child.id());
         RUNNING.lock().unwrap_or_else(PoisonError::into_inner).retain(|&leader| leader != self.child.id());
         let _ = self.child.kill().and_then(|()| self.child.wait());

@@ -5,6 +5,8 @@ use std::time::Duration;
 use base::{Result, names, refuse, within};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::run::StopReason;
+
 /// The first limit reached stops the run.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -21,7 +23,7 @@ pub struct Budget {
     /// Training games.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub games: Option<u64>,
-    /// A target for the best training fitness of a generation.
+    /// A target for the best training fitness of a generation, which must hold on fresh games.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fitness: Option<f64>,
 }
@@ -43,15 +45,27 @@ impl Budget {
         within("games", self.games.unwrap_or(1), 1..=i64::MAX as u64)
     }
 
-    /// The share of the nearest limit that these totals use up.
-    pub fn spent(&self, time: Duration, generations: u64, games: u64, fitness: Option<f64>) -> f64 {
+    /// The nearest limit, and the share of it that these totals use up.
+    pub fn spent(
+        &self,
+        time: Duration,
+        generations: u64,
+        games: u64,
+        fitness: Option<f64>,
+    ) -> (StopReason, f64) {
         let shares = [
-            self.fitness.zip(fitness).map(|(target, best)| f64::from(best >= target)),
-            self.time.map(|limit| time.div_duration_f64(limit)),
-            self.generations.map(|limit| generations as f64 / limit as f64),
-            self.games.map(|limit| games as f64 / limit as f64),
+            (StopReason::Fitness, self.fitness.zip(fitness).map(|(target, best)| f64::from(best >= target))),
+            (StopReason::Generations, self.generations.map(|limit| generations as f64 / limit as f64)),
+            (StopReason::Games, self.games.map(|limit| games as f64 / limit as f64)),
+            (StopReason::Time, self.time.map(|limit| time.div_duration_f64(limit))),
         ];
-        shares.into_iter().flatten().fold(0.0, f64::max)
+        let mut nearest = (StopReason::Time, 0.0);
+        for (limit, share) in shares {
+            if let Some(share) = share.filter(|&share| share.min(1.0) > nearest.1) {
+                nearest = (limit, share.min(1.0));
+            }
+        }
+        nearest
     }
 }
 

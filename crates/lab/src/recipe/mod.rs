@@ -4,7 +4,7 @@ mod budget;
 mod derived;
 mod source;
 
-use arena::{Conditions, GameResult, Lookahead, Openings};
+use arena::{Conditions, Ending, GameResult, Lookahead, Openings};
 use base::{Result, within};
 use games::Description;
 use serde::{Deserialize, Serialize};
@@ -15,6 +15,9 @@ pub use source::Source;
 
 pub const VERSION: u64 = 1;
 const MOST_GAMES: u64 = 10_000_000;
+/// What a forfeit costs where games are worth a raw score. The score so far may well be better than any that
+/// finishing the game could bring.
+const FORFEIT_COST: f64 = 1e9;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -85,6 +88,9 @@ pub struct Training {
     pub margin_scale: f64,
     /// Taken from the fitness for each unit of the genome's size.
     pub size_penalty: f64,
+    /// Whether candidates with the same genes share the mean of their fitness.
+    #[serde(skip_serializing_if = "Clone::clone")]
+    pub pool_identical: bool,
 }
 
 impl Default for Training {
@@ -96,6 +102,7 @@ impl Default for Training {
             signal: Signal::Result,
             margin_scale: 8.0,
             size_penalty: 0.0,
+            pool_identical: true,
         }
     }
 }
@@ -125,13 +132,23 @@ impl Training {
     pub(crate) fn worth(&self, game: &GameResult, seat: usize, seats: usize) -> f64 {
         let scores = &game.scores[..seats];
         match self.signal {
-            Signal::Margin if seats > 1 && game.ending == arena::Ending::Finished => {
+            Signal::Margin if seats > 1 && game.ending == Ending::Finished => {
                 0.5 + 0.5
                     * libm::tanh(games::with_bonus(games::lead(scores, seat), game.bonus) / self.margin_scale)
             }
-            Signal::OpponentScore if seats > 1 => games::lead(scores, seat) - scores[seat],
+            _ if seats == 1 => result_of(game, seats),
+            Signal::OpponentScore if game.ending == Ending::Forfeit(seat) => -FORFEIT_COST,
+            Signal::OpponentScore => games::lead(scores, seat) - scores[seat],
             _ => game.ending.share(scores, seat),
         }
+    }
+}
+
+/// A's share of first place. With one seat it is its score, less the cost of a forfeit.
+pub(crate) fn result_of(game: &GameResult, seats: usize) -> f64 {
+    match game.ending {
+        Ending::Forfeit(_) if seats == 1 => game.share - FORFEIT_COST,
+        _ => game.share,
     }
 }
 

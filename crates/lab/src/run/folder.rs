@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use base::{Result, refuse};
 
-use crate::files;
+use crate::{files, forecast};
 
 pub const RECIPE_FILE: &str = "recipe.toml";
 pub const STORE_FILE: &str = "run.db";
@@ -13,11 +13,24 @@ pub const CHAMPION_FILE: &str = "champion.json";
 pub const REPORT_FILE: &str = "report.html";
 const LOCK_FILE: &str = ".lock";
 pub const INPUTS: &str = "inputs";
+/// All that a run writes, besides its inputs.
+const FILES: [&str; 8] = [
+    RECIPE_FILE,
+    STORE_FILE,
+    "run.db-wal",
+    "run.db-shm",
+    CHAMPION_FILE,
+    REPORT_FILE,
+    forecast::CHART_FILE,
+    LOCK_FILE,
+];
 
 /// A run folder that this process alone may write to. The lock ends with the process, however that ends.
 pub struct Folder {
     pub path: PathBuf,
     _lock: File,
+    /// Until a new run has something to save: the folders that were made for it, innermost first.
+    provisional: Option<Vec<PathBuf>>,
 }
 
 /// `runs/NAME-SEED`.
@@ -26,13 +39,22 @@ pub fn default_path(name: &str, seed: u64) -> PathBuf {
 }
 
 impl Folder {
-    /// Takes a new or empty folder.
+    /// Takes a new or empty folder. Unless it is [kept](Self::keep), dropping it leaves things as they were, so that
+    /// a run that fails at once does not stand in the way of the next try.
     pub fn create(path: &Path) -> Result<Self> {
         check_vacant(path)?;
+        let is_new = |folder: &&Path| !folder.as_os_str().is_empty() && !folder.exists();
+        let made = path.ancestors().take_while(is_new).map(Path::to_owned).collect();
         fs::create_dir_all(path).map_err(|error| files::cannot_write(path, error))?;
-        let folder = Self::lock(path)?;
+        let mut folder = Self::lock(path)?;
         // Another process may have come and gone since the first look.
-        check_vacant(path).map(|()| folder)
+        check_vacant(path)?;
+        folder.provisional = Some(made);
+        Ok(folder)
+    }
+
+    pub fn keep(&mut self) {
+        self.provisional = None;
     }
 
     pub fn open(path: &Path) -> Result<Self> {
@@ -43,7 +65,7 @@ impl Folder {
         let lock_path = path.join(LOCK_FILE);
         let lock = File::create(&lock_path).map_err(|error| files::cannot_write(&lock_path, error))?;
         match lock.try_lock() {
-            Ok(()) => Ok(Self { path: path.to_owned(), _lock: lock }),
+            Ok(()) => Ok(Self { path: path.to_owned(), _lock: lock, provisional: None }),
             Err(TryLockError::WouldBlock) => {
                 refuse!(
                     "another playbreed process is writing to {}; wait for it, or stop it first",
@@ -53,6 +75,26 @@ impl Folder {
             Err(TryLockError::Error(error)) => Err(files::cannot_write(&lock_path, error)),
         }
     }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        let Some(made) = &self.provisional else { return };
+        // Some of these were never written, and the error that ended the run is the one to report.
+        let _ = fs::remove_dir_all(self.path.join(INPUTS));
+        for file in FILES {
+            let _ = fs::remove_file(self.path.join(file));
+        }
+        let _ = made.iter().try_for_each(fs::remove_dir);
+    }
+}
+
+/// Whether a file is one that some run keeps in its folder.
+pub fn is_part_of_a_run(file: &Path) -> bool {
+    let Some(parent) = file.parent() else { return false };
+    let is_run = |folder: &Path| folder.join(STORE_FILE).is_file();
+    is_run(parent) && FILES.iter().any(|name| file.ends_with(name))
+        || parent.ends_with(INPUTS) && parent.parent().is_some_and(is_run)
 }
 
 /// The path of a run folder's store.

@@ -69,15 +69,13 @@ fn keep_copy(original: &Path, text: Option<String>, folder: &Path) -> Result<Inp
         Some(text) => (text.into_bytes(), format!("{}.json", files::plain_name(original))),
         None => (files::read(original, saved::SIZE_LIMIT)?, files::plain_name(original)),
     };
-    let mut names = (1..)
-        .map(|copy| if copy == 1 { format!("{INPUTS}/{name}") } else { format!("{INPUTS}/{copy}-{name}") });
-    let copy = names
-        .find(|name| fs::read(folder.join(name)).ok().is_none_or(|there| there == bytes))
-        .unwrap_or_default();
-    fs::create_dir_all(folder.join(INPUTS)).map_err(|error| files::cannot_write(folder, error))?;
-    files::write(&folder.join(&copy), &bytes)?;
+    let inputs = folder.join(INPUTS);
+    fs::create_dir_all(&inputs).map_err(|error| files::cannot_write(folder, error))?;
+    let numbered =
+        |number| if number == 1 { inputs.join(&name) } else { inputs.join(format!("{number}-{name}")) };
+    let copy = files::write_beside_others(numbered, &bytes)?;
     Ok(Input {
-        copy,
+        copy: format!("{INPUTS}/{}", files::plain_name(&copy)),
         original: std::path::absolute(original).unwrap_or(original.to_owned()),
         checksum: text_checksum(&bytes),
     })

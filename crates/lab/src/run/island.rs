@@ -3,13 +3,20 @@
 use std::sync::Arc;
 
 use arena::Player;
-use base::{Result, Stream};
+use arena::stats::{self, Moments};
+use base::{Cancel, Result, Stream};
+use evolve::selection::ranking;
 use evolve::{Candidate, Genes, Name, Optimiser};
 use serde::{Deserialize, Serialize};
 
 use super::lifetime::School;
 use super::{Setup, Task, validation};
 use crate::contest::{Round, Scores};
+
+/// A fitness target is not given up on fewer repeats of the contest than this.
+const FEWEST_REPEATS: u64 = 3;
+/// A mean of scores that all equal the target may fall this far short of it.
+const ROUNDING: f64 = 1e-9;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Island {
@@ -40,13 +47,16 @@ impl Island {
         self.famous = self.hall.iter().map(|genes| setup.player(genes)).collect();
     }
 
-    pub fn restart(&mut self, setup: &Setup, generation: u64) -> Result<()> {
-        self.optimiser = setup.method.begin(
-            &*setup.species,
-            setup.species.start(),
-            stream(setup, self.number, "founders", generation),
-        )?;
+    /// Begins the optimiser afresh, around `start` if there is one.
+    pub fn restart(&mut self, setup: &Setup, start: Option<&Genes>, generation: u64) -> Result<()> {
+        self.optimiser =
+            setup.method.begin(&*setup.species, start, stream(setup, self.number, "founders", generation))?;
         Ok(())
+    }
+
+    /// Everyone whom it may yet breed from or play against.
+    pub fn individuals(&self, setup: &Setup) -> impl Iterator<Item = Arc<Genes>> {
+        self.optimiser.members().iter().chain(&self.hall).cloned().chain([self.best(setup)])
     }
 
     pub fn famous(&self) -> &[Player] {
@@ -61,48 +71,90 @@ impl Island {
     }
 
     /// The next generation with its scores. This changes nothing, so it can be abandoned.
-    pub fn score(
-        &self,
-        setup: &Setup,
-        generation: u64,
-        is_stopped: &(dyn Fn() -> bool + Sync),
-    ) -> Result<(Vec<Candidate>, Scores)> {
+    pub fn score(&self, setup: &Setup, generation: u64, cancel: &Cancel) -> Result<(Vec<Candidate>, Scores)> {
         let stream = |purpose: &str| stream(setup, self.number, purpose, generation);
         let mut candidates = setup.method.ask(&self.optimiser, &*setup.species, stream("breeding"));
         let mut lessons = 0;
         // Generation 0 does not learn, so that the start is a player that has had no training.
         if let (Some(learning), Some(play), 1..) = (&setup.recipe.learning, setup.play(), generation) {
-            candidates = School { setup, play, learning, generation, is_stopped }
+            candidates = School { setup, play, learning, generation, cancel }
                 .educate(&candidates, stream("learning"))?;
             lessons = learning.games * candidates.len() as u64;
         }
         for (candidate, number) in candidates.iter_mut().zip(self.births + 1..) {
             self.christen(setup, &mut candidate.genes, number);
         }
-        let (host, stream) = (setup.host(), stream("training"));
+        let scores = self.hold_contest(setup, &candidates, stream("training"), cancel)?;
+        Ok((candidates, Scores { games: scores.games + lessons, ..scores }))
+    }
+
+    fn hold_contest(
+        &self,
+        setup: &Setup,
+        candidates: &[Candidate],
+        stream: Stream,
+        cancel: &Cancel,
+    ) -> Result<Scores> {
+        let (host, training) = (setup.host(), &setup.recipe.training);
         let mut scores = match &setup.task {
             Task::Play(play) => play.contest.score(&Round {
                 arena: &*play.arena,
                 conditions: &play.training,
-                training: &setup.recipe.training,
-                candidates: &candidates,
+                training,
+                candidates,
                 compile: &|candidate| setup.player(&candidate.genes),
                 hall: &self.famous,
                 is_local: &|name| name.island == self.number && name.host == host,
                 stream,
-                is_stopped,
+                cancel,
             }),
             Task::Forecast(contest) => contest.score(
                 candidates.len(),
                 &|index| setup.species.express(&candidates[index].genes),
                 stream,
-                is_stopped,
+                &|| cancel.is_cancelled(),
             ),
         }?;
-        for (fitness, candidate) in scores.fitness.iter_mut().zip(&candidates) {
-            *fitness -= setup.recipe.training.size_penalty * setup.species.size(&candidate.genes);
+        if training.pool_identical {
+            scores.pool_identical(candidates);
         }
-        Ok((candidates, Scores { games: scores.games + lessons, ..scores }))
+        for (fitness, candidate) in scores.fitness.iter_mut().zip(candidates) {
+            *fitness -= training.size_penalty * setup.species.size(&candidate.genes);
+        }
+        Ok(scores)
+    }
+
+    /// The fitness of a generation's best on fresh games, if it reaches the budget's target there too.
+    ///
+    /// The best of many noisy scores is mostly luck. So the contest is held again until that candidate has played
+    /// as many games as a validation does, or has clearly fallen short.
+    pub fn confirm_fitness(
+        &self,
+        setup: &Setup,
+        candidates: &[Candidate],
+        fitness: &[f64],
+        generation: u64,
+        cancel: &Cancel,
+    ) -> Result<Option<f64>> {
+        let best = ranking(fitness)[0];
+        let Some(target) = setup.recipe.budget.fitness.filter(|&target| fitness[best] >= target) else {
+            return Ok(None);
+        };
+        let needs_rivals = setup.play().is_some_and(|play| play.contest.opponents().is_empty());
+        let (field, best) = if needs_rivals { (candidates, best) } else { (&candidates[best..=best], 0) };
+        let (mut fresh, mut games) = (Moments::default(), 0);
+        while games < setup.recipe.validation.games * field.len() as u64 {
+            let stream = stream(setup, self.number, "confirmation", generation).at(fresh.count());
+            let scores = self.hold_contest(setup, field, stream, cancel)?;
+            fresh.add(scores.fitness[best]);
+            games += scores.games.max(1);
+            if fresh.count() >= FEWEST_REPEATS
+                && stats::mean_interval(&fresh, fresh.count()).high < target - ROUNDING
+            {
+                break;
+            }
+        }
+        Ok((fresh.mean() >= target - ROUNDING).then(|| fresh.mean().max(target)))
     }
 
     pub fn tell(&mut self, setup: &Setup, candidates: &[Candidate], fitness: &[f64]) {
@@ -124,7 +176,13 @@ impl Island {
     /// A population takes a migrant in, to be scored with the next generation. A strategy or a learner has only
     /// a centre, which moves to the migrant, or halfway there, or not at all: whichever does best in a short
     /// test. Returns how many games that took.
-    pub fn receive(&mut self, setup: &Setup, migrant: &Arc<Genes>, generation: u64) -> Result<u64> {
+    pub fn receive(
+        &mut self,
+        setup: &Setup,
+        migrant: &Arc<Genes>,
+        generation: u64,
+        cancel: &Cancel,
+    ) -> Result<u64> {
         let species = &*setup.species;
         let Some(space) = species.space().filter(|_| !setup.method.keeps_individuals()) else {
             setup.method.adopt(&mut self.optimiser, species, migrant.clone());
@@ -139,8 +197,9 @@ impl Island {
             &choices,
             &self.famous,
             stream(setup, self.number, "migration", generation),
+            cancel,
         )?;
-        if let best @ ..2 = evolve::selection::ranking(&worths)[0] {
+        if let best @ ..2 = ranking(&worths)[0] {
             let nameless = Genes { lineage: evolve::Lineage::default(), ..Genes::clone(&choices[best]) };
             setup.method.adopt(&mut self.optimiser, species, Arc::new(nameless));
         }

@@ -4,12 +4,12 @@
 use std::sync::Arc;
 
 use arena::{Conditions, Fixture, Lesson, Lookahead, Viewpoint};
-use base::{Result, Stream};
+use base::{Cancel, Result, Stream};
 use evolve::{Candidate, Genes};
 use genomes::learning::{Teaching, study};
 
 use super::{Play, Setup};
-use crate::contest::{in_parallel, stopped};
+use crate::contest::in_parallel;
 use crate::recipe::Learning;
 
 /// A habit can move this far, as a natural logarithm, from what the recipe says.
@@ -20,7 +20,7 @@ pub struct School<'a> {
     pub play: &'a Play,
     pub learning: &'a Learning,
     pub generation: u64,
-    pub is_stopped: &'a (dyn Fn() -> bool + Sync),
+    pub cancel: &'a Cancel,
 }
 
 impl School<'_> {
@@ -60,9 +60,6 @@ impl School<'_> {
         let (mut results, mut lesson, mut draws) =
             (Vec::new(), Lesson::default(), stream.purpose("sparring").rng());
         for trial in 0..learning.games {
-            if (self.is_stopped)() {
-                return Err(stopped());
-            }
             let partner = (!play.partners.is_empty() && draws.chance(learning.sparring))
                 .then(|| &draws.pick(&play.partners).player);
             // Against itself, rotating the seats would only repeat the game.
@@ -71,6 +68,7 @@ impl School<'_> {
             let player = learner.player(lookahead);
             let fixture = Fixture {
                 record: true,
+                cancel: self.cancel,
                 ..Fixture::new(&player, partner.unwrap_or(&player), &conditions, stream)
             };
             play.arena.play(&fixture, trial..trial + 1, &mut results)?;

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use base::Result;
+use base::{Cancel, Result};
 
 use super::store::Journal;
 use super::{Breeder, Setup, Store, Watcher};
@@ -42,12 +42,13 @@ impl Port {
         store: &Store,
         journal: &mut Journal,
         watcher: &mut dyn Watcher,
+        cancel: &Cancel,
     ) -> Result<()> {
         let news = self.link.news().collect();
         self.take_in(news, breeder.setup, store, journal, watcher)?;
         let began = Instant::now();
         if began >= self.next_test && !self.waiting.is_empty() {
-            self.waiting.pop().map(|migrant| breeder.welcome(&migrant)).transpose()?;
+            self.waiting.pop().map(|migrant| breeder.welcome(&migrant, cancel)).transpose()?;
             self.next_test = began + began.elapsed().div_f64(TESTING_SHARE);
         }
         if began >= self.next_departure {

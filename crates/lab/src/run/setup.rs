@@ -85,12 +85,25 @@ impl Setup {
         let start = task.play().and_then(|play| play.start.as_ref());
         let species = settle_species(registry, task.description(), &mut recipe, start)?;
         let method = Method::decode(recipe.optimiser.take()).map_err(under("optimiser"))?;
-        check_combination(&recipe, &*species, task.play(), &method)?;
+        let population = check_combination(&recipe, &*species, task.play(), &method)?;
+        if !registry.is_for_stored_run {
+            let everyone = population * recipe.migration.islands as usize;
+            evolve::check_room(&*species, everyone)
+                .map_err(|error| error.at("on all islands together"))
+                .map_err(under("migration.islands"))?;
+        }
         recipe.optimiser = settings::encode(&method);
-        let warnings = match &task {
+        let mut warnings = match &task {
             Task::Play(play) => play.warnings(),
             Task::Forecast(contest) => contest.warnings(),
         };
+        if species.has_phases() && task.play().is_some() && task.description().clock.span == 0 {
+            warnings.push(format!(
+                "{} has no board to tell how far a game has got, so the genome has one phase, whatever the recipe asks for. \
+                 Declare the round or the turn as a count, which tuples and trees can read",
+                task.description().name
+            ));
+        }
         Ok(Self { recipe, task, species, method, warnings, node: None })
     }
 
@@ -169,13 +182,13 @@ fn settle_species(
     Ok(species)
 }
 
-/// Refuses parts that are sound by themselves but make no sense together.
+/// Refuses parts that are sound by themselves but make no sense together. Returns the size of a generation.
 fn check_combination(
     recipe: &Recipe,
     species: &dyn Species,
     play: Option<&Play>,
     method: &Method,
-) -> Result<()> {
+) -> Result<usize> {
     let state = method.begin(species, species.start(), Stream::new(0)).map_err(under("optimiser"))?;
     let candidates = method.ask(&state, species, Stream::new(0));
     let (count, sizes) = (candidates.len(), play.map_or(1..=usize::MAX, |play| play.contest.sizes()));
@@ -196,7 +209,7 @@ fn check_combination(
         (None, Method::Blend(_)) => {
             ("optimiser.kind", "`blend` merges what candidates learn; add a [learning] section".to_owned())
         }
-        (None, _) => return Ok(()),
+        (None, _) => return Ok(count),
         (Some(_), _) if species.learner(&candidates[0].genes).is_none() => (
             "learning",
             "this genome cannot learn; use `ntuple` or `weights`, or set learning=false".to_owned(),
@@ -206,7 +219,7 @@ fn check_combination(
             "this optimiser does not pass on what is learned; use `blend` or `ga`, or set learning=false"
                 .to_owned(),
         ),
-        (Some(learning), _) => return learning.check().map_err(under("learning")),
+        (Some(learning), _) => return learning.check().map(|()| count).map_err(under("learning")),
     };
     Err(Error::input(reason).under(key))
 }

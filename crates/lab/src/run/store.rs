@@ -6,6 +6,7 @@ use std::time::Duration;
 use arena::stats::Estimate;
 use base::{Error, Result, refuse};
 use evolve::Genes;
+use rusqlite::types::Type;
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Row, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -43,6 +44,32 @@ const SCHEMA: &str = "
     );
 ";
 
+/// It is made by the first `resume --set`, so most runs lack it.
+const AMENDMENTS: &str = "CREATE TABLE IF NOT EXISTS amendments (generation INTEGER NOT NULL, settings TEXT NOT NULL, trained_against TEXT NOT NULL)";
+
+/// A change to the recipe of a run that had begun.
+#[derive(Serialize)]
+pub struct Amendment {
+    /// The first generation that was bred with it.
+    pub generation: u64,
+    /// Each as `key=value`.
+    pub settings: Vec<String>,
+    /// Whom the run trained against until then, which its verdict must still say.
+    #[serde(skip)]
+    pub(super) trained_against: Vec<String>,
+}
+
+impl std::fmt::Display for Amendment {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(
+            f,
+            "From generation {}: {}",
+            self.generation,
+            self.settings.join(", ").replace(char::is_control, " ")
+        )
+    }
+}
+
 /// What has happened since the last checkpoint.
 #[derive(Default)]
 pub struct Journal {
@@ -67,6 +94,8 @@ pub struct MigrantRecord {
 pub struct Store {
     connection: Connection,
     path: PathBuf,
+    /// Whether its last writer closed it, and so left nothing in a log beside it.
+    pub(super) was_closed: bool,
 }
 
 impl Store {
@@ -76,18 +105,13 @@ impl Store {
         // A draft is left only by a crash at this point.
         let _ = std::fs::remove_file(&draft);
         let fill = || {
-            let connection = Connection::open(&draft)?;
+            let connection = Connection::open(never_a_uri(&draft))?;
             let header = format!(
                 "PRAGMA journal_mode = OFF; PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION};"
             );
             connection.execute_batch(&format!("{header} BEGIN; {SCHEMA}"))?;
             connection.execute("INSERT INTO run (recipe, seconds) VALUES (?, 0)", [recipe])?;
-            for Input { copy, original, checksum } in inputs {
-                connection.execute(
-                    "INSERT OR IGNORE INTO inputs VALUES (?, ?, ?)",
-                    params![copy, original.to_string_lossy(), checksum],
-                )?;
-            }
+            insert_inputs(&connection, inputs)?;
             connection.execute_batch("COMMIT")
         };
         fill().map_err(|error| files::cannot_write(path, error))?;
@@ -118,9 +142,9 @@ impl Store {
     }
 
     fn connect(path: &Path, flags: OpenFlags) -> Result<Self> {
-        let connection =
-            Connection::open_with_flags(path, flags).map_err(|error| unreadable(path, &error))?;
-        let store = Self { connection, path: path.to_owned() };
+        let connection = Connection::open_with_flags(never_a_uri(path), flags)
+            .map_err(|error| unreadable(path, &error))?;
+        let mut store = Self { connection, path: path.to_owned(), was_closed: false };
         let pragma =
             |name| store.read(store.connection.pragma_query_value(None, name, |row| row.get::<_, i32>(0)));
         if pragma("application_id")? != APPLICATION_ID {
@@ -128,6 +152,8 @@ impl Store {
         }
         saved::check_version("run", pragma("user_version")? as u64, VERSION)
             .map_err(|error| error.at(path.display()))?;
+        let mode = store.connection.pragma_query_value(None, "journal_mode", |row| row.get::<_, String>(0));
+        store.was_closed = store.read(mode)? != "wal";
         Ok(store)
     }
 
@@ -150,6 +176,51 @@ impl Store {
 
     pub fn set_recipe(&self, recipe: &str) -> Result<()> {
         self.write(self.connection.execute("UPDATE run SET recipe = ?", [recipe]))
+    }
+
+    /// Replaces the recipe, in one transaction with all that follows from that.
+    pub(super) fn amend(
+        &mut self,
+        recipe: &str,
+        amendment: &Amendment,
+        inputs: &[Input],
+        checkpoint: Option<&Checkpoint>,
+    ) -> Result<()> {
+        let mut amend = || {
+            let transaction = self.connection.transaction()?;
+            let checksum =
+                checkpoint.map(|checkpoint| replace_checkpoint(&transaction, checkpoint)).transpose()?;
+            transaction.execute(
+                "UPDATE run SET recipe = ?, checksum = ?, verdict = NULL",
+                params![recipe, checksum],
+            )?;
+            insert_inputs(&transaction, inputs)?;
+            transaction.execute(AMENDMENTS, [])?;
+            let [settings, trained_against] = [&amendment.settings, &amendment.trained_against]
+                .map(|list| base::settings::encode(list).to_string());
+            transaction.execute(
+                "INSERT INTO amendments VALUES (?, ?, ?)",
+                params![amendment.generation, settings, trained_against],
+            )?;
+            transaction.commit()
+        };
+        let amended = amend();
+        self.write(amended)
+    }
+
+    /// Oldest first.
+    pub fn amendments(&self) -> Result<Vec<Amendment>> {
+        if !self.read(self.connection.table_exists(None, "amendments"))? {
+            return Ok(Vec::new());
+        }
+        self.rows("SELECT generation, settings, trained_against FROM amendments ORDER BY rowid", |row| {
+            let list = |column: usize| {
+                serde_json::from_str(&row.get::<_, String>(column)?).map_err(|error| {
+                    rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into())
+                })
+            };
+            Ok(Amendment { generation: row.get(0)?, settings: list(1)?, trained_against: list(2)? })
+        })
     }
 
     fn rows<T>(&self, query: &str, read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>) -> Result<Vec<T>> {
@@ -306,11 +377,28 @@ impl Store {
         self.write(saved)
     }
 
+    /// Follows every change. It folds the log into the file, so that a copy of `run.db` alone is the whole run.
     fn write<T>(&self, result: rusqlite::Result<T>) -> Result<()> {
+        let result = result.and_then(|_| self.connection.execute_batch("PRAGMA wal_checkpoint(PASSIVE)"));
         let mend =
             "The last checkpoint is whole: make room on the disk if it is full, then use `playbreed resume`";
-        result.map(drop).map_err(|error| files::cannot_write(&self.path, format!("{error}. {mend}")))
+        result.map_err(|error| files::cannot_write(&self.path, format!("{error}. {mend}")))
     }
+}
+
+/// SQLite takes a name that begins with `file:` for a URI.
+fn never_a_uri(path: &Path) -> PathBuf {
+    Path::new(".").join(path)
+}
+
+fn insert_inputs(connection: &Connection, inputs: &[Input]) -> rusqlite::Result<()> {
+    for Input { copy, original, checksum } in inputs {
+        connection.execute(
+            "INSERT OR IGNORE INTO inputs VALUES (?, ?, ?)",
+            params![copy, original.to_string_lossy(), checksum],
+        )?;
+    }
+    Ok(())
 }
 
 /// Returns its checksum.

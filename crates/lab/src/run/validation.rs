@@ -1,15 +1,17 @@
 //! Picking the champion on games that were not used for training, and that the verdict will not use.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use arena::stats::Moments;
-use arena::{Fixture, Player, matches};
-use base::Result;
+use arena::matches::{self, Gains};
+use arena::{Fixture, GameResult, Player};
+use base::{Cancel, Result};
 use evolve::Genes;
 use serde::{Deserialize, Serialize};
 
 use super::{Play, Setup, Task};
 use crate::contest::apportion;
+use crate::recipe::result_of;
 
 /// How many standard errors better than a user's own player a challenger must be. It is strict because
 /// a run makes many challenges.
@@ -31,12 +33,20 @@ fn panel<'a>(play: &'a Play, peers: impl Iterator<Item = &'a Player>) -> Vec<(&'
     }
 }
 
+/// Games in which a forfeit never pays.
+fn play_sets(play: &Play, fixture: &Fixture<'_>, trials: Range<u64>) -> Result<Vec<GameResult>> {
+    let mut results = matches::play_sets(&*play.arena, fixture, trials)?;
+    results.iter_mut().for_each(|game| game.share = result_of(game, play.seats()));
+    Ok(results)
+}
+
 /// Each entrant's mean result over the same `migration.games` trials, and how many games that took in all.
 pub fn compare(
     setup: &Setup,
     entrants: &[Arc<Genes>],
     hall: &[Player],
     stream: base::Stream,
+    cancel: &Cancel,
 ) -> Result<(Vec<f64>, u64)> {
     let play = match &setup.task {
         Task::Play(play) => play,
@@ -54,11 +64,8 @@ pub fn compare(
     let worths = crate::contest::in_parallel(players.len(), |index| {
         let mut results = Vec::new();
         for (&(opponent, _), trials) in panel.iter().zip(&shares) {
-            results.extend(matches::play_sets(
-                &*play.arena,
-                &Fixture::new(&players[index], opponent, &play.training, stream),
-                trials.clone(),
-            )?);
+            let fixture = Fixture::new(&players[index], opponent, &play.training, stream).until(cancel);
+            results.extend(play_sets(play, &fixture, trials.clone())?);
         }
         Ok(matches::mean_share(&results))
     })?;
@@ -74,6 +81,7 @@ fn outplays(
     challenger: &Genes,
     hall: &[Player],
     generation: u64,
+    cancel: &Cancel,
 ) -> Result<bool> {
     let (holder, contender) = (setup.player(&champion.genes), setup.player(challenger));
     let panel = panel(play, hall.iter().chain([&holder]));
@@ -81,27 +89,24 @@ fn outplays(
     let sets = setup.recipe.validation.games.div_ceil(seats as u64);
     let shares = apportion(panel.iter().map(|&(_, weight)| weight), sets, stream.purpose("mix").rng().unit());
 
-    let (mut gains, mut fingerprints) = (Moments::default(), Vec::new());
+    let mut gains = Gains::default();
     for (&(opponent, _), trials) in panel.iter().zip(shares) {
         let sets_of = |player| {
-            matches::play_sets(
-                &*play.arena,
-                &Fixture::new(player, opponent, &play.training, stream),
+            play_sets(
+                play,
+                &Fixture::new(player, opponent, &play.training, stream).until(cancel),
                 trials.clone(),
             )
         };
         let (new, old) = rayon::join(|| sets_of(&contender), || sets_of(&holder));
-        for (new, old) in new?.chunks(seats).zip(old?.chunks(seats)) {
-            gains.add(matches::mean_share(new) - matches::mean_share(old));
-            fingerprints.push(base::mix(matches::set_fingerprint(new), matches::set_fingerprint(old)));
-        }
+        gains.add(&new?, &old?, seats);
     }
     Ok(if champion.is_given {
         // The added variance keeps a few lucky sets from passing as proof.
-        let evidence = matches::distinct(&mut fingerprints) as f64;
-        gains.mean() > PROOF * ((gains.variance() + 1.0 / evidence) / evidence).sqrt()
+        let evidence = gains.evidence() as f64;
+        gains.sets.mean() > PROOF * ((gains.sets.variance() + 1.0 / evidence) / evidence).sqrt()
     } else {
-        gains.mean() >= 0.0
+        gains.sets.mean() >= 0.0
     })
 }
 
@@ -112,10 +117,11 @@ pub fn challenge(
     challenger: Arc<Genes>,
     hall: &[Player],
     generation: u64,
+    cancel: &Cancel,
 ) -> Result<Champion> {
     let is_better = challenger != champion.genes
         && match &setup.task {
-            Task::Play(play) => outplays(setup, play, champion, &challenger, hall, generation)?,
+            Task::Play(play) => outplays(setup, play, champion, &challenger, hall, generation, cancel)?,
             Task::Forecast(contest) => {
                 let skill = |genes: &Genes| contest.validate(setup.species.express(genes)).score;
                 skill(&challenger) > skill(&champion.genes)
