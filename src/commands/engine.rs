@@ -29,7 +29,12 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     while !server.has_quit
         && let Some(line) = input::read_line()?
     {
-        server.respond(&line).map(|response| output::print(&response)).transpose()?;
+        if let Some(response) = server.respond(&line) {
+            output::print(&response)?;
+        }
+        for warning in server.warnings.drain(..) {
+            output::warn(&warning);
+        }
     }
     Ok(ExitCode::SUCCESS)
 }

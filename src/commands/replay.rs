@@ -1,12 +1,14 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use arena::Arena;
-use base::text::counted;
-use base::{Error, Options, Result, within};
+use base::text::{counted, grouped};
+use base::{Error, Options, Result};
 use games::position::{Line, Position};
-use games::{Turn, diagram, record, sgf};
+use games::record::{Collection, Format, Remarks};
+use games::setup::Setup;
+use games::{Description, Turn, diagram, sgf};
 use lab::files;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Context, whole};
@@ -19,71 +21,174 @@ use super::{Context, whole};
 pub struct Args {
     /// The game, with any options
     game: String,
-    /// The moves, spaced or run together, or a file of them or of SGF
+    /// The moves, spaced or run together, or a file: a list of moves, SGF, PGN or GGF
     #[arg(required = true)]
     record: Vec<String>,
-    /// Which game of a file that `match --record` wrote
+    /// Which game of a file that holds several
     #[arg(long, value_name = "N", default_value_t = 1)]
     number: usize,
 }
 
+#[derive(Serialize)]
+struct Report<'a> {
+    #[serde(flatten)]
+    position: Value,
+    /// The game with the options in force.
+    game: &'a str,
+    komi: Option<Value>,
+    number: usize,
+    /// How many games the file holds.
+    games: usize,
+    recorded_result: Option<&'a str>,
+    /// Like `territory`, as the record marks it. Empty if it marks none.
+    recorded_territory: &'a [Option<usize>],
+    /// The count by area with the record's territory.
+    recorded_scores: Option<Vec<Value>>,
+    dead_stones: &'a [String],
+    notes: &'a [String],
+}
+
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
-    let record = args.record.join(" ");
-    let path = Path::new(&record);
-    let has_extension =
-        files::extension(path).len() > 2 && files::extension(path).chars().all(char::is_alphabetic);
-    let is_file = path.is_file() || has_extension && !sgf::recognises(&record);
-    let text = if is_file {
-        files::read_text(path, 256 * files::MIB)?.replace('\u{a0}', " ")
-    } else {
-        record.clone()
-    };
-    let locate = |error: Error| if is_file { error.at(path.display()) } else { error };
-    if is_file && text.trim().is_empty() {
+    let given = args.record.join(" ");
+    let (path, extension) = (Path::new(&given), files::extension(Path::new(&given)));
+    let has_extension = extension.len() > 2 && extension.chars().all(char::is_alphabetic);
+    if !(path.is_file() || has_extension && Format::of(&given, "") == Format::Plain) {
+        return replay(&Collection::new(given.as_bytes(), "")?, &args, context, |error| error);
+    }
+    let locate = |error: Error| error.at(path.display());
+    let collection = Collection::new(&files::read(path, 256 * files::MIB)?, &extension).map_err(locate)?;
+    if collection.text().trim().is_empty() {
         return Err(locate(Error::input("the file is empty")));
     }
-    let is_sgf = sgf::recognises(&text) || is_file && files::extension(path) == "sgf";
-    let trees = if is_sgf { sgf::parse(&text).map_err(locate)? } else { Vec::new() };
-    if is_sgf {
-        within("--number", args.number, 1..=trees.len())?;
+    replay(&collection, &args, context, locate)
+}
+
+/// `locate` names the file in an error.
+fn replay(
+    collection: &Collection,
+    args: &Args,
+    context: &Context,
+    locate: impl Fn(Error) -> Error,
+) -> Result<ExitCode> {
+    let (number, games) = (args.number, collection.count());
+    if !(1..=games).contains(&number) {
+        collection.check_end().map_err(&locate)?;
+        let holds = counted(games as u64, "game");
+        let problem =
+            format!("--number: must be from 1 to {games}, not {number}, as the record holds {holds}");
+        return Err(locate(Error::input(problem)));
     }
-    let tree = trees.get(args.number.wrapping_sub(1));
-    // The record's size and komi hold unless the command names others.
+    let record = collection.record(number - 1);
+
+    // The record's options, such as size and komi, hold unless the command names others.
     let (name, _) = Options::split(&args.game);
-    let implied =
-        tree.filter(|_| name.eq_ignore_ascii_case("go")).map(sgf::Tree::go_options).unwrap_or_default();
-    let arena = context.registry.game(&format!("{name}{implied}{}", Options::tail(&args.game)))?;
-    let position = match tree {
-        Some(tree) => arena
-            .position(&Line::default())
-            .and_then(|mut position| tree.play(&mut *position).map(|()| position)),
-        None => follow(&*arena, &text, args.number),
+    let recorded = record.options(name).map_err(&locate)?;
+    let arena = match context.registry.game(&format!("{name}{recorded}{}", Options::tail(&args.game))) {
+        Ok(arena) => arena,
+        Err(error) => {
+            // The record is to blame only if the command's game is sound by itself.
+            context.registry.game(&args.game)?;
+            return Err(locate(error.at("the options in the record")));
+        }
     };
-    let position = position.map_err(locate)?;
-    let board = diagram::of(&*position)?;
-    let plies = counted(position.history().len() as u64, "move");
-    context
-        .report(&fields(&*position)?, &format!("After {plies}:\n\n{board}\n{}", diagram::status(&*position)?))
+    let mut position = arena.position(&Line::default())?;
+    let mut remarks = record.play(&mut *position).map_err(&locate)?;
+    if let Err(error) = collection.check_end() {
+        remarks.notes.push(format!("The file's last game is broken, so it may hold more games: {error}"));
+    }
+
+    let marked = MarkedCount::new(&*position, &remarks.territory)?;
+    let report = Report {
+        position: fields(&*position)?,
+        game: &arena.description().spec,
+        komi: arena.description().komi.map(whole),
+        number,
+        games,
+        recorded_result: remarks.result.as_deref(),
+        recorded_territory: &remarks.territory,
+        recorded_scores: marked.as_ref().map(|marked| marked.scores.map(whole).to_vec()),
+        dead_stones: marked.as_ref().map_or(&[], |marked| &marked.dead_stones),
+        notes: &remarks.notes,
+    };
+    let mut text = String::new();
+    if games > 1 || collection.format() != Format::Plain {
+        text += &format!("Game {number} of {}.\n", grouped(games as u64));
+    }
+    text += &describe(&*position, &remarks, marked.as_ref())?;
+    context.report(&report, &text)
 }
 
 /// A position for JSON.
 pub fn fields(position: &dyn Position) -> Result<Value> {
+    let numbers = |scores: Vec<f64>| scores.into_iter().map(whole).collect::<Vec<_>>();
     Ok(json!({
         "over": position.turn() == Turn::Over,
         "to_move": if let Turn::Seat(seat) = position.turn() { json!(seat) } else { Value::Null },
         "legal": position.legal()?.iter().map(|(_, name)| name).collect::<Vec<_>>(),
-        "scores": position.scores()?.into_iter().map(whole).collect::<Vec<_>>(),
+        "scores": numbers(position.scores()?),
         "moves": position.history(),
-    "territory": position.territory(),
+        "territory": position.territory(),
+        "tournament_scores": position.tournament_scores().map(numbers),
     }))
 }
 
-fn follow<'a>(arena: &'a dyn Arena, text: &str, number: usize) -> Result<Box<dyn Position + 'a>> {
-    let entries = record::entries(text);
-    within("--number", number, 1..=entries.len())?;
-    let entry = &entries[number - 1];
-    let mut position = arena.position(&Line { setup: entry.setup.map(str::to_owned), moves: Vec::new() })?;
-    // Blank lines stand in for the earlier games, so that an error has the right line.
-    record::play_moves(&mut *position, &("\n".repeat(entry.lines_before) + entry.text))?;
-    Ok(position)
+/// A game of Go, counted with the territory that its record marks.
+struct MarkedCount {
+    /// How many points are marked for each seat.
+    territory: [f64; 2],
+    /// The stones within the other seat's territory.
+    dead_stones: Vec<String>,
+    /// Territory, living stones and komi.
+    scores: [f64; 2],
+}
+
+impl MarkedCount {
+    fn new(position: &dyn Position, marks: &[Option<usize>]) -> Result<Option<Self>> {
+        if marks.is_empty() {
+            return Ok(None);
+        }
+        let game = position.description();
+        let mut count =
+            Self { territory: [0.0; 2], dead_stones: Vec::new(), scores: [0.0, game.komi.unwrap_or(0.0)] };
+        for ((&mark, stone), name) in marks.iter().zip(Setup::of(position)?.owners).zip(&game.cells) {
+            if let Some(seat) = mark {
+                count.territory[seat] += 1.0;
+            }
+            if let Some(seat) = mark.or(stone) {
+                count.scores[seat] += 1.0;
+            }
+            if mark.is_some() && stone.is_some() && mark != stone {
+                count.dead_stones.push(name.clone());
+            }
+        }
+        Ok(Some(count))
+    }
+}
+
+fn describe(position: &dyn Position, remarks: &Remarks, marked: Option<&MarkedCount>) -> Result<String> {
+    let game = position.description();
+    let plies = counted(position.history().len() as u64, "move");
+    let mut text = format!("After {plies}:\n\n{}\n", diagram::of(position)?);
+    if let Some(komi) = game.komi {
+        text += &format!("By playbreed's count, with komi {komi} and every stone alive:\n");
+    }
+    text += &diagram::status(position)?;
+    if let Some(scores) = position.tournament_scores() {
+        text += &format!("Tournament score, with empty squares to the winner: {}-{}\n", scores[0], scores[1]);
+    }
+    if let Some(result) = &remarks.result {
+        text += &format!("The record's result: {result}\n");
+    }
+    if let Some(MarkedCount { territory, dead_stones, scores }) = marked {
+        let dead = if dead_stones.is_empty() { "none".to_owned() } else { dead_stones.join(" ") };
+        text += &format!("The record's territory: {}. Dead stones: {dead}\n", by_seat(game, territory));
+        text +=
+            &format!("By area with that territory: {} ({})\n", by_seat(game, scores), sgf::result(scores));
+    }
+    text.extend(remarks.notes.iter().map(|note| format!("Note: {note}\n")));
+    Ok(text)
+}
+
+fn by_seat(game: &Description, [first, second]: &[f64; 2]) -> String {
+    format!("{} {first}, {} {second}", game.seats[0], game.seats[1])
 }

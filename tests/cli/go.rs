@@ -1,5 +1,6 @@
 use serde_json::json;
 
+use crate::replay::with_cases;
 use crate::sandbox::{QUICK, Sandbox, succeeded};
 
 fn is_legal(sandbox: &Sandbox, sgf: &str, point: &str) -> bool {
@@ -108,6 +109,127 @@ fn the_engine_speaks_gtp() {
     let bare: String =
         listed[2..].lines().filter(|&name| name != "quit").map(|name| format!("{name}\n")).collect();
     assert!(!succeeded(sandbox.run("engine go random", &bare)).contains("unknown"));
+}
+
+/// Checks the engine's reply to each command.
+#[track_caller]
+fn converse(sandbox: &Sandbox, game: &str, dialogue: &[(&str, &str)]) {
+    let input: String = dialogue.iter().map(|(command, _)| format!("{command}\n")).collect();
+    let output = succeeded(sandbox.run(&format!("engine {game} greedy --seed 1"), &input));
+    let replies: Vec<&str> = output.split_terminator("\n\n").map(str::trim_end).collect();
+    assert_eq!(replies, dialogue.iter().map(|&(_, reply)| reply).collect::<Vec<_>>());
+}
+
+#[test]
+fn the_engine_knows_a_tournaments_commands() {
+    let sandbox = with_cases();
+    let output = sandbox.run("engine go greedy", &sandbox.read("tournament.gtp"));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("there is no file or folder x.sgf"));
+    let text = succeeded(output);
+    let replies: Vec<&str> = text.split_terminator("\n\n").map(str::trim_end).collect();
+    assert_eq!(replies[3..7], ["= C3 G7", "? board not empty", "? board not empty", "="]);
+    assert!(replies[7].starts_with("= ") && replies[7].len() == 4, "{text}");
+    assert_eq!(replies[8..], ["? cannot load file", "= Go", "? unsupported game"]);
+    let dialogue = [
+        ("set_game Othello", "="),
+        ("known_command fixed_handicap", "= false"),
+        ("fixed_handicap 2", "? unknown command"),
+    ];
+    converse(&sandbox, "othello", &dialogue);
+}
+
+#[test]
+fn fixed_handicaps_are_those_of_the_specification() {
+    let invalid = "? invalid number of stones";
+    for (size, count, reply) in [
+        (19, 3, "= D4 Q16 D16"),
+        (19, 5, "= D4 Q16 D16 Q4 K10"),
+        (19, 6, "= D4 Q16 D16 Q4 D10 Q10"),
+        (19, 9, "= D4 Q16 D16 Q4 D10 Q10 K4 K16 K10"),
+        (13, 7, "= D4 K10 D10 K4 D7 K7 G7"),
+        (9, 8, "= C3 G7 C7 G3 C5 G5 E3 E7"),
+        (7, 4, "= C3 E5 C5 E3"),
+        (19, 10, invalid),
+        (19, 1, invalid),
+        (10, 5, invalid),
+        (7, 5, invalid),
+        (6, 2, invalid),
+    ] {
+        let command = format!("fixed_handicap {count}");
+        converse(
+            &Sandbox::new(),
+            &format!("go,size={size}"),
+            &[(&command, reply), ("undo", "? cannot undo")],
+        );
+    }
+}
+
+#[test]
+fn free_handicaps_are_checked_and_placed() {
+    let sandbox = Sandbox::new();
+    converse(
+        &sandbox,
+        "go,size=5,komi=0.5",
+        &[
+            ("set_free_handicap C3", "? bad vertex list"),
+            ("set_free_handicap C3 c3", "? bad vertex list"),
+            ("set_free_handicap C3 pass", "? bad vertex list"),
+            ("set_free_handicap C3 T19", "? bad vertex list"),
+            ("set_free_handicap C3 tengen", "? syntax error"),
+            ("place_free_handicap two", "? syntax error"),
+            ("place_free_handicap 25", "? invalid number of stones"),
+            ("set_free_handicap C3 c4 A1", "="),
+            ("play w c3", "? illegal move"),
+            ("play w e5", "="),
+            ("final_status_list alive", "= E5\nC4 C3\nA1"),
+            ("final_status_list seki", "="),
+            ("final_status_list asleep", "? syntax error"),
+            ("undo", "="),
+            ("undo", "? cannot undo"),
+            ("final_score", "= B+24.5"),
+        ],
+    );
+    let text = succeeded(sandbox.run("engine go greedy --seed 1", "place_free_handicap 12\nall_legal b\n"));
+    let replies: Vec<Vec<&str>> =
+        text.split_terminator("\n\n").map(|reply| reply.split(' ').skip(1).collect()).collect();
+    assert_eq!((replies[0].len(), replies[1].len()), (12, 81 - 12));
+    assert!(replies[0].iter().all(|stone| !replies[1].contains(stone)), "{text}");
+}
+
+#[test]
+fn cleaning_up_captures_before_it_passes() {
+    let sandbox = Sandbox::new();
+    sandbox.write("dead.sgf", "(;SZ[3]KM[0]AB[aa:cb][ac]AW[cc]AE[aa][ca];B[];W[])");
+    let dialogue = [
+        ("loadsgf dead.sgf", "="),
+        ("kgs-genmove_cleanup b", "= B1"),
+        ("kgs-genmove_cleanup b", "= pass"),
+        ("final_score", "= B+9"),
+    ];
+    converse(&sandbox, "go", &dialogue);
+}
+
+#[test]
+fn loadsgf_sets_the_size_the_komi_and_the_history() {
+    let sandbox = with_cases();
+    sandbox.write("bad.sgf", "(;SZ[9];B[aa];W[aa])");
+    converse(
+        &sandbox,
+        "go",
+        &[
+            ("loadsgf fox-km375.sgf 3", "="),
+            ("final_status_list alive", "= Q4\nD3"),
+            ("final_score", "= W+7.5"),
+            ("loadsgf bad.sgf", "? cannot load file"),
+            ("loadsgf fox-km375.sgf last", "? syntax error"),
+            ("undo", "="),
+            ("final_score", "= B+353.5"),
+            ("undo", "="),
+            ("undo", "? cannot undo"),
+            ("loadsgf suicide-nz.sgf 999", "="),
+            ("final_score", "= W+10"),
+        ],
+    );
 }
 
 #[test]

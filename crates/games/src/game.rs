@@ -27,13 +27,15 @@ pub enum Turn {
     Over,
 }
 
-/// A change to a position that is not a move of the game.
+/// A change to a position that the rules do not offer.
 #[derive(Clone, Copy, Debug)]
 pub enum Edit {
     /// Gives a cell of the first seat's view to a seat, or empties it.
     Set(usize, Option<usize>),
     /// Makes it this seat's turn, even in a game that is over.
     Turn(usize),
+    /// Plays on an empty cell for the seat to move, though the rules forbid it. This one counts as a move.
+    Force(usize),
 }
 
 /// What the solver may assume about the rest of a game, for the seat to move.
@@ -200,6 +202,18 @@ pub trait Game: Send + Sync + 'static {
     #[doc(hidden)]
     fn is_edit(&self, _number: Move) -> bool {
         false
+    }
+
+    /// What records may call a move besides its name.
+    #[doc(hidden)]
+    fn move_aliases(&self, _state: &Self::State, _named: Move) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The scores that a tournament would give a finished game, where it has its own way to count.
+    #[doc(hidden)]
+    fn tournament_scores(&self, _state: &Self::State) -> Option<Scores> {
+        None
     }
 
     /// Whom each cell counts for, in a game that is scored by territory.

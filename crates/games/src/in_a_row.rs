@@ -181,6 +181,16 @@ impl<const WIDTH: usize, const HEIGHT: usize, const RUN: usize, const FALLS: boo
         .clone()
     }
 
+    /// A column's letter, with and without the row that the piece lands in, counted from the bottom.
+    fn move_aliases(&self, _: &Board, cell: Move) -> Vec<String> {
+        if !FALLS {
+            return Vec::new();
+        }
+        let letter = char::from(b'a' + (cell as usize % WIDTH) as u8);
+        let row = HEIGHT - cell as usize / WIDTH;
+        vec![format!("{letter}{row}"), letter.to_string()]
+    }
+
     #[inline(always)]
     fn features(&self, board: &Board, seat: usize, wanted: &[usize], values: &mut Vec<f64>) {
         for &feature in wanted {

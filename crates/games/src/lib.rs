@@ -17,7 +17,7 @@ pub mod othello;
 mod placements;
 pub mod position;
 pub mod record;
-pub mod sgf;
+pub mod setup;
 
 pub use description::{Clock, Contents, Description, Feature, Grid, Layout};
 pub use game::{
@@ -25,3 +25,4 @@ pub use game::{
     with_bonus,
 };
 pub use placements::{PlacementSink, Placements};
+pub use record::sgf;

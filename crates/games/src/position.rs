@@ -38,15 +38,23 @@ pub trait Position {
     fn turn(&self) -> Turn;
     /// The legal moves or die faces, with their names.
     fn legal(&self) -> Result<Vec<(Move, String)>>;
+    /// What records may call a legal move besides its name.
+    fn aliases(&self, chosen: Move) -> Vec<String>;
     /// Makes a legal move.
     fn play(&mut self, chosen: Move) -> Result<()>;
     fn scores(&self) -> Result<Vec<f64>>;
+    /// The scores that a tournament would give, once the game is over, where it has its own way to count.
+    fn tournament_scores(&self) -> Option<Vec<f64>>;
     fn cells(&self, seat: usize) -> Result<Vec<Cell>>;
     fn territory(&self) -> Vec<Option<usize>>;
     /// The cell of the mover's view that a legal move is played on.
     fn target(&self, chosen: Move) -> Option<usize>;
     /// Returns whether the game allows it. An edit is part of the line, but not of the history.
     fn edit(&mut self, edit: Edit) -> Result<bool>;
+    /// Forgets the moves, and begins again from a position in the game's own notation.
+    fn set_up(&mut self, setup: &str) -> Result<()>;
+    /// The position before the line's first move.
+    fn origin(&self) -> Result<Box<dyn Position + '_>>;
 
     /// Makes it this seat's turn, if a forced pass or an edit can.
     fn give_turn(&mut self, seat: usize) -> Result<bool> {
@@ -82,14 +90,16 @@ struct Live<'a, G: Game> {
 
 /// The position at the end of `line`.
 pub fn open<'a, G: Game>(game: &'a G, line: &Line) -> Result<Box<dyn Position + 'a>> {
-    let origin = line.origin();
-    let mut live =
-        Live { game, state: origin.state(game)?, line: origin, history: Vec::new(), movers: Vec::new() };
+    let mut live = Live::new(game, line.origin())?;
     line.moves.iter().try_for_each(|&chosen| live.play(chosen))?;
     Ok(Box::new(live))
 }
 
-impl<G: Game> Live<'_, G> {
+impl<'a, G: Game> Live<'a, G> {
+    fn new(game: &'a G, origin: Line) -> Result<Self> {
+        Ok(Self { game, state: origin.state(game)?, line: origin, history: Vec::new(), movers: Vec::new() })
+    }
+
     fn checked<T>(&self, answer: T) -> Result<T> {
         self.game.take_fault().map(|()| answer)
     }
@@ -122,6 +132,24 @@ impl<G: Game> Position for Live<'_, G> {
 
     fn edit(&mut self, edit: Edit) -> Result<bool> {
         self.game.edit(edit).map_or(Ok(false), |edit| self.play(edit).map(|()| true))
+    }
+
+    fn set_up(&mut self, setup: &str) -> Result<()> {
+        *self = Self::new(self.game, Line { setup: Some(setup.to_owned()), moves: Vec::new() })?;
+        Ok(())
+    }
+
+    fn origin(&self) -> Result<Box<dyn Position + '_>> {
+        open(self.game, &self.line.origin())
+    }
+
+    fn aliases(&self, chosen: Move) -> Vec<String> {
+        self.game.move_aliases(&self.state, chosen)
+    }
+
+    fn tournament_scores(&self) -> Option<Vec<f64>> {
+        let scores = self.game.tournament_scores(&self.state).filter(|_| self.turn() == Turn::Over)?;
+        Some(scores[..self.description().seats.len()].to_vec())
     }
 
     fn turn(&self) -> Turn {

@@ -5,39 +5,71 @@ use std::sync::Arc;
 
 use arena::Arena;
 use base::{Result, refuse};
-use games::position::Line;
-use games::{Turn, record};
+use games::Turn;
+use games::position::{Line, Position};
+use games::record::{self, Collection, Format, Record};
+use games::setup::Setup;
 
 use crate::files;
 
-/// One position a line: the moves that lead to it, or the game's own notation. `#` starts a comment.
+/// A position for each game of an SGF, GGF or PGN file, or for each line of any other.
 pub fn read_book(arena: &dyn Arena, path: &Path) -> Result<Arc<[Line]>> {
-    let text = files::read_text(path, 64 * files::MIB)?;
-    let entries = text.lines().map(|line| line.split('#').next().unwrap_or_default().trim()).zip(1..);
-    let opening = |(entry, number)| {
-        opening(arena, entry).map_err(|error| error.at(format!("{}, line {number}", path.display())))
-    };
-    let lines: Arc<[Line]> =
-        entries.filter(|(entry, _)| !entry.is_empty()).map(opening).collect::<Result<_>>()?;
-    if lines.is_empty() {
-        refuse!("{} holds no position; write one on each line", path.display());
-    }
-    Ok(lines)
-}
-
-fn opening(arena: &dyn Arena, entry: &str) -> Result<Line> {
-    let position = match arena.position(&Line { setup: Some(entry.to_owned()), moves: Vec::new() }) {
-        Ok(position) => position,
-        // Move lists start with a letter or a digit, so this was meant as a diagram.
-        Err(error) if entry.starts_with(['-', '.', '*']) => return Err(error),
-        Err(_) => {
-            let mut position = arena.position(&Line::default())?;
-            record::play_moves(&mut *position, entry)?;
-            position
+    let bytes = files::read(path, 64 * files::MIB)?;
+    let book = Collection::new(&bytes, &files::extension(path)).map_err(|error| error.at(path.display()))?;
+    let openings = match book.format() {
+        Format::Plain => read_lines(arena, book.text(), path)?,
+        Format::Sgf | Format::Pgn => {
+            let opening = |index: usize| {
+                end_of_game(arena, &book.record(index))
+                    .map_err(|error| error.at(format!("{}, game {}", path.display(), index + 1)))
+            };
+            (0..book.count()).map(opening).collect::<Result<_>>()?
         }
     };
+    if openings.is_empty() {
+        refuse!("{} holds no position; write one on each line", path.display());
+    }
+    Ok(openings.into())
+}
+
+fn end_of_game(arena: &dyn Arena, record: &Record<'_>) -> Result<Line> {
+    let mut position = arena.position(&Line::default())?;
+    let remarks = record.play(&mut *position)?;
+    let line = unfinished(&*position)?;
+    if !remarks.is_irregular {
+        return Ok(line);
+    }
+    // A match's own record holds only legal moves, so it begins from where the irregular ones led.
+    Ok(Line { setup: Some(Setup::of(&*position)?.to_string()), moves: Vec::new() })
+}
+
+fn read_lines(arena: &dyn Arena, text: &str, path: &Path) -> Result<Vec<Line>> {
+    let mut start = arena.position(&Line::default())?;
+    let (mut openings, mut is_under_heading) = (Vec::new(), false);
+    for (line, number) in text.lines().zip(1..) {
+        let entry = line.split('#').next().unwrap_or_default().trim();
+        if record::heading(line).is_some() {
+            (start, is_under_heading) = (arena.position(&Line::default())?, true);
+        } else if let Some(setup) = record::setup_line(line).filter(|_| is_under_heading) {
+            // A book's comment may also begin with "from".
+            let set_up = arena.position(&Line { setup: Some(setup.to_owned()), moves: Vec::new() });
+            start = set_up.unwrap_or(start);
+        } else if !(is_blank(entry) || openings.is_empty() && record::is_table_header(entry)) {
+            let opening = record::play_opening(&*start, entry).and_then(|position| unfinished(&*position));
+            openings.push(opening.map_err(|error| error.at(format!("{}, line {number}", path.display())))?);
+        }
+    }
+    Ok(openings)
+}
+
+/// A spreadsheet saves an empty row as its separators alone.
+fn is_blank(entry: &str) -> bool {
+    entry.chars().all(|c| c.is_whitespace() || ",;\"\u{feff}".contains(c))
+}
+
+fn unfinished(position: &dyn Position) -> Result<Line> {
     if position.turn() == Turn::Over {
-        refuse!("the game is already over in this position");
+        refuse!("the game is already over in this position; an opening must leave moves to play");
     }
     Ok(position.line().clone())
 }

@@ -117,6 +117,17 @@ impl<const WORDS: usize, const POINTS: usize, const PAST: usize> Board<WORDS, PO
         self.remember();
     }
 
+    /// Like [`Self::play`], on any empty point. A chain that the stone leaves without a liberty is taken off.
+    pub fn force(&mut self, point: usize) {
+        self.play(point);
+        if self.liberties[self.head_of(point)] == 0 {
+            self.captures[usize::from(self.seat & 1) ^ 1] += self.remove_chain(point);
+            // The position with that chain on the board never stood.
+            self.positions -= 1;
+            self.remember();
+        }
+    }
+
     #[inline(always)]
     fn remember(&mut self) {
         self.past[self.positions % PAST] = self.hash;

@@ -4,10 +4,13 @@
 mod board;
 mod points;
 
+use std::ops::RangeInclusive;
+
 use base::simd::Simd;
 use base::{Options, Result};
 
 use crate::formula::Expr;
+use crate::setup::Setup;
 use crate::{Cell, Description, Edit, Feature, Game, Grid, Move, Outlook, Scores, Turn, record};
 use board::{Board, EMPTY};
 use points::Points;
@@ -16,8 +19,13 @@ use points::Points;
 pub type SmallGo = Go<2, 128, 304>;
 pub type LargeGo = Go<8, 512, 1204>;
 
+pub(crate) const SIZES: RangeInclusive<usize> = 2..=19;
+pub(crate) const KOMIS: RangeInclusive<f64> = -400.0..=400.0;
+
 /// GTP has no column I.
 const COLUMNS: &[u8] = b"ABCDEFGHJKLMNOPQRST";
+/// Moves from here up are those that a record makes against our rules, one for each cell.
+const FIRST_FORCED: Move = 1024;
 /// Moves from here up are edits: a quarter for each colour and for emptying a point, and one for the turn.
 const FIRST_EDIT: Move = 2048;
 
@@ -43,10 +51,7 @@ pub struct Rules {
 
 impl Rules {
     pub fn new(options: &mut Options) -> Result<Self> {
-        Ok(Self {
-            size: options.number("size", 9, 2..=19)?,
-            komi: options.number("komi", 7.5, -400.0..=400.0)?,
-        })
+        Ok(Self { size: options.number("size", 9, SIZES)?, komi: options.number("komi", 7.5, KOMIS)? })
     }
 }
 
@@ -127,6 +132,21 @@ impl<const WORDS: usize, const POINTS: usize, const PAST: usize> Go<WORDS, POINT
     fn list(&self, board: &Board<WORDS, POINTS, PAST>, points: Points<WORDS>, moves: &mut Vec<Move>) {
         for point in points.iter().filter(|&point| board.allows(point)) {
             moves.push(self.cell_of[point].into());
+        }
+    }
+
+    /// Plays a number that [`Game::edit`] gave.
+    #[cold]
+    fn apply_edit(&self, board: &mut Board<WORDS, POINTS, PAST>, number: Move) {
+        if number < FIRST_EDIT {
+            board.force(self.point_of[(number - FIRST_FORCED) as usize].into());
+            (board.seat, board.passes) = (board.seat ^ 1, 0);
+            return;
+        }
+        match (((number - FIRST_EDIT) / 512) as u8, number as usize % 512) {
+            (colour @ ..=EMPTY, cell) => board.set(self.point_of[cell].into(), colour),
+            // A finished game keeps one of its passes, so that a third pass leaves it finished.
+            (_, seat) => (board.seat, board.passes) = (seat as u8, u8::from(board.passes >= 2)),
         }
     }
 
@@ -217,11 +237,8 @@ impl<const WORDS: usize, const POINTS: usize, const PAST: usize> Game for Go<WOR
                 board.play(point.into());
                 (board.seat, board.passes) = (board.seat ^ 1, 0);
             }
-            None if chosen < FIRST_EDIT => (board.seat, board.passes) = (board.seat ^ 1, board.passes + 1),
-            None => match (((chosen - FIRST_EDIT) / 512) as u8, chosen as usize % 512) {
-                (colour @ ..=EMPTY, cell) => board.set(self.point_of[cell].into(), colour),
-                (_, seat) => (board.seat, board.passes) = (seat as u8, 0),
-            },
+            None if chosen < FIRST_FORCED => (board.seat, board.passes) = (board.seat ^ 1, board.passes + 1),
+            None => self.apply_edit(board, chosen),
         }
     }
 
@@ -233,6 +250,7 @@ impl<const WORDS: usize, const POINTS: usize, const PAST: usize> Game for Go<WOR
         let (quarter, which) = match edit {
             Edit::Set(cell, seat) => (seat.unwrap_or(EMPTY.into()), cell),
             Edit::Turn(seat) => (3, seat),
+            Edit::Force(cell) => return Some(FIRST_FORCED + cell as Move),
         };
         Some(FIRST_EDIT + (512 * quarter + which) as Move)
     }
@@ -264,7 +282,19 @@ impl<const WORDS: usize, const POINTS: usize, const PAST: usize> Game for Go<WOR
     }
 
     fn move_name(&self, _: &Self::State, named: Move) -> String {
-        self.description.cells.get(named as usize).map_or(record::PASS, String::as_str).to_owned()
+        let cell = (named % FIRST_FORCED) as usize;
+        self.description.cells.get(cell).map_or(record::PASS, String::as_str).to_owned()
+    }
+
+    /// Every point, row by row from the top left, and then the side to move.
+    fn read_position(&self, text: &str) -> Result<Self::State> {
+        let Setup { owners, mover } = Setup::read(text, self.point_of.len())?;
+        let mut board = self.start();
+        for (&point, owner) in self.point_of.iter().zip(owners) {
+            board.set(point.into(), owner.map_or(EMPTY, |seat| seat as u8));
+        }
+        board.seat = mover as u8;
+        Ok(board)
     }
 
     #[inline(always)]

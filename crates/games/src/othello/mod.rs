@@ -7,9 +7,10 @@ mod kernel;
 mod lockstep;
 mod portable;
 
+use base::Result;
 use base::simd::{Simd, bits};
-use base::{Result, refuse};
 
+use crate::setup::Setup;
 use crate::{
     Cell, Clock, Description, Game, Grid, LOCKSTEP, Move, PlacementSink, Scores, Turn, placements, record,
 };
@@ -200,25 +201,18 @@ impl Game for Othello {
 
     /// An OBF line: 64 squares, the side to move, and anything after a semicolon.
     fn read_position(&self, text: &str) -> Result<Board> {
-        let marks = text.split(';').next().unwrap_or_default().chars().filter(|mark| !mark.is_whitespace());
-        let seats = marks.map(|mark| match mark.to_ascii_uppercase() {
-            'X' | '*' | 'B' => Ok(Some(0)),
-            'O' | '0' | 'W' => Ok(Some(1)),
-            '-' | '.' => Ok(None),
-            _ => refuse!(
-                "`{}` is not a square; write X for Black, O for White and - for empty",
-                mark.escape_debug()
-            ),
-        });
-        let seats: Vec<Option<u8>> = seats.collect::<Result<_>>()?;
-        let (65, Some(&Some(mover))) = (seats.len(), seats.last()) else {
-            refuse!(
-                "a position is 64 squares and then X or O for the side to move, but this has {} marks",
-                seats.len()
-            );
-        };
+        let Setup { owners, mover } = Setup::read(text, GRID.cells())?;
         let discs =
-            |seat| seats[..64].iter().rev().fold(0, |set, &owner| set << 1 | u64::from(owner == Some(seat)));
-        Ok(self.board(discs(mover), discs(mover ^ 1), mover))
+            |seat| owners.iter().rev().fold(0, |set, &owner| set << 1 | u64::from(owner == Some(seat)));
+        Ok(self.board(discs(mover), discs(mover ^ 1), mover as u8))
+    }
+
+    /// Empty squares go to the winner, and are shared in a draw.
+    fn tournament_scores(&self, board: &Board) -> Option<Scores> {
+        let (mut scores, empty) = (self.scores(board), self.winners_bonus(board));
+        let blacks_share = crate::share(&scores[..2], 0);
+        scores[0] += empty * blacks_share;
+        scores[1] += empty * (1.0 - blacks_share);
+        Some(scores)
     }
 }

@@ -1,16 +1,20 @@
-//! One of our players as a GTP engine. It answers a line at a time, and does no I/O.
+//! One of our players as a GTP engine. It answers a line at a time, and reads only the files of `loadsgf`.
 
+mod go;
+
+use std::path::Path;
 use std::sync::Arc;
 
 use arena::{Arena, Player};
 use base::{Error, Result, Rng, refuse};
 use games::position::{Line, Position};
+use games::record::Collection;
 use games::{diagram, sgf};
 
-use crate::Registry;
 use crate::players::Roster;
+use crate::{Registry, files};
 
-const COMMANDS: [&str; 19] = [
+const COMMANDS: [&str; 21] = [
     "protocol_version",
     "name",
     "version",
@@ -30,6 +34,15 @@ const COMMANDS: [&str; 19] = [
     "time_settings",
     "time_left",
     "kgs-time_settings",
+    "list_games",
+    "set_game",
+];
+const GO_COMMANDS: [&str; 5] = [
+    "fixed_handicap",
+    "place_free_handicap",
+    "set_free_handicap",
+    "final_status_list",
+    "kgs-genmove_cleanup",
 ];
 
 pub struct Server<'a> {
@@ -42,6 +55,8 @@ pub struct Server<'a> {
     /// How long the line was before each move.
     past: Vec<usize>,
     pub has_quit: bool,
+    /// What a person should know of the last command, which GTP's fixed messages leave no room for.
+    pub warnings: Vec<String>,
 }
 
 impl<'a> Server<'a> {
@@ -64,6 +79,7 @@ impl<'a> Server<'a> {
             line: Line::default(),
             past: Vec::new(),
             has_quit: false,
+            warnings: Vec::new(),
         })
     }
 
@@ -84,15 +100,43 @@ impl<'a> Server<'a> {
         Some(format!("{mark}{} {}\n\n", id.concat(), text.trim_end().replace("\n\n", "\n")))
     }
 
+    /// The commands that suit the game.
+    fn commands(&self) -> Vec<&'static str> {
+        let game = self.arena.description();
+        let mut commands = COMMANDS.to_vec();
+        if sgf::check_game(game).is_ok() {
+            commands.push("loadsgf");
+        }
+        if game.name == "go" {
+            commands.extend(GO_COMMANDS);
+        }
+        commands
+    }
+
     fn obey(&mut self, command: &str, arguments: &[&str]) -> Result<String> {
-        let syntax_error = || Error::input("syntax error");
+        if !self.commands().contains(&command) {
+            refuse!("unknown command");
+        }
         match (command, arguments) {
             ("protocol_version", _) => return Ok("2".to_owned()),
             ("name", _) => return Ok("playbreed".to_owned()),
             ("version", _) => return Ok(env!("CARGO_PKG_VERSION").to_owned()),
-            ("known_command", [name]) => return Ok(COMMANDS.contains(name).to_string()),
-            ("list_commands", _) => return Ok(COMMANDS.join("\n")),
-            ("genmove", [colour]) => return self.generate(self.seat(colour)?, true),
+            ("known_command", [name]) => return Ok(self.commands().contains(name).to_string()),
+            ("list_commands", _) => return Ok(self.commands().join("\n")),
+            ("list_games", _) => return Ok(self.game_title()),
+            ("set_game", [_, ..]) if arguments.join(" ").eq_ignore_ascii_case(&self.game_title()) => {}
+            ("set_game", [_, ..]) => refuse!("unsupported game"),
+            ("fixed_handicap", [count]) => return self.fixed_handicap(count),
+            ("place_free_handicap", [count]) => return self.place_free_handicap(count),
+            ("set_free_handicap", _) => return self.set_free_handicap(arguments),
+            ("final_status_list", [status]) => return self.final_status_list(status),
+            ("loadsgf", [file]) => self.load_sgf(Path::new(file), usize::MAX)?,
+            ("loadsgf", [file, number]) => {
+                let number: usize = number.parse().map_err(|_| syntax_error())?;
+                self.load_sgf(Path::new(file), number.saturating_sub(1))?;
+            }
+            // Our players pass only when their own eyes are all that is left, so they always clean up.
+            ("genmove" | "kgs-genmove_cleanup", [colour]) => return self.generate(self.seat(colour)?, true),
             ("reg_genmove", [colour]) => return self.generate(self.seat(colour)?, false),
             ("all_legal", [colour]) => return self.all_legal(self.seat(colour)?),
             ("final_score", _) => return Ok(sgf::result(&self.arena.position(&self.line)?.scores()?)),
@@ -118,8 +162,7 @@ impl<'a> Server<'a> {
                 self.line.moves.truncate(self.past.pop().ok_or_else(|| Error::input("cannot undo"))?)
             }
             ("time_settings", [_, _, _]) | ("time_left", [_, _, _]) | ("kgs-time_settings", [_, ..]) => {}
-            _ if COMMANDS.contains(&command) => return Err(syntax_error()),
-            _ => refuse!("unknown command"),
+            _ => return Err(syntax_error()),
         }
         Ok(String::new())
     }
@@ -134,7 +177,7 @@ impl<'a> Server<'a> {
                 .seats
                 .iter()
                 .position(|seat| seat.eq_ignore_ascii_case(other))
-                .ok_or_else(|| Error::input("syntax error")),
+                .ok_or_else(syntax_error),
         }
     }
 
@@ -142,19 +185,50 @@ impl<'a> Server<'a> {
         (self.line, self.past) = (Line::default(), Vec::new());
     }
 
-    /// Only Go has other sizes, and only some players fit them.
+    /// The game's name as Quarry's `set_game` spells it: `Go`, `Othello`.
+    fn game_title(&self) -> String {
+        let mut letters = self.arena.description().name.chars();
+        letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
+    }
+
+    /// Only Go has other sizes.
     fn resize(&mut self, size: usize) -> Result<()> {
-        let game = self.arena.description();
-        if game.grid().is_some_and(|grid| grid.width != size) {
-            let refit = || {
-                let arena = self.registry.game(&format!("{},size={size}", game.spec))?;
-                Roster::new(self.registry, &*arena)
-                    .find(self.player_spec)
-                    .map(|found| (found.player, arena.clone()))
-            };
-            (self.player, self.arena) = refit().map_err(|_| Error::input("unacceptable size"))?;
+        if self.arena.description().grid().is_some_and(|grid| grid.width != size) {
+            (self.player, self.arena) =
+                self.refit(&format!(",size={size}")).map_err(|_| Error::input("unacceptable size"))?;
         }
         self.clear();
+        Ok(())
+    }
+
+    /// The player and the game with other options, each after a comma. Only some players fit other boards.
+    fn refit(&self, options: &str) -> Result<(Player, Arc<dyn Arena>)> {
+        let game = self.arena.description();
+        let arena = self.registry.game(&format!("{}{options}", game.spec))?;
+        if arena.description().grid() == game.grid() {
+            return Ok((self.player.clone(), arena));
+        }
+        let player = Roster::new(self.registry, &*arena).find(self.player_spec)?.player;
+        Ok((player, arena))
+    }
+
+    fn load_sgf(&mut self, path: &Path, most_moves: usize) -> Result<()> {
+        self.load_first_game(path, most_moves).map_err(|cause| {
+            self.warnings.push(format!("loadsgf {}: {cause}", path.display()));
+            Error::input("cannot load file")
+        })
+    }
+
+    /// Changes nothing unless it succeeds.
+    fn load_first_game(&mut self, path: &Path, most_moves: usize) -> Result<()> {
+        let collection = Collection::new(&files::read(path, 256 * files::MIB)?, "sgf")?;
+        let record = collection.record(0);
+        let (player, arena) = self.refit(&record.options(&self.arena.description().name)?)?;
+        let mut position = arena.position(&Line::default())?;
+        let remarks = sgf::play(&record, &mut *position, most_moves)?;
+        (self.line, self.past) = (position.line().clone(), remarks.line_lengths);
+        (self.player, self.arena) = (player, arena.clone());
+        self.warnings.extend(remarks.notes);
         Ok(())
     }
 
@@ -187,6 +261,10 @@ impl<'a> Server<'a> {
         }
         Ok(position.history().last().cloned().unwrap_or_default())
     }
+}
+
+fn syntax_error() -> Error {
+    Error::input("syntax error")
 }
 
 fn advance(line: &mut Line, past: &mut Vec<usize>, position: &dyn Position) {

@@ -1,0 +1,189 @@
+//! A line of an opening book: a position, or moves, which may have the opening's name before or after them.
+//!
+//! A name is told from moves by its look alone, never by its being illegal, so that a mistyped move is
+//! refused and not dropped as a name.
+
+use std::ops::Range;
+
+use base::{Error, Result};
+
+use super::moves::{self, play_moves};
+use crate::position::Position;
+
+/// Marks that set a name apart, as do two spaces and a dash between spaces.
+const FIELD_MARKS: &str = "\t:=|,;\"“”()[]";
+/// What the first row of a table of openings calls its columns.
+const COLUMN_TITLES: [&str; 6] = ["name", "opening", "moves", "sequence", "transcript", "line"];
+
+/// What the moves of a game look like.
+#[derive(Clone, Copy, PartialEq)]
+enum Notation {
+    /// `f5`, `Q16`.
+    Squares,
+    /// Pits, or counters to take.
+    Numbers,
+    /// Numbers, or letters with or without a row.
+    Columns,
+    /// Anything else, which could not be told from a name.
+    Words,
+}
+
+impl Notation {
+    /// Judges by the legal moves, if there are any besides a pass.
+    fn of(position: &dyn Position) -> Result<Option<Self>> {
+        let mut legal = position.legal()?;
+        legal.retain(|(_, name)| name != moves::PASS);
+        let Some(&(first, _)) = legal.first() else { return Ok(None) };
+        Ok(Some(if legal.iter().all(|(_, name)| moves::starts_with_square(name)) {
+            Self::Squares
+        } else if !legal.iter().all(|(_, name)| moves::is_number(name)) {
+            Self::Words
+        } else if position.aliases(first).is_empty() {
+            Self::Numbers
+        } else {
+            Self::Columns
+        }))
+    }
+
+    /// Whether a word looks like one or more moves, legal or not.
+    fn fits(self, word: &str) -> bool {
+        let word = &word[moves::move_number_length(word).unwrap_or(0)..];
+        let is_column_letters =
+            word.chars().all(|c| ('a'..='g').contains(&c)) || word.chars().all(|c| ('A'..='G').contains(&c));
+        let after_pass = word.get(..4).filter(|front| moves::is_pass(front)).map_or(word, |_| &word[4..]);
+        match self {
+            _ if moves::is_pass(word) => true,
+            Self::Squares => moves::starts_with_square(after_pass),
+            Self::Numbers => moves::is_number(word),
+            Self::Columns => {
+                moves::is_number(word)
+                    || moves::starts_with_square(word)
+                    || !word.is_empty() && is_column_letters
+            }
+            Self::Words => false,
+        }
+    }
+}
+
+struct Word<'a> {
+    text: &'a str,
+    span: Range<usize>,
+    /// Counts the marks that set parts of the line apart.
+    field: usize,
+    is_moves: bool,
+}
+
+impl Word<'_> {
+    /// Whether it reads as language, as `Tiger` and `Line2` do, and `cc3` does not.
+    fn is_prose(&self) -> bool {
+        let runs = self.text.split(|c: char| !c.is_alphabetic());
+        let longest_run = runs.map(str::len).max().unwrap_or(0);
+        let has_digit = self.text.contains(|c: char| c.is_ascii_digit());
+        !self.is_moves && longest_run >= if has_digit { 3 } else { 2 }
+    }
+}
+
+/// The words of a line, without any move numbers that stand alone.
+fn words(line: &str, notation: Notation) -> Vec<Word<'_>> {
+    let is_gap = |c: char| c.is_whitespace() || FIELD_MARKS.contains(c);
+    let (mut words, mut field, mut end) = (Vec::new(), 0, 0);
+    while let Some(gap_length) = line[end..].find(|c| !is_gap(c)) {
+        let (gap, start) = (&line[end..end + gap_length], end + gap_length);
+        end = line[start..].find(is_gap).map_or(line.len(), |length| start + length);
+        let text = &line[start..end];
+        let is_dash = ["-", "–", "—"].contains(&text);
+        field += usize::from(is_dash || gap.chars().count() > 1 || gap.contains(|c| FIELD_MARKS.contains(c)));
+        if !is_dash && moves::move_number_length(text) != Some(text.len()) {
+            words.push(Word { text, span: start..end, field, is_moves: notation.fits(text) });
+        }
+    }
+    words
+}
+
+/// The moves of a line that also has a name. `None` if it has no name, or if it is unclear where that ends.
+fn moves_beside_name(line: &str, notation: Notation) -> Option<String> {
+    if notation == Notation::Words {
+        return line.split_once(": ").map(|(_, moves)| moves.to_owned());
+    }
+    let words = words(line, notation);
+    let fields: Vec<&[Word<'_>]> = words.chunk_by(|a, b| a.field == b.field).collect();
+    if !words.iter().any(Word::is_prose) {
+        return None;
+    }
+    let is_all_moves = |field: &&[Word<'_>]| field.iter().all(|word| word.is_moves);
+    let chosen: Vec<&Word<'_>> = match fields.iter().position(is_all_moves) {
+        Some(first) => {
+            let count = fields[first..].iter().copied().take_while(is_all_moves).count();
+            let (before, after) = (&fields[..first], &fields[first + count..]);
+            if !before.iter().chain(after).all(|field| is_name_or_figure(field)) {
+                return None;
+            }
+            // In `Tiger f5, d6` the name does not end at the mark, though in `Line 2: 4453` it does.
+            if let Some(last) = before.last().and_then(|field| field.last()).filter(|word| word.is_moves) {
+                let gap = &line[last.span.end..fields[first][0].span.start];
+                if count > 1 || [",", ";"].contains(&gap.trim()) {
+                    return None;
+                }
+            }
+            fields[first..first + count].iter().copied().flatten().collect()
+        }
+        None => moves_at_one_end(&words, notation)?.iter().collect(),
+    };
+    Some(chosen.iter().map(|word| word.text).collect::<Vec<_>>().join(" "))
+}
+
+/// Whether a field is a name, or a figure such as a count or an evaluation.
+fn is_name_or_figure(field: &[Word<'_>]) -> bool {
+    let has_letters = field.iter().any(|word| word.text.contains(char::is_alphabetic));
+    !field[0].is_moves && (field.iter().any(Word::is_prose) || !has_letters)
+}
+
+/// The moves of a line in which only a space parts them from the name.
+fn moves_at_one_end<'a>(words: &'a [Word<'a>], notation: Notation) -> Option<&'a [Word<'a>]> {
+    let count = words.iter().filter(|word| word.is_moves).count();
+    let is_all_moves = |part: &[Word<'_>]| count > 0 && part.iter().all(|word| word.is_moves);
+    let (front, name) = words.split_at(count);
+    if is_all_moves(front) && name.first()?.is_prose() {
+        return Some(front);
+    }
+    // A name may well end in a number.
+    let (name, back) = words.split_at(words.len() - count);
+    let could_be_a_move = |word: &Word<'_>| !word.is_prose() && word.text.contains(char::is_alphabetic);
+    (notation == Notation::Squares && is_all_moves(back) && !could_be_a_move(name.last()?)).then_some(back)
+}
+
+/// Whether a line only names the columns of a table, as `name,moves` does.
+pub fn is_table_header(line: &str) -> bool {
+    let words = words(line, Notation::Squares);
+    let is_title = |word: &&Word<'_>| COLUMN_TITLES.iter().any(|title| title.eq_ignore_ascii_case(word.text));
+    words.iter().all(Word::is_prose) && words.iter().filter(is_title).count() >= 2
+}
+
+/// The position that a line of a book leads to from `start`, which has no moves.
+pub fn play_opening<'a>(start: &'a dyn Position, line: &str) -> Result<Box<dyn Position + 'a>> {
+    let mut position = start.origin()?;
+    match position.set_up(line) {
+        Ok(()) => return Ok(position),
+        // Moves and names start with a letter or a digit, so this was meant as a diagram.
+        Err(error) if line.starts_with(['-', '.', '*']) && start.description().moves_are_cells => {
+            return Err(error);
+        }
+        Err(_) => {}
+    }
+    let notation = Notation::of(start)?.unwrap_or(Notation::Words);
+    if let Some(moves) = moves_beside_name(line, notation) {
+        play_moves(&mut *position, &moves)?;
+        // If moves are words by now, then what looked like a name may be one of them.
+        if notation == Notation::Words || Notation::of(&*position)? != Some(Notation::Words) {
+            return Ok(position);
+        }
+        position = start.origin()?;
+    }
+    play_moves(&mut *position, line).map_err(|error| {
+        if error.is_fault() || !words(line, notation).iter().any(Word::is_prose) {
+            return error;
+        }
+        Error::input(format!("{error}. If the line holds a name, put it last, after a `#`"))
+    })?;
+    Ok(position)
+}
