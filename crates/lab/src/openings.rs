@@ -12,6 +12,9 @@ use games::setup::Setup;
 
 use crate::files;
 
+/// How far down a table's header is looked for.
+const MOST_TITLE_ROWS: usize = 10;
+
 /// A position for each game of an SGF, GGF or PGN file, or for each line of any other.
 pub fn read_book(arena: &dyn Arena, path: &Path) -> Result<Arc<[Line]>> {
     let bytes = files::read(path, 64 * files::MIB)?;
@@ -46,20 +49,30 @@ fn end_of_game(arena: &dyn Arena, record: &Record<'_>) -> Result<Line> {
 fn read_lines(arena: &dyn Arena, text: &str, path: &Path) -> Result<Vec<Line>> {
     let mut start = arena.position(&Line::default())?;
     let (mut openings, mut is_under_heading) = (Vec::new(), false);
-    for (line, number) in text.lines().zip(1..) {
-        let entry = line.split('#').next().unwrap_or_default().trim();
+    let header =
+        text.lines().take(MOST_TITLE_ROWS).position(|line| record::is_table_header(uncommented(line)));
+    for (index, line) in text.lines().enumerate() {
+        let entry = uncommented(line);
         if record::heading(line).is_some() {
             (start, is_under_heading) = (arena.position(&Line::default())?, true);
         } else if let Some(setup) = record::setup_line(line).filter(|_| is_under_heading) {
             // A book's comment may also begin with "from".
             let set_up = arena.position(&Line { setup: Some(setup.to_owned()), moves: Vec::new() });
             start = set_up.unwrap_or(start);
-        } else if !(is_blank(entry) || openings.is_empty() && record::is_table_header(entry)) {
-            let opening = record::play_opening(&*start, entry).and_then(|position| unfinished(&*position));
-            openings.push(opening.map_err(|error| error.at(format!("{}, line {number}", path.display())))?);
+        } else if !is_blank(entry) {
+            match record::play_opening(&*start, entry).and_then(|position| unfinished(&*position)) {
+                Ok(opening) => openings.push(opening),
+                // A table may have a title above its header.
+                Err(_) if openings.is_empty() && header.is_some_and(|header| index <= header) => {}
+                Err(error) => return Err(error.at(format!("{}, line {}", path.display(), index + 1))),
+            }
         }
     }
     Ok(openings)
+}
+
+fn uncommented(line: &str) -> &str {
+    line.split('#').next().unwrap_or_default().trim()
 }
 
 /// A spreadsheet saves an empty row as its separators alone.

@@ -27,7 +27,7 @@ fn the_names_of_openings_are_ignored() {
     assert_opens(&sandbox, "othello", "othello-named-openings.txt", &["f5 d6 c3", "f5 f6 e6 f4"]);
     let layouts = [
         "f5d6c3 Tiger",
-        "Tiger: f5 d6 c3",
+        "- Tiger: f5 d6 c3",
         "Tiger, d3 line\tF5D6C3",
         "Tiger Opening f5 d6 c3",
         "\"Tiger\",\"f5d6c3\",+2",
@@ -35,9 +35,10 @@ fn the_names_of_openings_are_ignored() {
         "f5, d6, c3 (Tiger)",
         "1. f5 d6  2. c3 - 虎定石",
         "Pass the Tiger = f5d6c3",
+        "F5d6C3    D3 variation",
     ];
-    sandbox.write("book.csv", format!("Name,Moves\n,\n{}\n", layouts.join("\n")));
-    assert_opens(&sandbox, "othello", "book.csv", &["f5 d6 c3"; 9]);
+    sandbox.write("book.csv", format!("Our book\nName,Moves\n,\n{}\n", layouts.join("\n")));
+    assert_opens(&sandbox, "othello", "book.csv", &["f5 d6 c3"; 10]);
     sandbox.write("book.txt", "443 Edge\nLine 2: 4 4 3\nOpening 1    443\nd1 d2 c1  Face\nddc\tBad idea\n");
     assert_opens(&sandbox, "connect4", "book.txt", &["4 4 3"; 5]);
 }
@@ -53,6 +54,7 @@ fn a_mistyped_move_is_not_taken_for_a_name() {
         "f5 d6 oops c3",
         "Tiger",
         "Tiger f5, f5",
+        "f5 d6  c3 Tiger",
     ] {
         sandbox.write("book.txt", format!("f5\n{line}\n"));
         sandbox.refuses("match othello random random --openings book.txt", &["book.txt, line 2", "illegal"]);

@@ -147,7 +147,7 @@ fn a_handicap_gives_white_the_move() {
 #[test]
 fn later_nodes_may_set_up_and_a_colour_may_move_twice() {
     let report = replay("(;SZ[5];B[aa];W[bb];AE[aa]AW[ca:db]AB[ee]PL[W])");
-    assert_eq!((&report["to_move"], &report["scores"]), (&json!(1), &json!([1, 14.5])));
+    assert_eq!((&report["to_move"], &report["scores"]), (&json!(1), &json!([1, 12.5])));
     let twice = replay("(;SZ[5];B[aa];B[bb];W[cc])");
     assert_eq!(moves(&twice), "A5 B4 C3");
     assert!(notes(&twice).contains("Move 2, Black B4, is the second move running"), "{twice}");

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use base::{Error, Result};
+use base::{Result, refuse};
 
 use super::moves::{self, play_moves};
 use crate::position::Position;
@@ -110,38 +110,46 @@ fn moves_beside_name(line: &str, notation: Notation) -> Option<String> {
     if !words.iter().any(Word::is_prose) {
         return None;
     }
-    let is_all_moves = |field: &&[Word<'_>]| field.iter().all(|word| word.is_moves);
-    let chosen: Vec<&Word<'_>> = match fields.iter().position(is_all_moves) {
-        Some(first) => {
-            let count = fields[first..].iter().copied().take_while(is_all_moves).count();
-            let (before, after) = (&fields[..first], &fields[first + count..]);
-            if !before.iter().chain(after).all(|field| is_name_or_figure(field)) {
-                return None;
-            }
-            // In `Tiger f5, d6` the name does not end at the mark, though in `Line 2: 4453` it does.
-            if let Some(last) = before.last().and_then(|field| field.last()).filter(|word| word.is_moves) {
-                let gap = &line[last.span.end..fields[first][0].span.start];
-                if count > 1 || [",", ";"].contains(&gap.trim()) {
-                    return None;
-                }
-            }
-            fields[first..first + count].iter().copied().flatten().collect()
-        }
+    let chosen: Vec<&Word<'_>> = match fields.iter().position(|field| is_all_moves(field)) {
+        Some(first) => moves_in_fields(line, &fields, first)?,
         None => moves_at_one_end(&words, notation)?.iter().collect(),
     };
     Some(chosen.iter().map(|word| word.text).collect::<Vec<_>>().join(" "))
 }
 
-/// Whether a field is a name, or a figure such as a count or an evaluation.
-fn is_name_or_figure(field: &[Word<'_>]) -> bool {
-    let has_letters = field.iter().any(|word| word.text.contains(char::is_alphabetic));
-    !field[0].is_moves && (field.iter().any(Word::is_prose) || !has_letters)
+fn is_all_moves(words: &[Word<'_>]) -> bool {
+    !words.is_empty() && words.iter().all(|word| word.is_moves)
+}
+
+/// The moves of a line in which they fill the field `first`, and perhaps the next ones.
+fn moves_in_fields<'a>(line: &str, fields: &[&'a [Word<'a>]], first: usize) -> Option<Vec<&'a Word<'a>>> {
+    let count = fields[first..].iter().take_while(|field| is_all_moves(field)).count();
+    let moves: Vec<&Word<'_>> = fields[first..first + count].iter().copied().flatten().collect();
+    let (before, after) = (&fields[..first], &fields[first + count..]);
+    let is_name_or_figure = |field: &&[Word<'_>]| {
+        let has_prose = field.iter().any(Word::is_prose);
+        if field[0].is_moves {
+            // Beside moves that are run together, one that stands alone is part of a name: `D3 line`.
+            return has_prose && moves.len() == 1 && moves[0].text.len() > field[0].text.len() + 1;
+        }
+        has_prose || !field.iter().any(|word| word.text.contains(char::is_alphabetic))
+    };
+    if !before.iter().chain(after).all(is_name_or_figure) {
+        return None;
+    }
+    // In `Tiger f5, d6` the name does not end at the mark, though in `Line 2: 4453` it does.
+    if let Some(last) = before.last().and_then(|field| field.last()).filter(|word| word.is_moves) {
+        let gap = &line[last.span.end..moves[0].span.start];
+        if count > 1 || [",", ";"].contains(&gap.trim()) {
+            return None;
+        }
+    }
+    Some(moves)
 }
 
 /// The moves of a line in which only a space parts them from the name.
 fn moves_at_one_end<'a>(words: &'a [Word<'a>], notation: Notation) -> Option<&'a [Word<'a>]> {
     let count = words.iter().filter(|word| word.is_moves).count();
-    let is_all_moves = |part: &[Word<'_>]| count > 0 && part.iter().all(|word| word.is_moves);
     let (front, name) = words.split_at(count);
     if is_all_moves(front) && name.first()?.is_prose() {
         return Some(front);
@@ -156,7 +164,12 @@ fn moves_at_one_end<'a>(words: &'a [Word<'a>], notation: Notation) -> Option<&'a
 pub fn is_table_header(line: &str) -> bool {
     let words = words(line, Notation::Squares);
     let is_title = |word: &&Word<'_>| COLUMN_TITLES.iter().any(|title| title.eq_ignore_ascii_case(word.text));
-    words.iter().all(Word::is_prose) && words.iter().filter(is_title).count() >= 2
+    words.iter().all(Word::is_prose) && words.iter().filter(is_title).count() >= words.len().clamp(1, 2)
+}
+
+/// No move or name begins with three of a diagram's marks, though a list's bullet is one of them.
+fn looks_like_a_diagram(line: &str) -> bool {
+    line.chars().filter(|c| !c.is_whitespace()).take(3).all(|c| "-.*XO".contains(c))
 }
 
 /// The position that a line of a book leads to from `start`, which has no moves.
@@ -164,26 +177,27 @@ pub fn play_opening<'a>(start: &'a dyn Position, line: &str) -> Result<Box<dyn P
     let mut position = start.origin()?;
     match position.set_up(line) {
         Ok(()) => return Ok(position),
-        // Moves and names start with a letter or a digit, so this was meant as a diagram.
-        Err(error) if line.starts_with(['-', '.', '*']) && start.description().moves_are_cells => {
-            return Err(error);
-        }
+        Err(error) if looks_like_a_diagram(line) && start.description().moves_are_cells => return Err(error),
         Err(_) => {}
     }
     let notation = Notation::of(start)?.unwrap_or(Notation::Words);
-    if let Some(moves) = moves_beside_name(line, notation) {
-        play_moves(&mut *position, &moves)?;
-        // If moves are words by now, then what looked like a name may be one of them.
-        if notation == Notation::Words || Notation::of(&*position)? != Some(Notation::Words) {
-            return Ok(position);
-        }
-        position = start.origin()?;
+    let as_moves = play_moves(&mut *position, line);
+    // Where letters are moves, a name such as `Edge` may be legal too.
+    if as_moves.is_ok() && notation != Notation::Columns {
+        return Ok(position);
     }
-    play_moves(&mut *position, line).map_err(|error| {
-        if error.is_fault() || !words(line, notation).iter().any(Word::is_prose) {
-            return error;
+    if let Some(moves) = moves_beside_name(line, notation) {
+        let mut named = start.origin()?;
+        play_moves(&mut *named, &moves)?;
+        // If moves are words by now, then what looked like a name may be one of them, mistyped.
+        if notation == Notation::Words || Notation::of(&*named)? != Some(Notation::Words) {
+            return Ok(named);
         }
-        Error::input(format!("{error}. If the line holds a name, put it last, after a `#`"))
-    })?;
-    Ok(position)
+    }
+    match as_moves {
+        Err(error) if !error.is_fault() && words(line, notation).iter().any(Word::is_prose) => {
+            refuse!("{error}. If the line holds a name, put it last, after a `#`")
+        }
+        outcome => outcome.map(|()| position),
+    }
 }

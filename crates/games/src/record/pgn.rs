@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use base::text::Place;
-use base::{Error, Result, refuse};
+use base::{Error, Result, names, refuse};
 
 use super::moves::{self, MoveReader};
 use super::{Record, Remarks, lines_with_offsets};
@@ -69,7 +69,8 @@ fn read_tag(text: &str) -> Option<(Token<'_>, usize)> {
     let after_name = named.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
     let name = &named[..named.len() - after_name.len()];
     let quoted = after_name.trim_start().strip_prefix(QUOTES)?;
-    let (value, end) = quoted.lines().next()?.match_indices(']').find_map(|(end, _)| {
+    let mut brackets = quoted.match_indices([']', '\n']).take_while(|&(_, mark)| mark == "]");
+    let (value, end) = brackets.find_map(|(end, _)| {
         let value = quoted[..end].trim_end().strip_suffix(QUOTES)?;
         let backslashes = value.len() - value.trim_end_matches('\\').len();
         backslashes.is_multiple_of(2).then_some((value, end))
@@ -153,7 +154,7 @@ pub(super) fn starts(text: &str) -> Result<Vec<usize>> {
 
 pub(super) fn play(record: &Record<'_>, position: &mut dyn Position) -> Result<Remarks> {
     let (mut reader, mut result) = (MoveReader::default(), None);
-    let known = |result: &str| (!["", "*", "?"].contains(&result)).then(|| base::names::clip(result));
+    let known = |result: &str| (!["", "*", "?"].contains(&result)).then(|| names::clip(result));
     for (offset, token) in tokens(record.text()) {
         match token {
             Token::Tag { name, value } if name.eq_ignore_ascii_case("Result") => result = known(value),

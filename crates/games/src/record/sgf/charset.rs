@@ -50,7 +50,7 @@ fn decode_game(bytes: &[u8], text: &mut String) -> usize {
 fn declared(game: &[u8]) -> Option<&'static Encoding> {
     for offset in 1..game.len() {
         let (previous, rest) = (game[offset - 1], &game[offset..]);
-        if previous == b']' && ends_root(&game[..offset - 1], rest) {
+        if rest.starts_with(b"(;") || previous == b']' && ends_root(&game[..offset - 1], rest) {
             return None;
         }
         if let Some(value) = rest.strip_prefix(PROPERTY).filter(|_| !previous.is_ascii_uppercase()) {

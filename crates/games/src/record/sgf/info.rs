@@ -1,6 +1,6 @@
 //! What a game's root and game-information properties say of its rules.
 
-use base::{Error, Result, names};
+use base::{Error, Result, names, refuse};
 
 use super::syntax::{self, MainLine, Property};
 use super::{Kind, ggf};
@@ -59,7 +59,7 @@ pub fn check_fit(property: &Property, game: &Description, grid: Grid, kind: Kind
     let fits_board = match property.name.as_str() {
         _ if property.value().is_empty() => true,
         "GM" if Kind::of(property.value()) != Some(kind) => {
-            base::refuse!("{property} is another game than {}", game.name)
+            refuse!("{property} is another game than {}", game.name)
         }
         "SZ" => side(property) == Some(grid.width),
         "BO" | "TY" if kind == Kind::Othello => {
@@ -68,7 +68,7 @@ pub fn check_fit(property: &Property, game: &Description, grid: Grid, kind: Kind
         _ => true,
     };
     if !fits_board {
-        base::refuse!("{property} does not fit the board of {}", game.spec);
+        refuse!("{property} does not fit the board of {}", game.spec);
     }
     Ok(())
 }

@@ -41,7 +41,7 @@ fn begins_game(after_bracket: &[u8]) -> bool {
         [b';', node @ ..] => {
             let node = node.trim_ascii_start();
             let (name, rest) =
-                node.split_at(node.iter().take_while(|byte| byte.is_ascii_alphabetic()).count());
+                node.split_at(node.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count());
             match rest.trim_ascii_start() {
                 [] | [b'[' | b';', ..] => true,
                 [b'(' | b')', ..] => name.is_empty(),
