@@ -73,7 +73,12 @@ impl Playbreed {
 
     /// What is wrong with a game's rules, as far as 200 random games show.
     pub fn check(&self, game: &str) -> Result<Vec<Error>> {
-        Ok(self.registry.game(game)?.problems(200))
+        Ok(self.registry.game(game)?.inspect(200).problems)
+    }
+
+    /// What those games show to be allowed but unwise, and what they could not check.
+    pub fn check_warnings(&self, game: &str) -> Result<Vec<String>> {
+        Ok(self.registry.game(game)?.inspect(200).warnings)
     }
 
     /// Breeds from a recipe or a game into a new or empty folder. Each setting is a `key=value`, as for `--set`.

@@ -3,7 +3,7 @@
 
 export type Symmetry = "left-right" | "top-bottom" | "half-turn" | "diagonal" | "quarter-turn" | "all"
 
--- Describes `state.board`: one list, row by row from the top left.
+-- Describes `state.board`: one list, row by row from the top left, or a list of rows.
 export type Board = {
 	width: number,
 	height: number,

@@ -3,14 +3,15 @@ use std::process::ExitCode;
 
 use base::text::counted;
 use base::{Options, Result};
+use games::inspection::Findings;
 use serde_json::json;
 
 use super::{Context, games_count};
 
 /// Test a game's rules on random games
 ///
-/// It looks for errors, endless games, rules that depend on something outside the state, and declared
-/// symmetries that do not hold.
+/// It looks for errors, endless games, rules that depend on something outside the state, moves that go
+/// otherwise on a copy, and declared symmetries and views that do not hold.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  playbreed check harbour.luau,seats=3")]
 pub struct Args {
@@ -22,10 +23,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
-    let problems = match context.registry.game(&args.game) {
-        Ok(arena) => arena.problems(args.games),
+    let Findings { problems, warnings } = match context.registry.game(&args.game) {
+        Ok(arena) => arena.inspect(args.games),
         // Rules that do not even load have failed the check.
-        Err(problem) if Path::new(Options::split(&args.game).0).is_file() => vec![problem],
+        Err(problem) if Path::new(Options::split(&args.game).0).is_file() => {
+            Findings { problems: vec![problem], warnings: Vec::new() }
+        }
         Err(error) => return Err(error),
     };
     let problems: Vec<String> = problems.iter().map(ToString::to_string).collect();
@@ -33,6 +36,11 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         true => format!("No problem found in {}.\n", counted(args.games, "random game")),
         false => problems.iter().map(|problem| format!("Problem: {problem}\n")).collect(),
     };
-    context.report(&json!({"ok": problems.is_empty(), "problems": problems}), &text)?;
+    let mut fields = json!({"ok": problems.is_empty(), "problems": problems});
+    if !warnings.is_empty() {
+        fields["warnings"] = json!(warnings);
+    }
+    warnings.iter().for_each(|warning| crate::output::warn(warning));
+    context.report(&fields, &text)?;
     Ok(if problems.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

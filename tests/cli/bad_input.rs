@@ -82,3 +82,33 @@ fn a_folder_with_other_files_is_left_alone() {
     sandbox.refuses("evolve othello --out .", &["not an empty folder"]);
     assert_eq!(sandbox.read("recipe.toml"), "mine");
 }
+
+#[test]
+fn the_limit_on_genes_covers_all_islands() {
+    Sandbox::new().refuses("evolve othello --islands 256", &["--islands", "too many"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn any_path_will_do() {
+    use std::os::unix::ffi::OsStrExt;
+    let sandbox = Sandbox::new();
+    sandbox.text(&format!("evolve othello-squares --generations 1 --out file:x?y#z {QUICK}"));
+    sandbox.text("resume file:x?y#z --generations 2");
+    assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 1);
+
+    let evolve = format!("evolve nim --generations 1 {QUICK} --out");
+    let commands = [
+        "new",
+        "export swh --lang c -o",
+        "levels swh --games 2 --deeper 0 --out",
+        "best file:x?y#z --games 2 -o",
+        &evolve,
+    ];
+    for (command, number) in commands.into_iter().zip(b'0'..) {
+        let latin_1 = [b'c', b'a', b'f', 0xe9, number];
+        let output =
+            sandbox.command(command).arg(std::ffi::OsStr::from_bytes(&latin_1)).arg("--json").output();
+        assert!(crate::sandbox::succeeded(output.unwrap()).contains("caf\u{fffd}"), "{command}");
+    }
+}

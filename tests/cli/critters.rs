@@ -74,3 +74,17 @@ fn a_champion_has_a_name_without_its_host_and_survives_a_blueprint() {
     sandbox.write("copy.blueprint", sandbox.text("show run --blueprint"));
     assert_eq!(sandbox.json("show copy.blueprint")["genome"], sandbox.json("show run")["genome"]);
 }
+
+#[test]
+fn a_critter_of_the_original_system_plays_othello_in_its_mirror() {
+    let sandbox = Sandbox::new();
+    sandbox.write("original.blueprint", include_str!("../cases/players/original-othello-opening.blueprint"));
+    sandbox.write("again.blueprint", sandbox.text("show original.blueprint --blueprint"));
+    for critter in ["original.blueprint", "again.blueprint"] {
+        sandbox.text(&format!(
+            "match othello {critter} random --games 1 --seat 0 --openings 0 --record game.txt"
+        ));
+        // Its e3 is our d3.
+        assert_eq!(sandbox.json("replay othello game.txt")["moves"][0], "d3");
+    }
+}

@@ -2,23 +2,30 @@
 
 mod bad_input;
 mod critters;
+#[cfg(unix)]
+mod engines;
 mod experiments;
 mod exports;
+mod fitness;
 mod fixtures;
 mod forecasts;
 mod go;
 mod islands;
 mod learning;
 mod levels;
+mod losing_work;
 mod manual;
 mod matches;
 mod own_games;
 mod players;
 mod reference;
 mod replay;
+mod rules_meaning;
 mod rules_mistakes;
 mod runs;
 mod sandbox;
 mod serving;
 mod solving;
+#[cfg(unix)]
+mod stopping;
 mod trees;

@@ -93,3 +93,14 @@ fn random_games_side_by_side_are_those_played_one_by_one() {
         assert_eq!(play("--threads 1"), play("--record games.txt"));
     }
 }
+
+#[test]
+fn weights_in_round_brackets_load_and_lost_weights_get_a_warning() {
+    let sandbox = Sandbox::new();
+    crate::sandbox::copy_in(&sandbox, "tests/cases/players", ".");
+    sandbox.write("plain.wpc", sandbox.read("weights-round-brackets.wpc").replace(['(', ')', ','], ""));
+    let shown = sandbox.run("show weights-round-brackets.wpc", "");
+    assert!(shown.stderr.is_empty());
+    assert_eq!(succeeded(shown), sandbox.text("show plain.wpc"));
+    sandbox.fails(0, "show wide-range.wpc", &["warning: wide-range.wpc", "62 of them", "5 becomes 0"]);
+}

@@ -16,8 +16,9 @@ struct Site {
 }
 
 impl Site {
+    /// With one thread, which the server must leave free for its games.
     fn new(sandbox: &Sandbox) -> Self {
-        let mut server = Running(sandbox.command("serve --port 0").spawn().unwrap());
+        let mut server = Running(sandbox.command("serve --port 0 --threads 1").spawn().unwrap());
         Self { address: address_of(&mut server), _server: server }
     }
 

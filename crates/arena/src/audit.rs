@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 
 use base::{Cancel, Result};
+use games::position::Line;
 use games::{Game, Move, Turn};
 use serde::{Deserialize, Serialize};
 
 use crate::player::Ties;
 use crate::search::{Search, Workspace};
-use crate::solver::{Limits, Solver};
+use crate::solver::{Limits, Solver, path_of};
 use crate::{Evaluator, Lookahead};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +24,9 @@ pub struct Audit {
     pub can_lose: [bool; 2],
     /// A game whose last move is a mistake.
     pub example: Option<String>,
+    /// Whether it took positions that look alike for the same, in a game too big to prove that they are.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub trusts_views: bool,
 }
 
 /// `None` when the game cannot be solved, or has too many positions.
@@ -40,8 +44,9 @@ pub fn audit<G: Game>(
         let mut search = Search { game, evaluator, inputs: evaluator.inputs(), lookahead, owner, work };
         let mut seen = HashSet::new();
         // Breadth first, so that the example is a shortest one.
-        let mut queue = std::collections::VecDeque::from([(game.start(), Vec::new())]);
-        while let Some((state, path)) = queue.pop_front() {
+        let mut queue = std::collections::VecDeque::from([(game.start(), Line::default())]);
+        while let Some((state, line)) = queue.pop_front() {
+            let longer = |chosen: Move| Line { setup: None, moves: [&line.moves[..], &[chosen]].concat() };
             let moves = match game.turn(&state) {
                 Turn::Chance => return Ok(None),
                 Turn::Over => {
@@ -49,14 +54,16 @@ pub fn audit<G: Game>(
                     continue;
                 }
                 Turn::Seat(seat)
-                    if !seen
-                        .insert((games::fingerprint(game, &state, seat), game.outlook(&state, seat).key)) =>
+                    if !seen.insert((
+                        games::fingerprint(game, &state, seat),
+                        solver.key(game, &state, seat, path_of(&line)),
+                    )) =>
                 {
                     continue;
                 }
                 _ if seen.len() > most_positions => return Ok(None),
                 Turn::Seat(seat) if seat == owner => {
-                    let solution = match solver.solve(game, &state, cancel) {
+                    let solution = match solver.solve(game, &state, &line, cancel) {
                         Err(error) if !error.is_fault() => return Ok(None),
                         solution => solution?,
                     };
@@ -65,7 +72,7 @@ pub fn audit<G: Game>(
                     audit.positions += 1;
                     if let Some(&mistake) = choices.iter().find(|choice| !solution.best.contains(choice)) {
                         audit.mistakes += 1;
-                        audit.example.get_or_insert_with(|| spell(game, &[&path[..], &[mistake]].concat()));
+                        audit.example.get_or_insert_with(|| spell(game, &longer(mistake).moves));
                     }
                     choices
                 }
@@ -78,11 +85,12 @@ pub fn audit<G: Game>(
             for chosen in moves {
                 let mut child = state.clone();
                 game.play(&mut child, chosen);
-                queue.push_back((child, [&path[..], &[chosen]].concat()));
+                queue.push_back((child, longer(chosen)));
             }
         }
     }
-    game.take_fault().map(|()| Some(Audit { perfect: audit.mistakes == 0, ..audit }))
+    game.take_fault()
+        .map(|()| Some(Audit { perfect: audit.mistakes == 0, trusts_views: solver.trusts_views(), ..audit }))
 }
 
 fn possible_choices<G: Game>(search: &mut Search<'_, G>, state: &G::State) -> Vec<Move> {

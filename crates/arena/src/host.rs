@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use base::{Cancel, Result, Rng};
+use games::inspection::{self, Findings};
 use games::position::{self, Line, Position};
 use games::{Description, Game, Move, Turn};
 
@@ -46,7 +47,7 @@ pub trait Arena: Send + Sync {
     fn audit(&self, player: &Player, cancel: &Cancel) -> Result<Option<Audit>>;
 
     /// Everything wrong with the rules that this many random games bring to light.
-    fn problems(&self, games: u64) -> Vec<base::Error>;
+    fn inspect(&self, games: u64) -> Findings;
 
     fn perft(&self, depth: u32) -> Result<u64>;
 }
@@ -140,7 +141,7 @@ impl<G: Game> Arena for Host<G> {
     }
 
     fn solve(&self, line: &Line, solver: &mut Solver) -> Result<Solution> {
-        solver.solve(&self.game, &line.state(&self.game)?, Cancel::never())
+        solver.solve(&self.game, &line.state(&self.game)?, line, Cancel::never())
     }
 
     fn audit(&self, player: &Player, cancel: &Cancel) -> Result<Option<Audit>> {
@@ -152,8 +153,8 @@ impl<G: Game> Arena for Host<G> {
         }
     }
 
-    fn problems(&self, games: u64) -> Vec<base::Error> {
-        games::inspection::problems(&self.game, games)
+    fn inspect(&self, games: u64) -> Findings {
+        inspection::inspect(&self.game, games)
     }
 
     fn perft(&self, depth: u32) -> Result<u64> {

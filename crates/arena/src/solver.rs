@@ -2,6 +2,8 @@
 
 use base::text::grouped;
 use base::{Cancel, Error, Result, refuse};
+use games::position::Line;
+use games::transposition::{Lookalikes, compare_lookalikes};
 use games::{Game, Move, Turn};
 
 /// A longer game than this is taken for an endless one.
@@ -48,11 +50,33 @@ pub struct Solver {
     /// After giving up once it always does, at once.
     has_given_up: bool,
     moves: Vec<Move>,
+    /// For a game that gives no key, once it has been asked about.
+    lookalikes: Option<Lookalikes>,
     /// That of the question in hand.
     cancel: Cancel,
 }
 
 struct GaveUp;
+
+/// Where in the tree a position is.
+#[derive(Clone, Copy)]
+struct Place {
+    /// Below the position that was asked about.
+    ply: usize,
+    path: u64,
+}
+
+impl Place {
+    fn after(self, chosen: Move) -> Self {
+        Self { ply: self.ply + 1, path: base::mix(self.path, chosen.into()) }
+    }
+}
+
+/// A hash of a line, which [`Place::after`] carries on.
+pub(crate) fn path_of(line: &Line) -> u64 {
+    let setup = line.setup.iter().flat_map(|text| text.bytes()).map(u64::from).fold(0, base::mix);
+    line.moves.iter().map(|&chosen| chosen.into()).fold(base::mix(setup, u64::MAX), base::mix)
+}
 
 /// What is known of the margin still to be gained in a position.
 struct Known {
@@ -70,6 +94,7 @@ impl Solver {
             visited: 0,
             has_given_up: false,
             moves: Vec::new(),
+            lookalikes: None,
             cancel: Cancel::never().clone(),
         }
     }
@@ -78,7 +103,29 @@ impl Solver {
         self.has_given_up
     }
 
-    pub(crate) fn solve<G: Game>(&mut self, game: &G, state: &G::State, cancel: &Cancel) -> Result<Solution> {
+    /// Whether its answers rest on positions that look alike playing alike, which trials bore out but did not prove.
+    pub(crate) fn trusts_views(&self) -> bool {
+        self.lookalikes == Some(Lookalikes::SeemToPlayAlike)
+    }
+
+    /// What tells a position in which `seat` is to move from all others. `path` is a hash of its line.
+    pub(crate) fn key<G: Game>(&mut self, game: &G, state: &G::State, seat: usize, path: u64) -> u64 {
+        game.key(state).unwrap_or_else(|| {
+            match self.lookalikes.get_or_insert_with(|| compare_lookalikes(game)) {
+                Lookalikes::Differ => path,
+                _ => games::fingerprint(game, state, seat),
+            }
+        })
+    }
+
+    /// `state` is the end of `line`.
+    pub(crate) fn solve<G: Game>(
+        &mut self,
+        game: &G,
+        state: &G::State,
+        line: &Line,
+        cancel: &Cancel,
+    ) -> Result<Solution> {
         let about = game.description();
         if about.has_dice || about.seats.len() != 2 {
             refuse!("only games for two seats without dice can be solved, and {} is not one", about.name);
@@ -89,22 +136,38 @@ impl Solver {
         };
         self.visited = 0;
         self.cancel = cancel.clone();
-        let solution = if self.has_given_up { Err(GaveUp) } else { self.solve_for(game, state, seat) };
+        let solution =
+            if self.has_given_up { Err(GaveUp) } else { self.solve_for(game, state, seat, path_of(line)) };
         self.moves.clear();
         game.take_fault()?;
         cancel.check()?;
         self.has_given_up = solution.is_err();
         let limit = grouped(self.limit / about.slowness);
+        let mend = match self.lookalikes {
+            Some(Lookalikes::Differ) => {
+                ". Its states hold more than its cells show, so `Game::key` would make it far smaller"
+            }
+            _ => "",
+        };
         solution.map_err(|GaveUp| {
-            Error::input(format!("{} is too big to solve from here within {limit} positions", about.spec))
+            Error::input(format!(
+                "{} is too big to solve from here within {limit} positions{mend}",
+                about.spec
+            ))
         })
     }
 
-    fn solve_for<G: Game>(&mut self, game: &G, state: &G::State, seat: usize) -> Result<Solution, GaveUp> {
+    fn solve_for<G: Game>(
+        &mut self,
+        game: &G,
+        state: &G::State,
+        seat: usize,
+        path: u64,
+    ) -> Result<Solution, GaveUp> {
         let (mut low, mut high, mut value) = (f64::NEG_INFINITY, f64::INFINITY, 0.0);
         while low < high {
             let target = if value == low { low.next_up() } else { value };
-            value = self.bound(game, state, seat, target, 0)?;
+            value = self.bound(game, state, seat, target, Place { ply: 0, path })?;
             (low, high) = if value < target { (low, value) } else { (value, high) };
         }
         let (mut legal, mut best) = (Vec::new(), Vec::new());
@@ -112,7 +175,7 @@ impl Solver {
         for candidate in legal {
             let mut child = state.clone();
             game.play(&mut child, candidate);
-            if self.bound(game, &child, seat, value, 1)? >= value {
+            if self.bound(game, &child, seat, value, Place { ply: 0, path }.after(candidate))? >= value {
                 best.push(candidate);
             }
         }
@@ -127,12 +190,12 @@ impl Solver {
         state: &G::State,
         seat: usize,
         target: f64,
-        ply: usize,
+        place: Place,
     ) -> Result<f64, GaveUp> {
         match game.turn(state) {
-            Turn::Seat(mover) if mover == seat => self.search(game, state, seat, target, ply),
+            Turn::Seat(mover) if mover == seat => self.search(game, state, seat, target, place),
             Turn::Seat(mover) => {
-                self.search(game, state, mover, (-target).next_up(), ply).map(|value| -value)
+                self.search(game, state, mover, (-target).next_up(), place).map(|value| -value)
             }
             // Rounded as the table rounds, so that its bounds are exact.
             _ => Ok(f64::from(game.margin(state, seat) as f32)),
@@ -145,18 +208,15 @@ impl Solver {
         state: &G::State,
         seat: usize,
         target: f64,
-        ply: usize,
+        place: Place,
     ) -> Result<f64, GaveUp> {
         self.visited += game.description().slowness;
-        if self.visited > self.limit || ply > DEEPEST || self.cancel.is_cancelled() {
+        if self.visited > self.limit || place.ply > DEEPEST || self.cancel.is_cancelled() {
             return Err(GaveUp);
         }
-        let outlook = game.outlook(state, seat);
-        let mut known = self.recall(outlook.key).unwrap_or(Known {
-            low: -outlook.reach,
-            high: outlook.reach,
-            best: None,
-        });
+        let (key, outlook) = (self.key(game, state, seat, place.path), game.outlook(state));
+        let mut known =
+            self.recall(key).unwrap_or(Known { low: -outlook.reach, high: outlook.reach, best: None });
         if outlook.banked + known.low >= target {
             return Ok(outlook.banked + known.low);
         }
@@ -165,7 +225,7 @@ impl Solver {
         }
         let (mut value, visited_before) = (f64::NEG_INFINITY, self.visited);
         for (_, candidate, child) in self.ordered(game, state, seat, known.best) {
-            let bound = self.bound(game, &child, seat, target, ply + 1)?;
+            let bound = self.bound(game, &child, seat, target, place.after(candidate))?;
             value = value.max(bound);
             if bound >= target {
                 known.best = Some(candidate);
@@ -173,7 +233,7 @@ impl Solver {
             }
         }
         *(if value >= target { &mut known.low } else { &mut known.high }) = value - outlook.banked;
-        self.remember(outlook.key, &known, self.visited - visited_before);
+        self.remember(key, &known, self.visited - visited_before);
         Ok(value)
     }
 
@@ -195,10 +255,10 @@ impl Solver {
             let promise = match game.turn(&child) {
                 _ if Some(candidate) == best => f64::INFINITY,
                 Turn::Seat(next) if next == seat => 1e6,
-                Turn::Seat(next) => {
+                Turn::Seat(_) => {
                     self.moves.truncate(count);
                     game.moves(&child, &mut self.moves);
-                    -4.0 * game.outlook(&child, next).banked - (self.moves.len() - count) as f64
+                    -4.0 * game.outlook(&child).banked - (self.moves.len() - count) as f64
                 }
                 _ => 1e9,
             };

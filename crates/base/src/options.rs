@@ -33,6 +33,11 @@ impl Options {
         &spec.trim()[Self::split(spec).0.len()..]
     }
 
+    #[doc(hidden)]
+    pub fn has(&self, key: &str) -> bool {
+        self.given.iter().any(|(given, _)| given.eq_ignore_ascii_case(key))
+    }
+
     /// Reads one option with `parse`. When it is given twice, the later value counts.
     pub fn take<T: Display>(
         &mut self,

@@ -46,6 +46,20 @@ pub fn any_move<G: Game>(game: &G, state: &G::State, rng: &mut Rng) -> Move {
     }
 }
 
+/// Every move with the position that it leads to.
+pub(crate) fn children<G: Game>(game: &G, state: &G::State) -> Vec<(Move, G::State)> {
+    let mut moves = Vec::new();
+    if game.turn(state) != Turn::Over {
+        game.moves(state, &mut moves);
+    }
+    let child = |chosen| {
+        let mut child = state.clone();
+        game.play(&mut child, chosen);
+        (chosen, child)
+    };
+    moves.into_iter().map(child).collect()
+}
+
 /// One random game, move by move, with a diagram now and then.
 pub fn playthrough<G: Game>(game: &G) -> Result<String> {
     let about = game.description();

@@ -41,8 +41,6 @@ pub enum Edit {
 /// What the solver may assume about the rest of a game, for the seat to move.
 #[derive(Clone, Copy, Debug)]
 pub struct Outlook {
-    /// Equal for positions in which the same margin is still to be gained.
-    pub key: u64,
     /// The whole part of the final margin that is already certain.
     pub banked: f64,
     /// The rest of the margin is at most this, either way.
@@ -170,10 +168,18 @@ pub trait Game: Send + Sync + 'static {
         unreachable!("the game has no lockstep")
     }
 
-    /// Override it where the solver can know more than the view tells.
+    /// A hash of the whole state, by which the solver knows a position that it has met before.
+    ///
+    /// Without one it goes by the view where trial games bear that out, and otherwise treats every position as
+    /// new, which is slow. Give one for every state or for none.
+    fn key(&self, _state: &Self::State) -> Option<u64> {
+        None
+    }
+
+    /// Override it where the solver can know more. The key may then leave out what is banked.
     #[doc(hidden)]
-    fn outlook(&self, state: &Self::State, seat: usize) -> Outlook {
-        Outlook { key: fingerprint(self, state, seat), banked: 0.0, reach: f64::INFINITY }
+    fn outlook(&self, _state: &Self::State) -> Outlook {
+        Outlook { banked: 0.0, reach: f64::INFINITY }
     }
 
     /// A random start for training, in the game's notation, where the usual one leaves positions unmet.
@@ -181,9 +187,11 @@ pub trait Game: Send + Sync + 'static {
         None
     }
 
-    /// The start with each cell moved as `symmetry` says, for checking symmetries that the start lacks.
-    #[doc(hidden)]
-    fn mirrored_start(&self, _symmetry: &[usize]) -> Option<Self::State> {
+    /// The state with these contents in the cells of its grid, as the first seat sees them.
+    ///
+    /// With it the check of the rules can test symmetries that the start lacks, whether or not play leads to
+    /// mirror images.
+    fn with_board(&self, _state: &Self::State, _cells: &[Cell]) -> Option<Self::State> {
         None
     }
 

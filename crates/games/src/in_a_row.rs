@@ -231,7 +231,11 @@ impl<const WIDTH: usize, const HEIGHT: usize, const RUN: usize, const FALLS: boo
     }
 
     #[inline(always)]
-    fn outlook(&self, board: &Board, _: usize) -> crate::Outlook {
-        crate::Outlook { key: base::mix(base::mix(0, board.mine), board.theirs), banked: 0.0, reach: 1.0 }
+    fn key(&self, board: &Board) -> Option<u64> {
+        Some(base::mix(base::mix(0, board.mine), board.theirs))
+    }
+
+    fn outlook(&self, _: &Board) -> crate::Outlook {
+        crate::Outlook { banked: 0.0, reach: 1.0 }
     }
 }

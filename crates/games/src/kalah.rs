@@ -288,9 +288,12 @@ impl Game for Kalah {
 
     /// What is in the stores has no bearing on the rest of the game.
     #[inline(always)]
-    fn outlook(&self, board: &Board, _: usize) -> Outlook {
+    fn key(&self, board: &Board) -> Option<u64> {
+        Some(base::mix(base::mix(0, board.rows[0]), board.rows[1]))
+    }
+
+    fn outlook(&self, board: &Board) -> Outlook {
         Outlook {
-            key: base::mix(base::mix(0, board.rows[0]), board.rows[1]),
             banked: f64::from(board.stores[0]) - f64::from(board.stores[1]),
             reach: total(board.rows[0] + board.rows[1]).into(),
         }

@@ -18,6 +18,7 @@ mod placements;
 pub mod position;
 pub mod record;
 pub mod setup;
+pub mod transposition;
 
 pub use description::{Clock, Contents, Description, Feature, Grid, Layout};
 pub use game::{

@@ -81,6 +81,10 @@ impl Game for Nim {
         taken.to_string()
     }
 
+    fn key(&self, pile: &Pile) -> Option<u64> {
+        Some(base::mix(base::mix(0, pile.left.into()), pile.seat as u64))
+    }
+
     /// From the usual pile alone, nobody ever has to judge the largest piles.
     fn varied_start(&self, rng: &mut Rng) -> Option<String> {
         Some(format!("pile={}", rng.between(2, self.largest_pile() as usize)))

@@ -14,7 +14,7 @@ mod species;
 pub mod trees;
 pub mod weights;
 
-pub use species::{Blueprint, Format, Import, Kind, Model, Species, not_exportable};
+pub use species::{Blueprint, Format, Import, Imported, Kind, Model, Species, not_exportable};
 
 /// The built-in representations. The first is the default.
 pub const KINDS: &[Kind] =

@@ -13,6 +13,26 @@ pub fn quantise(weights: &[f32]) -> (Vec<i16>, f64) {
     (weights.iter().map(|&weight| to_integer(weight, scale as f32)).collect(), scale)
 }
 
+/// A warning, as the end of a sentence about a player, if [`quantise`] changes more than a few weights by much.
+pub fn rounding_warning(weights: &[f32]) -> Option<String> {
+    let (integers, scale) = quantise(weights);
+    let is_spoiled =
+        |&(&weight, &integer): &(&f32, &i16)| (to_real(integer, scale) - weight).abs() > 0.1 * weight.abs();
+    let spoiled: Vec<_> = weights.iter().zip(&integers).filter(is_spoiled).collect();
+    let (&example, &integer) = spoiled.iter().copied().max_by(|a, b| a.0.abs().total_cmp(&b.0.abs()))?;
+    // Among thousands of learned weights, some are always next to nothing.
+    let counted = weights.iter().filter(|&&weight| weight != 0.0).count();
+    (100 * spoiled.len() > counted).then(|| {
+        format!(
+            "has weights that are too small beside its largest, {}, to be kept in 16 bits: {} of them change by over a tenth, \
+             as {example} becomes {}. Bring the largest and the smallest within 2,000 times each other",
+            largest(weights),
+            spoiled.len(),
+            to_real(integer, scale)
+        )
+    })
+}
+
 /// The largest magnitude.
 pub fn largest(weights: &[f32]) -> f32 {
     // Magnitudes sort as their bits do, and integers vectorise where floats do not.
@@ -38,7 +58,7 @@ pub fn readable(integer: i16, scale: f64) -> String {
     format!("{:.decimals$}", f64::from(integer) / scale)
 }
 
-/// Reads numbers one by one. Braces, brackets, quotes, commas and semicolons are white space, and `#` starts a comment.
+/// Reads numbers one by one. Brackets of any kind, quotes, commas and semicolons are white space, and `#` starts a comment.
 pub struct Numbers<'a> {
     text: &'a str,
     /// Where the last number began, and where it ended.
@@ -109,7 +129,7 @@ impl<'a> Numbers<'a> {
 }
 
 fn is_gap(c: char) -> bool {
-    c.is_whitespace() || "{}[];\"".contains(c)
+    c.is_whitespace() || "{}[]();\"".contains(c)
 }
 
 fn strip_comment(line: &str) -> &str {

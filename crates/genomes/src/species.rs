@@ -117,7 +117,10 @@ impl Blueprint<'_> {
 }
 
 /// Reads a player from the bytes of a file in someone else's format.
-pub type Import = fn(&[u8], &mut Options, &Description) -> Result<Arc<dyn Model>>;
+pub type Import = fn(&[u8], &mut Options, &Description) -> Result<Imported>;
+
+/// A player, and a warning if it cannot play quite as its file says.
+pub type Imported = (Arc<dyn Model>, Option<String>);
 
 #[derive(Clone, Copy)]
 pub struct Format {

@@ -109,6 +109,8 @@ impl<'a> Roster<'a> {
                 names::clip(command)
             ),
             (_, Engines::Unused) => return Ok(contestant),
+            // A search always finds a move, and a deep one would hold up the start for as long as that takes.
+            _ if matches!(contestant.player, Player::Search(..) | Player::Mcts(_)) => return Ok(contestant),
             _ => {}
         }
         let first_move =
@@ -156,7 +158,7 @@ impl<'a> Roster<'a> {
             .collect();
         let (model, warning) = match (origin, saved) {
             (_, Some(saved)) => saved.fit(self.registry, game)?,
-            (Origin::File(path), None) => (self.import(&path, options)?, None),
+            (Origin::File(path), None) => self.import(&path, options)?,
             (Origin::Named(index), None) => {
                 let named = self.registry.models[index];
                 if named.game != game.name {
@@ -183,10 +185,25 @@ impl<'a> Roster<'a> {
         Ok(Contestant { name: String::new(), player, model: Some(model), warning, lineage })
     }
 
-    fn import(&self, path: &Path, options: &mut Options) -> Result<Arc<dyn Model>> {
+    fn import(&self, path: &Path, options: &mut Options) -> Result<genomes::Imported> {
         let read = importer(self.registry, path).expect("other files are read as saved players");
         read(&files::read(path, saved::SIZE_LIMIT)?, options, self.arena.description())
     }
+}
+
+/// Refuses strategies of the rules' own that another player would answer for.
+pub(crate) fn check_names(scripted: &[String]) -> Result<()> {
+    let mut taken = GENERAL.to_vec();
+    for name in scripted {
+        if let Ok(index) = names::find("", name, &taken) {
+            refuse!(
+                "players: the name `{name}` is taken by the player `{}`; choose another, such as `my-{name}`",
+                taken[index]
+            );
+        }
+        taken.push(name);
+    }
+    Ok(())
 }
 
 fn general(name: &str, game: &Description, options: &mut Options) -> Result<Player> {
@@ -223,14 +240,15 @@ fn origin(registry: &Registry, scripted: &[String], name: &str, home: &Path) -> 
     }
     let known: Vec<&str> = GENERAL
         .into_iter()
-        .chain(registry.models.iter().map(|model| model.name))
+        // Before the published players, which are for other games.
         .chain(scripted.iter().map(String::as_str))
+        .chain(registry.models.iter().map(|model| model.name))
         .collect();
-    let first_scripted = known.len() - scripted.len();
+    let first_named = GENERAL.len() + scripted.len();
     match (names::find("player", name, &known), files::locate(home, name)) {
         (Ok(index), _) if index < GENERAL.len() => Ok(Origin::General(GENERAL[index])),
-        (Ok(index), _) if index < first_scripted => Ok(Origin::Named(index - GENERAL.len())),
-        (Ok(index), _) => Ok(Origin::Scripted(index - first_scripted)),
+        (Ok(index), _) if index < first_named => Ok(Origin::Scripted(index - GENERAL.len())),
+        (Ok(index), _) => Ok(Origin::Named(index - first_named)),
         (_, Some(folder)) if folder.is_dir() => match folder.join(run::CHAMPION_FILE) {
             champion if champion.exists() => Ok(Origin::File(champion)),
             _ => refuse!("{} is not a run folder with a {}", folder.display(), run::CHAMPION_FILE),

@@ -11,10 +11,10 @@ use games::kalah::Kalah;
 use games::luau::LuauGame;
 use games::nim::Nim;
 use games::othello::Othello;
-use games::{Description, go};
+use games::{Description, Game, go};
 use genomes::{Kind, Model};
 
-use crate::files;
+use crate::{files, players};
 
 /// Builds a game from its options.
 pub type GameMaker = Arc<dyn Fn(&mut Options) -> Result<Arc<dyn Arena>> + Send + Sync>;
@@ -113,7 +113,12 @@ impl Registry {
         if files::is_rules_file(Path::new(name)) {
             let path = files::locate(home, name).unwrap_or_else(|| home.join(name));
             let file = files::plain_name(&path);
-            return LuauGame::new(&file, &files::read_text(&path, files::MIB)?, &mut options).map(host);
+            let game = LuauGame::new(&file, &files::read_text(&path, files::MIB)?, &mut options)?;
+            if !self.is_for_stored_run {
+                players::check_names(&game.description().players).map_err(|error| error.at(&file))?;
+                game.survey()?;
+            }
+            return Ok(host(game));
         }
         if files::locate(home, &format!("{name}.luau")).is_some()
             && names::find("game", name, &self.game_names()).is_err()

@@ -213,5 +213,11 @@ fn describe_audit(audit: &Audit) -> String {
         [true, false] => "It cannot be beaten when it moves second.",
         [true, true] => "It can be beaten from either seat.",
     };
-    format!("{finding} {safety}")
+    let proviso = match audit.trusts_views {
+        true => {
+            " This holds if positions that look alike play alike, as all that were tried did; implement `Game::key` to be sure."
+        }
+        false => "",
+    };
+    format!("{finding} {safety}{proviso}")
 }

@@ -232,7 +232,7 @@ impl<'a, G: Game> Referee<'a, G> {
                 let best = solver
                     .lock()
                     .unwrap_or_else(PoisonError::into_inner)
-                    .solve(game, state, &work.cancel)?
+                    .solve(game, state, &self.line, &work.cancel)?
                     .best;
                 Ok(Some(*seated.rng.pick(&best)))
             }

@@ -11,7 +11,7 @@ use base::{Options, Result};
 
 use crate::formula::Expr;
 use crate::setup::Setup;
-use crate::{Cell, Description, Edit, Feature, Game, Grid, Move, Outlook, Scores, Turn, record};
+use crate::{Cell, Description, Edit, Feature, Game, Grid, Move, Scores, Turn, record};
 use board::{Board, EMPTY};
 use points::Points;
 
@@ -309,11 +309,8 @@ impl<const WORDS: usize, const POINTS: usize, const PAST: usize> Game for Go<WOR
     }
 
     /// What may be played depends on every earlier position.
-    fn outlook(&self, board: &Self::State, seat: usize) -> Outlook {
-        let key = base::mix(
-            base::mix(board.hash, board.history_hash()),
-            (2 * seat) as u64 + u64::from(board.passes),
-        );
-        Outlook { key, banked: 0.0, reach: f64::INFINITY }
+    fn key(&self, board: &Self::State) -> Option<u64> {
+        let turn = 2 * u64::from(board.seat) + u64::from(board.passes);
+        Some(base::mix(base::mix(board.hash, board.history_hash()), turn))
     }
 }

@@ -1,8 +1,8 @@
 --!strict
 -- Calls a game's rules on playbreed's behalf. Each entry does a whole step, since calls from Rust are dear.
-local rules: any, seats: number = ...
+local rules: any, seats: number, states: any = ...
 
-local DEEPEST = 32
+local copy, carry_over = states.copy, states.carry_over
 local OVER, DICE = -1, 0
 
 local function fail(message: string, ...: any)
@@ -12,24 +12,6 @@ end
 local function describe(value: any): string
 	local kind = type(value)
 	return if kind == "string" then `"{value}"` elseif kind == "table" then "a table" else tostring(value)
-end
-
-local function copy(value: any, depth: number): any
-	if depth > DEEPEST then
-		fail("the state contains itself, or is nested over %d deep; keep it to plain tables", DEEPEST)
-	end
-	local twin = table.clone(value)
-	-- A list of numbers, such as a board, needs no loop here: the library checks it much faster.
-	local length = #value
-	if length > 8 and next(value, length) == nil and pcall(math.max, table.unpack(value)) then
-		return twin
-	end
-	for key, part in next, value do
-		if type(part) == "table" and not table.isfrozen(part) then
-			twin[key] = copy(part, depth + 1)
-		end
-	end
-	return twin
 end
 
 local function turn(state: any): number
@@ -46,34 +28,26 @@ local function turn(state: any): number
 	return DICE
 end
 
-local function spell(value: any, depth: number): string
-	if type(value) ~= "table" then
-		return if type(value) == "function" then "function" else tostring(value)
-	elseif depth > DEEPEST then
-		fail("the state contains itself, or is nested over %d deep; keep it to plain tables", DEEPEST)
-	end
-	local parts = {}
-	for key, part in next, value do
-		table.insert(parts, `{spell(key, depth + 1)}={spell(part, depth + 1)}`)
-	end
-	table.sort(parts)
-	return `\{{table.concat(parts, ",")}}`
-end
-
 local driver = {}
 
--- `order`, if given, rearranges the board.
-function driver.start(order: { number }?): (any, number)
+-- With `as_written`, the state is the very one that the rules return, with any templates in it.
+function driver.start(as_written: boolean?): (any, number)
 	local state = rules.start()
 	if type(state) ~= "table" then
 		fail("`start` returned %s; it must return the state as a table", describe(state))
 	end
-	state = copy(state, 0)
-	if order then
-		local board = table.clone(state.board)
-		for from, to in order do
-			state.board[to] = board[from]
-		end
+	state = if as_written then state else copy(state)
+	return state, turn(state)
+end
+
+-- A copy of the state with these cells on its board, which is one list or a list of rows.
+function driver.with_board(original: any, cells: { number }, width: number): (any, number)
+	local state = copy(original)
+	local has_rows = type(state.board[1]) == "table"
+	for cell, content in cells do
+		local list = if has_rows then state.board[(cell - 1) // width + 1] else state.board
+		local index = if has_rows then (cell - 1) % width + 1 else cell
+		list[index] = if type(list[index]) == "boolean" then content ~= 0 else content
 	end
 	return state, turn(state)
 end
@@ -90,8 +64,15 @@ function driver.moves(state: any, is_dice: boolean): (any, number, any)
 end
 
 function driver.play(state: any, list: any, index: number, is_dice: boolean, is_shared: boolean): (any, number)
-	local next_state = if is_shared then copy(state, 0) else state
-	local returned = (if is_dice then rules.roll else rules.play)(next_state, list[index])
+	local next_state, move = state, list[index]
+	if is_shared then
+		next_state = copy(state)
+		move = carry_over(move)
+		if move == nil then
+			move = driver.moves(next_state, is_dice)[index]
+		end
+	end
+	local returned = (if is_dice then rules.roll else rules.play)(next_state, move)
 	if type(returned) == "table" and returned ~= next_state then
 		fail("`%s` returned a table; it must change the state that it is given", if is_dice then "roll" else "play")
 	end
@@ -121,10 +102,6 @@ function driver.name(state: any, list: any, index: number, is_dice: boolean): st
 		return table.concat(move, "-")
 	end
 	return if type(move) == "string" or type(move) == "number" then tostring(move) else tostring(index)
-end
-
-function driver.spell(state: any): string
-	return spell(state, 0)
 end
 
 function driver.feature(state: any, seat: number, name: string): number

@@ -10,7 +10,7 @@ use crate::{Cell, Contents, Description, Feature, Grid, Layout};
 
 const LARGEST_COUNT: Cell = 1_000_000;
 
-/// `state.board`: a list of cells, row by row from the top left.
+/// `state.board`: a list of cells, row by row from the top left, or a list of rows.
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Board {
@@ -67,7 +67,6 @@ impl Symmetry {
 }
 
 pub struct Reader {
-    board_cells: usize,
     counts: Vec<Count>,
     seats: usize,
 }
@@ -91,7 +90,7 @@ pub fn describe(name: &str, declared: &Declaration) -> Result<(Description, Read
     game.symmetries.iter_mut().for_each(|symmetry| symmetry.extend(board_cells..game.cells.len()));
     (game.has_dice, game.opening_plies) = (declared.has_dice, declared.opening_plies);
     game.seats.clone_from(&declared.seats);
-    Ok((Description { sources, ..game }, Reader { board_cells, counts: declared.counts.clone(), seats }))
+    Ok((Description { sources, ..game }, Reader { counts: declared.counts.clone(), seats }))
 }
 
 /// How a view names the seat that is `later` seats after the viewer.
@@ -194,20 +193,8 @@ impl Reader {
     pub fn read(&self, state: &Table, game: &Description) -> Result<Vec<Cell>, String> {
         let mut cells = Vec::with_capacity(game.cells.len());
         let field = |name: &str| state.raw_get::<Value>(name).unwrap_or(Value::Nil);
-        if self.board_cells > 0 {
-            gather(&field("board"), &[self.board_cells], &mut cells).ok_or_else(|| {
-                format!("`state.board` must be one list of {} whole numbers, row by row, with 0 for an empty cell", self.board_cells)
-            })?;
-        }
-        if let Some(cell) =
-            cells[..game.contents.pieces].iter().position(|&piece| piece as usize >= game.levels(0))
-        {
-            return Err(format!(
-                "`state.board[{}]` is {}, but the pieces go up to {}",
-                cell + 1,
-                cells[cell],
-                game.levels(0) - 1
-            ));
+        if let Some(grid) = game.grid() {
+            read_board(&field("board"), grid, game, &mut cells)?;
         }
         for count in &self.counts {
             let shape: Vec<usize> =
@@ -219,6 +206,30 @@ impl Reader {
         }
         Ok(cells)
     }
+}
+
+fn read_board(board: &Value, grid: Grid, game: &Description, cells: &mut Vec<Cell>) -> Result<(), String> {
+    let Grid { width, height } = grid;
+    let is_one_list = gather(board, &[grid.cells()], cells).is_some();
+    if !is_one_list {
+        cells.clear();
+        gather(board, &[height, width], cells).ok_or_else(|| {
+            format!(
+                "`state.board` must be one list of {} whole numbers, row by row, or {height} rows of {width}, with 0 for an empty cell",
+                grid.cells()
+            )
+        })?;
+    }
+    let Some(cell) = cells[..game.contents.pieces].iter().position(|&piece| piece as usize >= game.levels(0))
+    else {
+        return Ok(());
+    };
+    let index = if is_one_list {
+        (cell + 1).to_string()
+    } else {
+        format!("{}][{}", cell / width + 1, cell % width + 1)
+    };
+    Err(format!("`state.board[{index}]` is {}, but the pieces go up to {}", cells[cell], game.levels(0) - 1))
 }
 
 /// Appends the numbers in nested lists of these lengths. True and false count as 1 and 0.

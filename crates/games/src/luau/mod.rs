@@ -6,6 +6,7 @@ mod declaration;
 mod layout;
 mod machine;
 mod sandbox;
+mod survey;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
@@ -14,8 +15,9 @@ use std::sync::{Arc, Weak};
 use base::{Error, Options, Result, names};
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Table, Variadic};
 
-use crate::{Cell, Clock, Description, Feature, Game, Move, Outlook, Scores, Turn, conformance};
+use crate::{Cell, Clock, Description, Feature, Game, Move, Scores, Turn, conformance};
 use machine::Machine;
+use sandbox::Loading;
 
 /// About how many times slower than a built-in game these are.
 const SLOWNESS: u64 = 200;
@@ -74,7 +76,7 @@ impl Node {
 impl LuauGame {
     /// `file` is the name of the file without its folder.
     pub fn new(file: &str, source: &str, options: &mut Options) -> Result<Self> {
-        let (_, declared) = Machine::new(file, source, options)?;
+        let (machine, declared) = Machine::new(file, source, options, Loading::First)?;
         let (mut description, reader) = layout::describe(file, &declared).map_err(|error| error.at(file))?;
         let seats = description.seats.len();
         options
@@ -91,9 +93,20 @@ impl LuauGame {
         description.yardsticks =
             std::iter::once("greedy".to_owned()).chain(declared.players.iter().cloned()).collect();
         description.players = declared.players;
+        MACHINES.with_borrow_mut(|machines| machines.push((Arc::downgrade(&source), Rc::new(machine))));
         let mut game = Self { description, source, reader };
         game.description.clock = game.clock();
         game.take_fault().map(|()| game)
+    }
+
+    /// Refuses rules that trial games show cannot give sound results.
+    pub fn survey(&self) -> Result<()> {
+        survey::check(|| self.load_again()).map_err(|error| error.at(&self.description.name))
+    }
+
+    fn load_again(&self) -> Result<Machine> {
+        let mut options = Options::split(&self.description.spec).1;
+        Ok(Machine::new(&self.description.name, &self.source, &mut options, Loading::Again)?.0)
     }
 
     /// A board that starts nearly empty is taken to fill up, and any other to thin out.
@@ -117,13 +130,8 @@ impl LuauGame {
                 .iter()
                 .find(|(owner, _)| std::ptr::addr_eq(owner.as_ptr(), Arc::as_ptr(&self.source)));
             known.map(|(_, machine)| machine.clone()).unwrap_or_else(|| {
-                let loaded = Machine::new(
-                    &self.description.name,
-                    &self.source,
-                    &mut Options::split(&self.description.spec).1,
-                );
-                let machine =
-                    Rc::new(loaded.expect("the same rules with the same options have loaded before").0);
+                let again = |error| Error::fault(format!("the rules loaded once, but not again: {error}"));
+                let machine = Rc::new(self.load_again().map_err(again).unwrap_or_else(Machine::broken));
                 machines.push((Arc::downgrade(&self.source), machine.clone()));
                 machine
             })
@@ -157,7 +165,7 @@ impl LuauGame {
         let moves: Vec<Move> = node.history.iter().copied().chain(last).collect();
         let fault =
             Error::fault(format!("{message} ({})", conformance::after(&self.names_of(machine, &moves))));
-        machine.fault.borrow_mut().get_or_insert(fault);
+        machine.note_fault(fault);
     }
 
     /// Replays moves for their names, without making the last, which may be the one that fails.
@@ -214,12 +222,6 @@ impl LuauGame {
         node.choices.get_or_init(list).as_ref()
     }
 
-    fn start_with(&self, order: Option<Vec<usize>>) -> State {
-        let unborn = Node::new(self.machine(), None, None, Vec::new());
-        let (table, turn) = self.call::<(Table, i32)>(&unborn, None, &unborn.machine.start, order).unzip();
-        State(Rc::new(Node::new(unborn.machine.clone(), table, turn, Vec::new())))
-    }
-
     fn first_view<'a>(&self, node: &'a Node) -> &'a [Cell] {
         node.cells.get_or_init(|| {
             let cells = node.table.as_ref().filter(|_| !node.machine.has_failed()).and_then(|table| {
@@ -242,7 +244,9 @@ impl Game for LuauGame {
     }
 
     fn start(&self) -> State {
-        self.start_with(None)
+        let unborn = Node::new(self.machine(), None, None, Vec::new());
+        let (table, turn) = self.call::<(Table, i32)>(&unborn, None, &unborn.machine.start, ()).unzip();
+        State(Rc::new(Node::new(unborn.machine.clone(), table, turn, Vec::new())))
     }
 
     fn turn(&self, State(node): &State) -> Turn {
@@ -313,19 +317,16 @@ impl Game for LuauGame {
         self.choices(node).and_then(|choices| choices.weights.get(face as usize)).copied().unwrap_or(1.0)
     }
 
-    /// A state may hold more than the layout shows, so the key covers all of it.
-    fn outlook(&self, State(node): &State, seat: usize) -> Outlook {
-        let spelled: Option<mlua::LuaString> =
-            self.call(node, None, &node.machine.spell, node.table.as_ref());
-        let key = spelled
-            .map_or(0, |text| text.as_bytes().iter().map(|&byte| byte.into()).fold(seat as u64, base::mix));
-        Outlook { key, banked: 0.0, reach: f64::INFINITY }
+    fn key(&self, State(node): &State) -> Option<u64> {
+        let spelled = self.call(node, None, &node.machine.spell, node.table.as_ref());
+        Some(spelled.as_ref().map_or(0, Machine::hash))
     }
 
-    fn mirrored_start(&self, symmetry: &[usize]) -> Option<State> {
-        Some(self.start_with(Some(
-            symmetry[..self.description.grid()?.cells()].iter().map(|cell| cell + 1).collect(),
-        )))
+    fn with_board(&self, State(node): &State, cells: &[Cell]) -> Option<State> {
+        let arguments = (node.table.as_ref(), cells, self.description.grid()?.width);
+        let (table, turn) =
+            self.call::<(Table, i32)>(node, None, &node.machine.with_board, arguments).unzip();
+        Some(State(Rc::new(Node::new(node.machine.clone(), table, turn, node.history.clone()))))
     }
 
     fn advice(&self, State(node): &State, player: usize) -> Move {
@@ -337,6 +338,6 @@ impl Game for LuauGame {
     }
 
     fn take_fault(&self) -> Result<()> {
-        self.machine().fault.take().map_or(Ok(()), Err)
+        self.machine().take_fault().map_or(Ok(()), Err)
     }
 }

@@ -195,8 +195,20 @@ impl Game for Othello {
     }
 
     #[inline(always)]
-    fn outlook(&self, board: &Board, _: usize) -> crate::Outlook {
-        crate::Outlook { key: base::mix(base::mix(0, board.mine), board.theirs), banked: 0.0, reach: 64.0 }
+    fn key(&self, board: &Board) -> Option<u64> {
+        Some(base::mix(base::mix(0, board.mine), board.theirs))
+    }
+
+    fn outlook(&self, _: &Board) -> crate::Outlook {
+        crate::Outlook { banked: 0.0, reach: 64.0 }
+    }
+
+    fn with_board(&self, board: &Board, cells: &[Cell]) -> Option<Board> {
+        let Turn::Seat(mover) = self.turn(board) else { return None };
+        let discs = |seat: usize| {
+            cells.iter().rev().fold(0, |set, &cell| set << 1 | u64::from(cell == seat as Cell + 1))
+        };
+        Some(self.board(discs(mover), discs(mover ^ 1), mover as u8))
     }
 
     /// An OBF line: 64 squares, the side to move, and anything after a semicolon.

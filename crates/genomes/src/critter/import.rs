@@ -9,10 +9,13 @@ use games::Description;
 use super::Critter;
 use super::code::{Code, LONGEST_SIDE};
 use super::rules::Rules;
-use crate::Model;
+use crate::Imported;
+
+/// The host in the blueprints that playbreed writes.
+pub const OUR_HOST: &str = "playbreed";
 
 /// The source is padded with spaces to a hypercube.
-pub fn source(bytes: &[u8], options: &mut Options, game: &Description) -> Result<Arc<dyn Model>> {
+pub fn source(bytes: &[u8], options: &mut Options, game: &Description) -> Result<Imported> {
     let dimensions = options.number("dimensions", funge::source::dimensions(bytes), 1..=MOST_DIMENSIONS)?;
     let cells = funge::source::read(bytes, dimensions);
     let Some(side) = cells.iter().flat_map(|(at, _)| at).max().map(|&last| last as usize + 1) else {
@@ -25,27 +28,35 @@ pub fn source(bytes: &[u8], options: &mut Options, game: &Description) -> Result
     for (at, value) in cells {
         code.index(at).into_iter().for_each(|index| code.bytes[index] = value as u8);
     }
-    Ok(Arc::new(Critter::new(code, Rules::from_options(options)?, game)?))
+    Ok((Arc::new(Critter::new(code, Rules::from_options(options, false)?, game)?), None))
 }
 
 /// Of several lines, the first with the highest fitness.
-pub fn blueprint(bytes: &[u8], options: &mut Options, game: &Description) -> Result<Arc<dyn Model>> {
-    let mut best: Option<(f64, Code)> = None;
+pub fn blueprint(bytes: &[u8], options: &mut Options, game: &Description) -> Result<Imported> {
+    let mut best: Option<Line> = None;
     for (line, number) in base::text::decode(bytes).lines().zip(1..) {
         let key = line.split('=').next().unwrap_or_default().trim().to_lowercase();
         if line.trim().is_empty() || ["generation", "popid"].contains(&key.as_str()) {
             continue;
         }
-        let (fitness, code) = read_line(line).map_err(|error| error.at(format!("line {number}")))?;
-        if best.as_ref().is_none_or(|&(highest, _)| fitness > highest) {
-            best = Some((fitness, code));
+        let line = read_line(line).map_err(|error| error.at(format!("line {number}")))?;
+        if best.as_ref().is_none_or(|best| line.fitness > best.fitness) {
+            best = Some(line);
         }
     }
-    let Some((_, code)) = best else { refuse!("there is no blueprint line in the file") };
-    Ok(Arc::new(Critter::new(code, Rules::from_options(options)?, game)?))
+    let Some(Line { code, is_ours, .. }) = best else { refuse!("there is no blueprint line in the file") };
+    // That system begins Othello with Black on d4 and e5, where the standard start has White.
+    let rules = Rules::from_options(options, !is_ours && game.name == "othello")?;
+    Ok((Arc::new(Critter::new(code, rules, game)?), None))
 }
 
-fn read_line(line: &str) -> Result<(f64, Code)> {
+struct Line {
+    fitness: f64,
+    code: Code,
+    is_ours: bool,
+}
+
+fn read_line(line: &str) -> Result<Line> {
     let parts = line.trim_start().strip_prefix('[').and_then(|rest| rest.split_once(']'));
     let field = |letter: char| {
         parts?
@@ -59,5 +70,5 @@ fn read_line(line: &str) -> Result<(f64, Code)> {
         refuse!("expected [I<id> D<dimensions> F<fitness> H<host>]<code>, found `{}`", names::clip(line));
     };
     let bytes = |code: &str| code.chars().map(|cell| u8::try_from(cell).unwrap_or(b'r')).collect::<Vec<_>>();
-    Ok((fitness, Code::new(dimensions, bytes(code))?))
+    Ok(Line { fitness, code: Code::new(dimensions, bytes(code))?, is_ours: field('H') == Some(OUR_HOST) })
 }

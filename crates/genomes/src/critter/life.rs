@@ -110,6 +110,14 @@ impl<'a, O: Observer> Life<'a, O> {
         keeper.chosen
     }
 
+    fn take_turn(&mut self, situation: &Situation<'_>, rng: &mut Rng) -> Option<usize> {
+        self.write_board(situation.cells);
+        match self.critter.rules.mode {
+            Mode::Mover => self.name_move(situation, rng),
+            Mode::Scorer => Some(self.best_scored(situation, rng)),
+        }
+    }
+
     fn name_move(&mut self, situation: &Situation<'_>, rng: &mut Rng) -> Option<usize> {
         let world = &self.critter.world;
         self.move_at.clear();
@@ -175,11 +183,15 @@ impl<O: Observer> Mind for Life<'_, O> {
         if situation.legal.len() == 1 && (situation.targets[0].is_none() || mode == Mode::Scorer) {
             return Ok(Some(0));
         }
-        self.write_board(situation.cells);
-        Ok(match mode {
-            Mode::Mover => self.name_move(situation, rng),
-            Mode::Scorer => Some(self.best_scored(situation, rng)),
-        })
+        if !self.critter.rules.mirrored {
+            return Ok(self.take_turn(situation, rng));
+        }
+        let world = &self.critter.world;
+        let cells: Vec<_> =
+            (0..situation.cells.len()).map(|cell| situation.cells[world.mirror(cell)]).collect();
+        let targets: Vec<_> =
+            situation.targets.iter().map(|target| target.map(|cell| world.mirror(cell))).collect();
+        Ok(self.take_turn(&Situation { cells: &cells, targets: &targets, ..*situation }, rng))
     }
 }
 

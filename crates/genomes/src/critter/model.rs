@@ -44,6 +44,12 @@ impl World {
             seats: game.seats.len(),
         }
     }
+
+    /// The cell at the other end of the same row of pieces. Counts stay where they are.
+    pub fn mirror(&self, cell: usize) -> usize {
+        let (column, row) = (cell % self.width, cell / self.width);
+        if (row + 1) * self.width > self.pieces { cell } else { row * self.width + self.width - 1 - column }
+    }
 }
 
 #[derive(Clone)]
@@ -124,7 +130,10 @@ impl Critter {
                 "this critter has cells that are not printable ASCII, which a blueprint line cannot hold"
             );
         }
-        Ok(format!("[I{number} D{} F1 Hplaybreed]{}\n", self.code.dimensions, self.code.rows().concat()))
+        // On reading, any host but ours stands for the original's board.
+        let host =
+            format!("{}{}", super::import::OUR_HOST, if self.rules.mirrored { "-mirrored" } else { "" });
+        Ok(format!("[I{number} D{} F1 H{host}]{}\n", self.code.dimensions, self.code.rows().concat()))
     }
 }
 

@@ -48,6 +48,9 @@ pub struct Rules {
     pub gain: bool,
     /// Whether it holds, lowest of all, how many replies the move leaves.
     pub replies: bool,
+    /// Whether it sees the board, and names its moves, mirrored left to right.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub mirrored: bool,
 }
 
 impl Default for Rules {
@@ -67,6 +70,7 @@ impl Default for Rules {
             relative_reads: false,
             gain: false,
             replies: false,
+            mirrored: false,
         }
     }
 }
@@ -82,8 +86,9 @@ impl Rules {
     }
 
     /// The classic rules, changed by the options of an imported player.
-    pub fn from_options(options: &mut Options) -> Result<Self> {
+    pub fn from_options(options: &mut Options, mirrored: bool) -> Result<Self> {
         let mut table = settings::encode(&Self::default());
+        table["mirrored"] = mirrored.into();
         for (key, value) in table.as_object_mut().into_iter().flatten() {
             let read = |text: &str| Ok(text.to_lowercase().parse().unwrap_or_else(|_| Value::from(text)));
             *value = options.take(key, value.clone(), read)?;

@@ -64,6 +64,7 @@ pub fn build(blueprint: Blueprint<'_>) -> Result<Box<dyn Species>> {
     let mut settings: Settings = settings::decode(blueprint.settings.clone())?;
     if let Some(start) = start {
         (settings.dimensions, settings.side) = (start.code.dimensions, start.code.side);
+        settings.rules.mirrored |= start.rules.mirrored;
     }
     let Settings { dimensions, side, rules, .. } = settings;
     within("dimensions", dimensions, 1..=MOST_DIMENSIONS)?;

@@ -11,12 +11,12 @@ use games::Description;
 
 use super::Network;
 use super::shape::{Digit, MOST_IMAGES, Plan, Shape, Tuple};
-use crate::Model;
-use crate::numbers::Numbers;
+use crate::Imported;
+use crate::numbers::{Numbers, rounding_warning};
 
 const LONGEST_TUPLE: usize = 12;
 
-pub fn read(bytes: &[u8], options: &mut Options, game: &Description) -> Result<Arc<dyn Model>> {
+pub fn read(bytes: &[u8], options: &mut Options, game: &Description) -> Result<Imported> {
     if game.cells.len() != 64 || !super::fits_bitboards(game) {
         refuse!("a .player file is a player for othello, not for {}", game.name);
     }
@@ -43,7 +43,7 @@ pub fn read(bytes: &[u8], options: &mut Options, game: &Description) -> Result<A
     numbers.finish(&format!("the {tables} tables that the file announces"))?;
     let plan =
         Plan { viewpoint, phases: 1, turns: 1, clock: game.clock.clone(), cells: 64, tuples, tally: 0 };
-    Ok(Arc::new(Network::new(Arc::new(Shape::new(plan, game)?), &weights)))
+    Ok((Arc::new(Network::new(Arc::new(Shape::new(plan, game)?), &weights)), rounding_warning(&weights)))
 }
 
 /// Our digits are empty 0, mine 1, theirs 2: each one less than in the file, in a cycle.

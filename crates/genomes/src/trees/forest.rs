@@ -194,7 +194,7 @@ pub fn load(saved: Value, game: &Description) -> Result<Arc<dyn Model>> {
 }
 
 /// A `.trees` file: an optional `combine` line, then one tree on each line. `#` and `;` start comments.
-pub fn import(bytes: &[u8], _: &mut Options, game: &Description) -> Result<Arc<dyn Model>> {
+pub fn import(bytes: &[u8], _: &mut Options, game: &Description) -> Result<crate::Imported> {
     let (text, mut combine, mut trees) = (base::text::decode(bytes), Combine::Phase, Vec::new());
     let lines = text.lines().map(|line| line.split(['#', ';']).next().unwrap_or_default()).zip(1..);
     for (content, line) in lines.filter(|(content, _)| !content.trim().is_empty()) {
@@ -214,7 +214,7 @@ pub fn import(bytes: &[u8], _: &mut Options, game: &Description) -> Result<Arc<d
             }
         }
     }
-    finish(combine, trees, game)
+    Ok((finish(combine, trees, game)?, None))
 }
 
 impl Model for Forest {

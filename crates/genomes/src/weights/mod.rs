@@ -11,8 +11,8 @@ use games::Description;
 
 pub use linear::{Linear, Over};
 
-use crate::numbers::Numbers;
-use crate::{Kind, Model};
+use crate::numbers::{Numbers, rounding_warning};
+use crate::{Imported, Kind, Model};
 
 pub const KIND: Kind = Kind {
     name: "weights",
@@ -22,7 +22,7 @@ pub const KIND: Kind = Kind {
 };
 
 /// A weighted piece counter: one weight for each cell, row by row.
-fn import_wpc(bytes: &[u8], _: &mut Options, game: &Description) -> Result<Arc<dyn Model>> {
+fn import_wpc(bytes: &[u8], _: &mut Options, game: &Description) -> Result<Imported> {
     if game.grid().is_none() {
         refuse!("a .wpc file holds weights for the squares of a board, and {} has no such board", game.name);
     }
@@ -31,7 +31,7 @@ fn import_wpc(bytes: &[u8], _: &mut Options, game: &Description) -> Result<Arc<d
     let weight = |cell| numbers.number(&format!("weight {cell} of {count}")).map(|weight| weight as f32);
     let weights: Vec<f32> = (1..=count).map(weight).collect::<Result<_>>()?;
     numbers.finish(&format!("the {count} weights that {} takes", game.name))?;
-    Ok(Arc::new(Linear::new(game, Over::Cells, &weights)))
+    Ok((Arc::new(Linear::new(game, Over::Cells, &weights)), rounding_warning(&weights)))
 }
 
 /// Othello's standard weighted squares.

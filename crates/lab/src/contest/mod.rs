@@ -116,12 +116,10 @@ impl std::iter::Sum for Bout {
 impl Scores {
     /// Gives candidates with the same genes the mean of their fitness, since only luck can have told them apart.
     pub fn pool_identical(&mut self, candidates: &[Candidate]) {
-        let compare = |&a: &usize, &b: &usize| {
-            let (a, b) = (&candidates[a].genes, &candidates[b].genes);
-            a.code.cmp(&b.code).then_with(|| {
-                a.reals.iter().map(|gene| gene.to_bits()).cmp(b.reals.iter().map(|gene| gene.to_bits()))
-            })
-        };
+        // Adding 0 makes -0 and 0 the same.
+        let reals = |index: usize| candidates[index].genes.reals.iter().map(|gene| (gene + 0.0).to_bits());
+        let code = |index: usize| &candidates[index].genes.code;
+        let compare = |&a: &usize, &b: &usize| code(a).cmp(code(b)).then_with(|| reals(a).cmp(reals(b)));
         let mut order: Vec<usize> = (0..candidates.len()).collect();
         order.sort_by(compare);
         for twins in order.chunk_by(|a, b| compare(a, b).is_eq()) {

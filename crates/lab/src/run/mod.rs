@@ -129,11 +129,11 @@ impl Run {
         let arena = setup.play().map(|play| play.arena.clone());
         let untried = arena.iter().filter(|arena| arena.description().source.is_some());
         let mut warnings = Vec::new();
-        for problem in untried.flat_map(|arena| arena.problems(RULES_TRIAL_GAMES)) {
-            if problem.is_fault() {
-                return Err(problem);
+        for findings in untried.map(|arena| arena.inspect(RULES_TRIAL_GAMES)) {
+            if let Some(fault) = findings.problems.iter().find(|problem| problem.is_fault()) {
+                return Err(fault.clone());
             }
-            warnings.push(problem.to_string());
+            warnings.extend(findings.problems.iter().map(ToString::to_string).chain(findings.warnings));
         }
         // A server that cannot be reached leaves no folder behind.
         let joined = cluster.map(|cluster| cluster.join(None, &setup)).transpose()?;
