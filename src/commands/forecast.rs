@@ -30,12 +30,18 @@ pub struct Args {
     /// How many of the latest rows the forecaster reads [default: 3]
     #[arg(long, value_name = "N", conflicts_with = "with")]
     lags: Option<usize>,
-    /// The column of dates [default: the first that holds dates]
+    /// The column of dates, several as in year,month, or none [default: the first that holds dates]
     #[arg(long, value_name = "COLUMN")]
     date: Option<String>,
     /// How to read 03/04/2015, when the file does not show it
     #[arg(long, value_name = "ORDER", value_parser = ["day-first", "month-first"])]
     dates: Option<String>,
+    /// The form of the dates as for strptime, such as %d.%m.%Y [default: worked out from the dates]
+    #[arg(long, value_name = "FORMAT")]
+    date_format: Option<String>,
+    /// A text or number that marks a missing value, besides NA and the like. May be repeated
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    missing: Vec<String>,
     /// The length of a season's round, in rows [default: a year, or a day for rows that are hours apart]
     #[arg(long, value_name = "ROWS", conflicts_with = "with")]
     season: Option<f64>,
@@ -57,6 +63,8 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         ("lags", json!(args.lags)),
         ("date", json!(args.date)),
         ("dates", json!(args.dates)),
+        ("date_format", json!(args.date_format)),
+        ("missing", json!((!args.missing.is_empty()).then_some(&args.missing))),
         ("season", json!(args.season)),
     ];
     let flags = flags.into_iter().filter(|(_, value)| !value.is_null());
@@ -65,7 +73,9 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         let genome = args.run.setting("genome.kind").unwrap_or_default();
         let mut source =
             Source::new("the recipe of forecasts", &name, &forecast::recipe(&genome), "".as_ref());
-        flags.for_each(|(key, value)| source.change(&format!("data.{key}"), value, format!("--{key}")));
+        for (key, value) in flags {
+            source.change(&format!("data.{key}"), value, format!("--{}", key.replace('_', "-")));
+        }
         return args.run.breed(source, context);
     };
     let Some(forecaster) = Forecaster::read(&context.registry, champion)? else {

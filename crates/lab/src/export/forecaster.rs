@@ -52,7 +52,8 @@ pub fn forecaster(forecaster: &Forecaster, request: &Request<'_>) -> Result<Stri
     code.set("reading", Type::Int, &language.to_int(&format!("{share} * {CLOCK_SPAN}.0")));
     ["reading", "time"].into_iter().for_each(|name| code.may_ignore(name));
     features.extend((0..count).map(|at| language.at("rows", &at.to_string())));
-    for (index, value) in features.into_iter().enumerate().filter(|(index, _)| forecaster.reads(*index)) {
+    let read = forecaster.features_read();
+    for (index, value) in features.into_iter().enumerate().filter(|(index, _)| read.contains(index)) {
         let scaled = design
             .scaling
             .get(index)

@@ -1,5 +1,6 @@
 //! A data set as a contest: training rows give the fitness, validation rows pick the champion, and test rows judge it.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,6 +9,7 @@ use base::{Result, Stream};
 use games::Description;
 use genomes::Model;
 
+use super::dates::Search;
 use super::design::View;
 use super::forecaster::{Examples, Fitting, Line};
 use super::report::skill;
@@ -35,9 +37,15 @@ fn thinned(rows: &[usize]) -> Vec<usize> {
 }
 
 impl DataContest {
-    pub fn new(data: &Data, is_scaled: bool, home: &Path) -> Result<Self> {
+    /// Fills in `data.date` where the recipe must name the columns that were found.
+    pub fn new(data: &mut Data, is_scaled: bool, home: &Path) -> Result<Self> {
         let path = files::locate(home, &data.file).unwrap_or_else(|| home.join(&data.file));
-        let series = Series::read_ample(&path, data)?;
+        let is_copy_in_run = data.file.starts_with("inputs/") && crate::run::store_of(home).is_ok();
+        let search = if is_copy_in_run { Search::Plain } else { Search::Full };
+        let series = Series::for_breeding(&path, data, search)?;
+        if series.date_to_record.is_some() {
+            data.date.clone_from(&series.date_to_record);
+        }
         let design = Design::fit(&series, data, is_scaled).map_err(|error| error.at(path.display()))?;
         let view = design.view(&series)?;
         let training_rows = view.examples(series.training());
@@ -55,7 +63,9 @@ impl DataContest {
     }
 
     pub fn warnings(&self) -> Vec<String> {
-        let unused = self.series.columns.iter().filter(|column| !self.design.columns.contains(&column.name));
+        let used: HashSet<&String> = self.design.columns.iter().collect();
+        let unused =
+            self.series.columns.iter().filter(|column| !column.is_date && !used.contains(&column.name));
         let unused = unused.map(|column| {
             format!("`{}` is set aside, because its values begin too late", base::names::clip(&column.name))
         });

@@ -1,5 +1,6 @@
 //! How rows become features. Everything here is worked out from the training rows alone.
 
+use std::collections::{HashMap, HashSet};
 use std::f64::consts::TAU;
 
 use arena::stats::Moments;
@@ -9,7 +10,9 @@ use nalgebra::{SMatrix, SVector};
 use serde::{Deserialize, Serialize};
 
 use super::Data;
+use super::calendar::Calendar;
 use super::series::Series;
+use super::table::Column;
 
 const YEAR: f64 = 365.25;
 /// The clock runs through this many readings in a season's round, so phases are parts of it.
@@ -21,6 +24,13 @@ pub struct Design {
     /// The target first.
     pub columns: Vec<String>,
     pub date: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub date_format: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missing: Vec<String>,
+    /// Kept where a short file could not show it, as for working days.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) calendar: Option<Calendar>,
     pub horizon: usize,
     pub lags: usize,
     /// In days, or without dates in rows. There is none unless the training rows go all the way round it.
@@ -42,10 +52,11 @@ impl Design {
     pub(super) fn fit(series: &Series, data: &Data, is_scaled: bool) -> Result<Self> {
         let training = series.training();
         let natural = series
-            .is_dated
+            .dating
+            .is_some()
             .then_some(if series.step < 0.3 { 1.0 } else { YEAR })
             .filter(|&period| period > 2.5 * series.step);
-        let period = data.season.map(|rows| rows * series.step).or(natural);
+        let period = data.season.map(|rows| rows * series.mean_step()).or(natural);
         let period =
             period.filter(|&period| series.times[training.end - 1] - series.times[0] + series.step >= period);
         // The small ridge settles the terms that a short period, or none, leaves undecided.
@@ -58,14 +69,21 @@ impl Design {
         }
         let seasonal = squares.lu().solve(&products).unwrap_or_default().into();
         // A column that begins late would cost every earlier row.
-        let is_early = |index: usize| index == 0 || !series.columns[index].values[training.end / 4].is_nan();
-        let columns = (0..series.columns.len())
-            .filter(|&index| is_early(index))
-            .map(|index| series.columns[index].name.clone())
-            .collect();
-        let (horizon, lags) = (data.horizon, data.lags);
-        let mut design =
-            Self { columns, date: data.date.clone(), horizon, lags, period, seasonal, scaling: Vec::new() };
+        let is_input = |column: &&Column| !column.is_date && !column.values[training.end / 4].is_nan();
+        let columns = series.columns[..1].iter().chain(series.columns[1..].iter().filter(is_input));
+        let calendar = series.dating.as_ref().map(|dating| &dating.calendar);
+        let mut design = Self {
+            columns: columns.map(|column| column.name.clone()).collect(),
+            date: data.date.clone(),
+            date_format: data.date_format.clone(),
+            missing: data.missing.clone(),
+            calendar: calendar.filter(|calendar| calendar.is_hard_to_learn()).cloned(),
+            horizon: data.horizon,
+            lags: data.lags,
+            period,
+            seasonal,
+            scaling: Vec::new(),
+        };
         let view = design.view(series)?;
         let rows = view.examples(training);
         if [&rows, &view.examples(series.validation()), &view.examples(series.test())]
@@ -82,10 +100,14 @@ impl Design {
                 view.features(row, &mut features);
                 moments.iter_mut().zip(features.drain(..)).for_each(|(moments, value)| moments.add(value));
             }
-            design.scaling = moments
-                .iter()
-                .map(|moments| [moments.mean(), moments.variance().sqrt().max(1e-12)])
-                .collect();
+            let scaling = |(feature, moments): (usize, &Moments)| {
+                let (mean, spread) = (moments.mean(), moments.variance().sqrt());
+                // A tiny spread is rounding, unless the feature is in a tiny unit. The season's waves never are.
+                let is_wave = period.is_some() && (1..3).contains(&feature);
+                let is_real = !is_wave && spread > 1e-6 * mean.abs();
+                [mean, if is_real { spread } else { spread.max(1e-12) }]
+            };
+            design.scaling = moments.iter().enumerate().map(scaling).collect();
         }
         Ok(design)
     }
@@ -107,6 +129,7 @@ impl Design {
     pub fn feature_names(&self) -> Vec<String> {
         let season = ["seasonal_mean", "season_sin", "season_cos"].map(str::to_owned);
         let mut names: Vec<String> = season.into_iter().filter(|_| self.period.is_some()).collect();
+        let mut taken: HashSet<String> = names.iter().cloned().collect();
         for (lag, column) in
             (0..self.lags).flat_map(|lag| self.columns.iter().map(move |column| (lag, column)))
         {
@@ -119,7 +142,7 @@ impl Design {
             {
                 name.insert_str(0, "column_");
             }
-            while names.contains(&name) {
+            while !taken.insert(name.clone()) {
                 name.push('_');
             }
             names.push(name);
@@ -162,13 +185,21 @@ impl Design {
 
     pub(super) fn view<'a>(&'a self, series: &'a Series) -> Result<View<'a>> {
         let known: Vec<&str> = series.columns.iter().map(|column| column.name.as_str()).collect();
+        let by_name: HashMap<&str, &Column> = known.iter().copied().zip(&series.columns).collect();
         let column = |name: &String| {
-            names::find("column of numbers", name, &known).map(|index| &series.columns[index].values[..])
+            by_name
+                .get(name.as_str())
+                .copied()
+                .ok_or_else(|| names::unknown("column of numbers", name, &known))
         };
-        let columns: Vec<&[f64]> = self.columns.iter().map(column).collect::<Result<_>>()?;
+        let columns: Vec<&Column> = self.columns.iter().map(column).collect::<Result<_>>()?;
+        // A design that was fitted without dates has their columns as inputs, or a period too short to be in days.
+        let counts_rows = columns.iter().any(|column| column.is_date)
+            || self.period.is_some_and(|period| period < 1.5 * series.step);
+        let columns: Vec<&[f64]> = columns.iter().map(|column| &column.values[..]).collect();
         let filled =
             columns.iter().map(|values| values.partition_point(|value| value.is_nan())).max().unwrap_or(0);
-        Ok(View { design: self, series, columns, first: filled + self.lags + self.horizon - 1 })
+        Ok(View { design: self, series, columns, counts_rows, first: filled + self.lags + self.horizon - 1 })
     }
 }
 
@@ -177,6 +208,8 @@ pub(super) struct View<'a> {
     design: &'a Design,
     pub series: &'a Series,
     columns: Vec<&'a [f64]>,
+    /// Whether the design's time is the row's number, even if the series has dates.
+    counts_rows: bool,
     /// The first row with enough rows before it.
     pub first: usize,
 }
@@ -187,22 +220,26 @@ impl View<'_> {
         rows.filter(|&row| row >= self.first && !self.series.actual[row].is_nan()).collect()
     }
 
+    fn time(&self, row: usize) -> f64 {
+        if self.counts_rows { row as f64 } else { self.series.time(row) }
+    }
+
     pub fn persistence(&self, row: usize) -> f64 {
         self.columns[0][row - self.design.horizon]
     }
 
     pub fn seasonal_mean(&self, row: usize) -> f64 {
-        self.design.seasonal_mean(self.series.time(row))
+        self.design.seasonal_mean(self.time(row))
     }
 
     pub fn clock(&self, row: usize) -> i64 {
-        self.design.clock(self.series.time(row))
+        self.design.clock(self.time(row))
     }
 
     pub fn features(&self, row: usize, features: &mut Vec<f64>) {
         let Design { horizon, lags, .. } = self.design;
         let values =
             (0..*lags).flat_map(|lag| self.columns.iter().map(move |values| values[row - horizon - lag]));
-        self.design.features(values, self.series.time(row), features);
+        self.design.features(values, self.time(row), features);
     }
 }

@@ -1,5 +1,6 @@
 //! A genome's number, turned into a forecast.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -11,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::design::View;
 use super::series::Series;
 use super::{Data, Design, Report};
-use crate::Registry;
-use crate::saved::SavedPlayer;
+use crate::saved::{self, SavedPlayer};
+use crate::{Registry, files};
 
 /// Rows made ready for scoring.
 pub(super) struct Examples {
@@ -115,12 +116,9 @@ impl Forecaster {
     /// The forecaster in a file or a run folder, or nothing if that holds none.
     pub fn read(registry: &Registry, path: &Path) -> Result<Option<Self>> {
         let path = if path.is_dir() { path.join(crate::run::CHAMPION_FILE) } else { path.to_owned() };
-        // The game comes early in the file, which may be large.
-        if !crate::files::opening(&path)
-            .split_whitespace()
-            .collect::<String>()
-            .contains(&format!("\"game\":\"{}\"", super::GAME))
-        {
+        // A player's file may be large, or no JSON at all, so only a likely file is parsed.
+        let is_likely = |text: String| text.trim_start().starts_with('{') && text.contains("\"forecast\"");
+        if !files::read_text(&path, saved::SIZE_LIMIT).is_ok_and(is_likely) {
             return Ok(None);
         }
         let saved = SavedPlayer::read(&path)?;
@@ -160,8 +158,8 @@ impl Forecaster {
         }
     }
 
-    pub(crate) fn reads(&self, feature: usize) -> bool {
-        self.evaluator().is_some_and(|evaluator| evaluator.inputs().features.contains(&feature))
+    pub(crate) fn features_read(&self) -> HashSet<usize> {
+        self.evaluator().iter().flat_map(|evaluator| &evaluator.inputs().features).copied().collect()
     }
 
     pub(crate) fn unit(&self) -> f64 {
@@ -171,18 +169,23 @@ impl Forecaster {
     /// Forecasts a newer file. Its last fifth is scored, and its warnings are returned too.
     pub fn apply(&self, path: &Path, data: &Data) -> Result<(Report, Vec<String>)> {
         let design = &self.fitting.design;
-        if !data.target.is_empty() && super::table::tidy(&data.target) != design.columns[0] {
+        if !data.target.is_empty() && super::sheet::tidy(&data.target) != design.columns[0] {
             refuse!("this forecaster is for `{}`, not for `{}`", design.columns[0], data.target);
         }
-        let date = data.date.clone().or(design.date.clone());
         let data = Data {
             target: design.columns[0].clone(),
-            date,
+            date: data.date.clone().or(design.date.clone()),
+            // --dates says that this file's dates are in another form.
+            date_format: data
+                .date_format
+                .clone()
+                .or(design.date_format.clone().filter(|_| data.dates.is_none())),
+            missing: [&design.missing[..], &data.missing[..]].concat(),
             horizon: design.horizon,
             lags: design.lags,
             ..data.clone()
         };
-        let series = Series::read(path, &data, design.lags)?;
+        let series = Series::for_forecasting(path, &data, design.calendar.as_ref())?;
         let view = design.view(&series).map_err(|error| error.at(path.display()))?;
         if view.first >= series.times.len() + design.horizon {
             refuse!(

@@ -1,14 +1,18 @@
 //! Forecasting the next row of a table. Any genome that can put a number on a list of features can be bred for it.
 
+mod calendar;
 mod chart;
 mod contest;
 mod dates;
 mod design;
 mod forecaster;
+mod missing;
 mod numbers;
+mod order;
 mod recipe;
 mod report;
 mod series;
+mod sheet;
 mod table;
 
 pub(crate) use contest::DataContest;

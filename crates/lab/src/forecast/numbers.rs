@@ -1,36 +1,112 @@
-//! Numbers as spreadsheets write them.
+//! Numbers as spreadsheets and accountants write them.
 
-const EMPTY: [&str; 11] = ["", "na", "n/a", "n.a.", "nan", "null", "none", "-", "\u{2013}", "?", "#n/a"];
+/// Currencies that are written in letters, alone or beside a sign, as in `R$`.
+const CURRENCIES: [&str; 44] = [
+    "USD", "EUR", "GBP", "JPY", "CNY", "CHF", "CAD", "AUD", "NZD", "SEK", "NOK", "DKK", "PLN", "CZK", "HUF",
+    "INR", "BRL", "MXN", "ZAR", "RUB", "TRY", "KRW", "HKD", "SGD", "US$", "CA$", "AU$", "NZ$", "HK$", "MX$",
+    "NT$", "R$", "A$", "C$", "S$", "kr.", "kr", "zł", "Kč", "Ft", "Fr.", "Rs.", "Rs", "Rp",
+];
+const THOUSANDS_MARKS: [char; 7] = ['.', ',', ' ', '\'', '\u{2019}', '\u{a0}', '\u{202f}'];
 
-pub fn is_empty(cell: &str) -> bool {
-    EMPTY.iter().any(|word| cell.eq_ignore_ascii_case(word))
+fn is_currency_sign(c: char) -> bool {
+    matches!(c, '$' | '¢'..='¥' | '฿' | '\u{20a0}'..='\u{20c0}' | '￥' | '円' | '元')
 }
 
-/// A finite number, with any marks between its thousands, a currency or per cent sign, and brackets for a minus.
+fn finite(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// The number in a cell, with either decimal mark.
+pub fn parse_any(cell: &str) -> Option<f64> {
+    parse(cell, '.').or_else(|| parse(cell, ','))
+}
+
+pub fn is_number(cell: &str) -> bool {
+    parse_any(cell).is_some()
+}
+
+/// A finite number, with any marks between its thousands, a currency or per cent sign, and any form of minus.
 pub fn parse(cell: &str, decimal: char) -> Option<f64> {
-    let finite = |text: &str| text.parse().ok().filter(|number: &f64| number.abs() < 1e100);
-    if decimal == '.'
-        && let Some(number) = finite(cell)
+    if let Some(number) = finite(cell)
+        && (decimal == '.' || !cell.contains('.'))
     {
         return Some(number);
     }
-    let (cell, sign) = cell
-        .strip_prefix('(')
-        .and_then(|rest| rest.strip_suffix(')'))
-        .map_or((cell, 1.0), |inner| (inner, -1.0));
-    let plain: String = cell
+    let without_letters = without_currency_letters(cell);
+    let has_currency = without_letters.is_some() || cell.contains(is_currency_sign);
+    let plain: String = without_letters
+        .as_deref()
+        .unwrap_or(cell)
         .chars()
-        .filter(|c| !"$€£¥%".contains(*c))
-        .map(|c| if c == '\u{2212}' { '-' } else { c })
+        .filter(|&c| !is_currency_sign(c) && c != '%')
+        .map(|c| if matches!(c, '\u{2212}' | '\u{2013}' | '\u{2014}') { '-' } else { c })
         .collect();
-    let (whole, fraction) = plain.trim().split_once(decimal).unwrap_or((plain.trim(), ""));
-    let groups: Vec<&str> = whole.split(['.', ',', ' ', '\'', '\u{2019}', '\u{a0}', '\u{202f}']).collect();
-    let first = groups[0].trim_start_matches(['-', '+']);
-    let is_grouped = (1..=3).contains(&first.len())
-        && !first.starts_with('0')
-        && groups[1..].iter().all(|group| group.len() == 3);
+    let plain = plain.trim();
+    // The accounting format shows zero as a dash.
+    if has_currency && plain == "-" {
+        return Some(0.0);
+    }
+    let bracketed = plain.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    match bracketed.or(plain.strip_prefix('-')).or(plain.strip_suffix('-')) {
+        Some(digits) => unsigned(digits.trim(), decimal).map(|number| -number),
+        None => unsigned(plain.strip_prefix('+').unwrap_or(plain), decimal),
+    }
+}
+
+fn without_currency_letters(cell: &str) -> Option<String> {
+    if !cell.contains(char::is_alphabetic) {
+        return None;
+    }
+    let currency = CURRENCIES.iter().find(|&currency| cell.contains(currency))?;
+    Some(cell.replacen(currency, "", 1))
+}
+
+fn unsigned(text: &str, decimal: char) -> Option<f64> {
+    let (whole, fraction) = text.split_once(decimal).unwrap_or((text, ""));
+    let groups: Vec<&str> = whole.split(THOUSANDS_MARKS).collect();
+    let is_well_grouped = match &groups[..] {
+        [first, middle @ .., last] => {
+            // India groups by two above the thousands: 12,34,567.
+            let is_indian = decimal == '.' && middle.iter().all(|group| group.len() == 2);
+            (1..=3).contains(&first.len())
+                && !first.starts_with('0')
+                && (is_indian || middle.iter().all(|group| group.len() == 3))
+                && last.len() == 3
+        }
+        _ => true,
+    };
+    if !is_well_grouped || whole.starts_with(['-', '+']) {
+        return None;
+    }
     let point = if fraction.is_empty() { "" } else { "." };
-    (groups.len() == 1 || is_grouped)
-        .then(|| finite(&format!("{}{point}{fraction}", groups.concat())))?
-        .map(|number| sign * number)
+    finite(&format!("{}{point}{fraction}", groups.concat()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_is_the_same_amount() {
+        let with_points = "-1234.5|-1.2345E+03|$(1,234.50)|($1,234.50)|$ (1,234.50)|-£1,234.50|£-1,234.50|\
+                           -€ 1,234.50|1,234.50-|\u{2212}1 234.5|CHF -1'234.50|(USD 1,234.50)|₹ (1,234.50)";
+        for spelling in with_points.split('|') {
+            assert_eq!(parse(spelling, '.'), Some(-1234.5), "{spelling}");
+        }
+        for spelling in "-1.234,50 €|(1.234,50) €|€ 1.234,50-|-R$ 1.234,50|-1\u{a0}234,50 zł".split('|')
+        {
+            assert_eq!(parse(spelling, ','), Some(-1234.5), "{spelling}");
+        }
+        assert_eq!(parse("₹12,34,567.00", '.'), Some(1_234_567.0));
+    }
+
+    #[test]
+    fn a_dash_is_zero_only_beside_a_currency() {
+        for zero in ["$-", "$ -", "£-", "-   €", "CHF -", "¥\u{2013}"] {
+            assert_eq!(parse_any(zero), Some(0.0), "{zero}");
+        }
+        for text in ["-", "$", "", "--5", "(-5)", "1,2,3", "inf", "NaN", "ABC 12", "2015-03", "12 kg"] {
+            assert_eq!(parse_any(text), None, "{text}");
+        }
+    }
 }

@@ -1,7 +1,9 @@
 //! A recipe's `[data]` section, and the default recipe for each genome.
 
 use base::{Result, within};
-use serde::{Deserialize, Serialize};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
 
 use super::dates::Order;
 
@@ -14,11 +16,17 @@ pub struct Data {
     pub horizon: usize,
     /// How many of the latest rows are read.
     pub lags: usize,
-    /// By default the first column that holds dates.
+    /// A column, several with commas between them, or `none`. By default the dates are looked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub date: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dates: Option<Order>,
+    /// As for `strptime`. By default it is worked out from the dates.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub date_format: Option<String>,
+    /// What marks a missing value, besides the usual markers.
+    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "markers")]
+    pub missing: Vec<String>,
     /// In rows. By default a year, or a day where rows are hours apart.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub season: Option<f64>,
@@ -27,6 +35,20 @@ pub struct Data {
     pub scaled: Option<bool>,
     /// Of more training rows than this, each generation draws this many.
     pub sample: usize,
+}
+
+/// A list of texts and numbers, or one alone.
+fn markers<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    let items = match Value::deserialize(deserializer)? {
+        Value::Array(items) => items,
+        single => vec![single],
+    };
+    let marker = |item: Value| match item {
+        Value::String(text) => Ok(text),
+        Value::Number(number) => Ok(number.to_string()),
+        _ => Err(D::Error::custom("must be a list of texts or numbers, such as [\"M\", -1]")),
+    };
+    items.into_iter().map(marker).collect()
 }
 
 impl Default for Data {
@@ -38,6 +60,8 @@ impl Default for Data {
             lags: 3,
             date: None,
             dates: None,
+            date_format: None,
+            missing: Vec::new(),
             season: None,
             scaled: None,
             sample: 2000,

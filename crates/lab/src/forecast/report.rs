@@ -35,6 +35,9 @@ pub struct Errors {
     pub seasonal_rmse: f64,
     /// Against persistence, and against the seasonal mean.
     pub skill: [Estimate; 2],
+    /// Without a season, the seasonal mean is the plain mean of the training rows.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub no_season: bool,
 }
 
 const BASELINES: [&str; 2] = ["persistence", "seasonal mean"];
@@ -47,6 +50,12 @@ fn mean_square(errors: &[f64]) -> f64 {
 ///
 /// Errors on neighbouring rows are alike, so the unit of evidence is a block of rows (the method of batch means).
 pub(super) fn skill(errors: &[f64], baseline: &[f64], horizon: usize) -> Estimate {
+    // The interval takes fourth powers, which would overflow or vanish in an extreme unit.
+    // Dividing by a power of two changes no digit of the result.
+    let largest = errors.iter().chain(baseline).map(|error| error.abs()).fold(0.0, f64::max);
+    let unit = libm::ldexp(1.0, libm::frexp(largest).1);
+    let [errors, baseline] =
+        &[errors, baseline].map(|errors| errors.iter().map(|error| error / unit).collect::<Vec<f64>>());
     let count = errors.len();
     let blocks = (count / count.isqrt().max(4 * horizon)).clamp(2, 30).min(count);
     let gain = |block: usize| {
@@ -84,7 +93,8 @@ impl Report {
             let [rmse, persistence_rmse, seasonal_rmse] =
                 [&ours, &baselines[0], &baselines[1]].map(|errors| mean_square(errors).sqrt());
             let skill = baselines.map(|baseline| skill(&ours, &baseline, design.horizon));
-            Errors { rows: rows.len() as u64, rmse, persistence_rmse, seasonal_rmse, skill }
+            let no_season = design.period.is_none();
+            Errors { rows: rows.len() as u64, rmse, persistence_rmse, seasonal_rmse, skill, no_season }
         });
         let next_row = series.times.len() - 1 + design.horizon;
         Self {
@@ -134,18 +144,22 @@ impl fmt::Display for Report {
 }
 
 impl Errors {
+    fn baselines(&self) -> [&'static str; 2] {
+        if self.no_season { ["persistence", "training mean"] } else { BASELINES }
+    }
+
     fn summary(&self) -> String {
+        let [_, mean] = self.baselines();
         match self.skill.map(|skill| skill.low > 0.0) {
-            [true, true] => "Improved: it beats both persistence and the seasonal mean.",
+            [true, true] => format!("Improved: it beats both persistence and the {mean}."),
             [true, false] => {
-                "Improved: it beats persistence, but there is no evidence that it beats the seasonal mean."
+                format!("Improved: it beats persistence, but there is no evidence that it beats the {mean}.")
             }
             [false, true] => {
-                "There is no evidence that it beats persistence, though it beats the seasonal mean."
+                format!("There is no evidence that it beats persistence, though it beats the {mean}.")
             }
-            [false, false] => "There is no evidence that it beats persistence or the seasonal mean.",
+            [false, false] => format!("There is no evidence that it beats persistence or the {mean}."),
         }
-        .to_owned()
     }
 }
 
@@ -159,7 +173,7 @@ impl fmt::Display for Errors {
         ];
         rows.push(vec!["the forecaster".to_owned(), rounded(self.rmse)]);
         for ((name, rmse), skill) in
-            BASELINES.into_iter().zip([self.persistence_rmse, self.seasonal_rmse]).zip(self.skill)
+            self.baselines().into_iter().zip([self.persistence_rmse, self.seasonal_rmse]).zip(self.skill)
         {
             rows.push(vec![name.to_owned(), rounded(rmse), skill.to_string()]);
         }

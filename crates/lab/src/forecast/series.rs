@@ -1,4 +1,4 @@
-//! A table in the order of time, at even steps, and its split into training, validation and test rows.
+//! A table in the order of time, step by step, and its split into training, validation and test rows.
 
 use std::ops::Range;
 use std::path::Path;
@@ -6,118 +6,91 @@ use std::path::Path;
 use base::text::counted;
 use base::{Result, refuse};
 
+use super::calendar::{Absence, Calendar};
+use super::dates::{Moment, Search, Style, Timeline};
 use super::table::{Column, Table};
-use super::{Data, dates};
+use super::{Data, order};
 use crate::{files, saved};
 
 const FEWEST_ROWS: usize = 40;
+const FILL_RULE: &str = "Each takes the last known value as an input, and none is scored as a target";
 
 pub struct Series {
-    /// The target first. An empty cell repeats the last known value, and is NaN before there is one.
+    /// The target first. A missing value repeats the last known one, and is NaN before there is one.
     pub columns: Vec<Column>,
     /// The target as it was given.
     pub actual: Vec<f64>,
     /// Days since 1970, or without dates the row's number.
     pub times: Vec<f64>,
-    pub is_dated: bool,
+    /// The median time from one row to the next.
     pub step: f64,
-    /// How many rows the file has.
+    pub dating: Option<Dating>,
+    /// How many rows of data the file has.
     pub rows: usize,
     /// Where the validation rows begin, and the test rows.
     splits: [usize; 2],
+    /// The value for `data.date` that a recipe must keep, if any.
+    pub date_to_record: Option<String>,
     pub warnings: Vec<String>,
+}
+
+/// What a series with dates needs to tell the times of rows to come.
+pub struct Dating {
+    pub calendar: Calendar,
+    last: Moment,
+    style: Style,
 }
 
 impl Series {
     /// For breeding, which needs enough rows to split.
-    pub fn read_ample(path: &Path, data: &Data) -> Result<Self> {
-        Self::read(path, data, FEWEST_ROWS + 2 * (data.lags + data.horizon))
+    pub fn for_breeding(path: &Path, data: &Data, search: Search) -> Result<Self> {
+        let fewest = FEWEST_ROWS + 2 * (data.lags + data.horizon);
+        let table = read_table(path, data, search, fewest)?;
+        Self::new(table, data, None).map_err(|error| error.at(path.display()))
     }
 
-    pub fn read(path: &Path, data: &Data, fewest: usize) -> Result<Self> {
-        let text = files::read_text(path, saved::SIZE_LIMIT)?;
-        Table::read(&text, data)
-            .and_then(|table| Self::new(table, data, fewest))
-            .map_err(|error| error.at(path.display()))
+    /// For a forecaster to go on from. The calendar that it was bred on holds if the rows fit it.
+    pub fn for_forecasting(path: &Path, data: &Data, calendar: Option<&Calendar>) -> Result<Self> {
+        let table = read_table(path, data, Search::Full, data.lags)?;
+        Self::new(table, data, calendar).map_err(|error| error.at(path.display()))
     }
 
-    fn new(table: Table, data: &Data, fewest: usize) -> Result<Self> {
-        let Table { mut columns, dates, lines, text_columns } = table;
-        let (rows, known) = (lines.len(), columns[0].values.iter().filter(|value| !value.is_nan()).count());
-        if known < fewest {
-            let last = lines.last().copied().unwrap_or(1);
-            refuse!(
-                "there are too few rows: {known} with a value of the target by line {last}, where {fewest} are needed"
-            );
+    fn new(table: Table, data: &Data, known_calendar: Option<&Calendar>) -> Result<Self> {
+        let Table { mut columns, timeline, date_to_record, lines, mut warnings } = table;
+        let rows = lines.len();
+        let splits = [rows * 3 / 5, rows - rows / 5];
+        let (order, order_warnings) = order::oldest_first(&timeline, &lines)?;
+        warnings.extend(order_warnings);
+        let empty = columns.iter().flat_map(|column| &column.values).filter(|value| value.is_nan()).count();
+        if empty > 0 {
+            warnings.push(format!("the file has {}. {FILL_RULE}", counted(empty as u64, "empty cell")));
         }
-        let is_dated = dates.is_some();
-        let given = dates.map_or_else(|| (0..rows).map(|row| row as f64).collect(), |dates| dates.values);
-        let mut order: Vec<usize> = (0..rows).collect();
-        order.sort_by(|&a, &b| given[a].total_cmp(&given[b]));
-        if let Some(pair) = order.windows(2).find(|pair| given[pair[0]] == given[pair[1]]) {
-            let date = dates::write(given[pair[0]]);
-            refuse!(
-                "lines {} and {} are both for {date}; keep one row for each date",
-                lines[pair[0]],
-                lines[pair[1]]
-            );
-        }
-        let mut splits = [rows * 3 / 5, rows - rows / 5];
-        let mut steps: Vec<f64> =
-            order.windows(2).take(splits[0].max(1)).map(|pair| given[pair[1]] - given[pair[0]]).collect();
-        steps.sort_by(f64::total_cmp);
-        let step = steps.get(steps.len().saturating_sub(1) / 2).copied().unwrap_or(1.0);
 
-        // Each row of the series, with the file's row if it has one.
-        let (mut slots, mut times, mut missing) =
-            (Vec::with_capacity(rows), Vec::<f64>::with_capacity(rows), 0);
-        for &row in &order {
-            let last = times.last().copied().unwrap_or(given[row]);
-            let absent = (((given[row] - last) / step).round() as usize).saturating_sub(1);
-            missing += absent as u64;
-            // No forecast looks further back than this.
-            for back in (1..=absent.min(data.lags + data.horizon)).rev() {
-                slots.push(None);
-                times.push(given[row] - back as f64 * step);
-            }
-            slots.push(Some(row));
-            times.push(given[row]);
-        }
-        splits = splits.map(|split| {
-            order.get(split).map_or(times.len(), |&row| times.partition_point(|&time| time < given[row]))
-        });
-
-        let empty =
-            columns.iter().flat_map(|column| &column.values).filter(|value| value.is_nan()).count() as u64;
-        let spread = |values: &[f64]| {
-            slots.iter().map(|slot| slot.map_or(f64::NAN, |row| values[row])).collect::<Vec<f64>>()
+        let (slots, step, dating) = if let Timeline::Dates(dates) = &timeline {
+            let moments: Vec<Moment> = order.iter().map(|&row| dates.moments[row]).collect();
+            let training = moments.iter().take(splits[0].max(1) + 1);
+            let step = order::median_step(training.map(|moment| moment.days())).unwrap_or(1.0);
+            // Stand-in years have other weekdays than the real ones.
+            let known = known_calendar.filter(|calendar| dates.has_years && calendar.fits(&moments, step));
+            let calendar = known.cloned().unwrap_or_else(|| Calendar::learn(&moments, step));
+            let slots = Slots::dated(&moments, &calendar, step, data.lags + data.horizon, &mut warnings);
+            let style = Style::of(&moments, dates.has_years);
+            (slots, step, Some(Dating { calendar, last: moments[rows - 1], style }))
+        } else {
+            (Slots::numbered(rows), 1.0, None)
         };
-        let actual = spread(&columns[0].values);
+
         for column in &mut columns {
-            column.values = spread(&column.values);
-            for row in 1..column.values.len() {
-                if column.values[row].is_nan() {
-                    column.values[row] = column.values[row - 1];
-                }
+            let mut values = vec![f64::NAN; slots.times.len()];
+            for (&slot, &row) in slots.of_rows.iter().zip(&order) {
+                values[slot] = column.values[row];
             }
+            column.values = values;
         }
-        let rule = "Each takes the last known value as an input, and none is scored as a target";
-        let warnings = [
-            (empty > 0).then(|| format!("the file has {}. {rule}", counted(empty, "empty cell"))),
-            (missing > 0).then(|| format!("the dates have gaps, of {} in all. {rule}", counted(missing, "row"))),
-            (!text_columns.is_empty()).then(|| format!("set aside as text: {}", base::names::clip(&text_columns.join(", ")))),
-            (!is_dated).then(|| "no column of dates was found, so the rows are taken to be oldest first. Name one with --date".to_owned()),
-        ];
-        Ok(Self {
-            columns,
-            actual,
-            times,
-            is_dated,
-            step,
-            rows,
-            splits,
-            warnings: warnings.into_iter().flatten().collect(),
-        })
+        let actual = columns[0].values.clone();
+        columns.iter_mut().for_each(|column| fill_forward(&mut column.values));
+        let splits = splits.map(|split| slots.of_rows.get(split).copied().unwrap_or(slots.times.len()));
+        Ok(Self { columns, actual, times: slots.times, step, dating, rows, splits, date_to_record, warnings })
     }
 
     pub fn training(&self) -> Range<usize> {
@@ -132,24 +105,98 @@ impl Series {
         self.splits[1]..self.times.len()
     }
 
-    /// Rows past the last go on at the same step, or month by month.
+    /// The mean time from one row to the next, which counts weekends and the lengths of months.
+    pub fn mean_step(&self) -> f64 {
+        self.dating.as_ref().map_or(self.step, |dating| dating.calendar.mean_step(self.step))
+    }
+
+    /// Rows past the last go on by the calendar.
     pub fn time(&self, row: usize) -> f64 {
         let last = self.times.len() - 1;
-        let (from, ahead) = (self.times[row.min(last)], row.saturating_sub(last) as f64);
-        let months = (self.step / 30.44).round();
-        let by_months = || {
-            let date = jiff::civil::date(1970, 1, 1)
-                .checked_add(jiff::Span::new().try_days(from as i64).ok()?)
-                .ok()?;
-            let later = date.checked_add(jiff::Span::new().try_months((months * ahead) as i64).ok()?).ok()?;
-            Some(from + later.duration_since(date).as_hours() as f64 / 24.0)
-        };
-        let is_monthly =
-            ahead > 0.0 && self.is_dated && months >= 1.0 && (self.step / months - 30.44).abs() < 1.0;
-        is_monthly.then(by_months).flatten().unwrap_or(from + ahead * self.step)
+        match &self.dating {
+            Some(dating) if row > last => {
+                self.times[last] + dating.calendar.days_ahead(dating.last, row - last, self.step)
+            }
+            Some(_) => self.times[row],
+            None => row as f64,
+        }
     }
 
     pub fn label(&self, row: usize) -> String {
-        if self.is_dated { dates::write(self.time(row)) } else { format!("row {}", row + 1) }
+        match &self.dating {
+            Some(dating) => dating.style.write(self.time(row)),
+            None => format!("row {}", row + 1),
+        }
+    }
+}
+
+/// A table with at least `fewest` values of the target.
+fn read_table(path: &Path, data: &Data, search: Search, fewest: usize) -> Result<Table> {
+    let text = files::read_text(path, saved::SIZE_LIMIT)?;
+    let table = Table::read(&text, data, search).map_err(|error| error.at(path.display()))?;
+    let known = table.columns[0].values.iter().filter(|value| !value.is_nan()).count();
+    if known < fewest.max(1) {
+        refuse!(
+            "{}: there are too few rows: {known} with a value of the target by line {}, where {fewest} are needed",
+            path.display(),
+            table.lines.last().unwrap_or(&1)
+        );
+    }
+    Ok(table)
+}
+
+fn fill_forward(values: &mut [f64]) {
+    for row in 1..values.len() {
+        if values[row].is_nan() {
+            values[row] = values[row - 1];
+        }
+    }
+}
+
+/// The rows of the series: those of the file, and empty ones in its gaps.
+struct Slots {
+    times: Vec<f64>,
+    /// The slot of each of the file's rows, oldest first.
+    of_rows: Vec<usize>,
+}
+
+impl Slots {
+    fn numbered(rows: usize) -> Self {
+        Self { times: (0..rows).map(|row| row as f64).collect(), of_rows: (0..rows).collect() }
+    }
+
+    /// A gap gets at most `reach` empty rows, since no forecast looks further back.
+    fn dated(
+        moments: &[Moment],
+        calendar: &Calendar,
+        step: f64,
+        reach: usize,
+        warnings: &mut Vec<String>,
+    ) -> Self {
+        let mut slots = Self { times: Vec::new(), of_rows: Vec::new() };
+        let mut missing: u64 = 0;
+        let mut holidays: u64 = 0;
+        for (index, &moment) in moments.iter().enumerate() {
+            match calendar.between(moments[index.saturating_sub(1)], moment, step) {
+                Absence::Holiday(rows) => holidays += rows as u64,
+                Absence::Gap(rows) => {
+                    missing = missing.saturating_add(rows as u64);
+                    let empty = (1..=rows.min(reach)).rev();
+                    slots.times.extend(empty.map(|back| moment.days() - back as f64 * step));
+                }
+            }
+            slots.of_rows.push(slots.times.len());
+            slots.times.push(moment.days());
+        }
+        if missing > 0 {
+            warnings.push(format!("the dates have gaps, of {} in all. {FILL_RULE}", counted(missing, "row")));
+        }
+        if holidays > 0 {
+            warnings.push(format!(
+                "working days that are left out ({} in all) are taken for holidays, and passed over as weekends are",
+                counted(holidays, "row")
+            ));
+        }
+        slots
     }
 }

@@ -1,287 +1,227 @@
-//! A CSV file as columns of numbers, whatever its dialect.
+//! A sheet as columns of numbers, with the time of each row.
 
-use base::{Error, Result, names, refuse};
+use base::names::clip;
+use base::text::counted;
+use base::{Result, refuse};
 use csv::StringRecord;
 
-use super::dates::{self, Order};
+use super::dates::{self, Search, Timeline};
+use super::missing::Markers;
+use super::sheet::Sheet;
 use super::{Data, numbers};
 
-/// The header must be among this many first lines.
-const MOST_TITLE_LINES: usize = 50;
-const MOST_COLUMNS: usize = 1000;
-/// Only in a column of such a name is a plain number taken for a date.
-const DATE_NAMES: [&str; 4] = ["date", "time", "datetime", "timestamp"];
+/// Beyond this size, or its inverse, sums of squared errors leave the range of a float.
+const MAX_MAGNITUDE: f64 = 1e100;
+/// What the last row begins with when it sums up the others.
+const SUMMARY_LABELS: [&str; 6] = ["total", "totals", "grand total", "sum", "average", "mean"];
 
 pub struct Column {
     pub name: String,
-    /// NaN where a cell is empty.
+    /// NaN where a value is missing.
     pub values: Vec<f64>,
+    /// Whether it holds the date or a part of it, as a column of years does.
+    pub is_date: bool,
 }
 
 pub struct Table {
     /// The target first.
     pub columns: Vec<Column>,
-    pub dates: Option<Column>,
+    pub timeline: Timeline,
+    /// The value for `data.date` that a recipe must keep, if any. See [`Search::Plain`].
+    pub date_to_record: Option<String>,
     /// The line of each row.
     pub lines: Vec<u32>,
-    pub text_columns: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
-/// Letter case, stray spaces and underscores do not tell columns apart.
-pub fn tidy(name: &str) -> String {
-    name.split(|c: char| c.is_whitespace() || c == '_')
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join("_")
-        .to_lowercase()
-}
+impl Table {
+    pub fn read(text: &str, data: &Data, search: Search) -> Result<Self> {
+        let mut sheet = Sheet::read(text, &data.target)?;
+        let target = sheet.find(&data.target)?;
+        let markers = Markers(&data.missing);
+        let mut warnings = Vec::from_iter(remove_notes(&mut sheet, data));
 
-/// Calls `visit` with each row that is not blank and its line, until it says no.
-fn each_row(
-    text: &str,
-    delimiter: u8,
-    mut visit: impl FnMut(&StringRecord, u32) -> Result<bool>,
-) -> Result<()> {
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes());
-    let (mut row, mut counted, mut line) = (StringRecord::new(), 0, 1);
-    while reader.read_record(&mut row).map_err(|error| Error::input(error.to_string()))? {
-        // The reader's position is before any empty lines that it skipped.
-        let start = row.position().map_or(counted, |position| position.byte() as usize);
-        let start = text.len() - text[start..].trim_start_matches('\n').len();
-        line += text[counted..start].bytes().filter(|&byte| byte == b'\n').count() as u32;
-        counted = start;
-        if row.iter().any(|cell| !cell.trim().is_empty()) && !visit(&row, line)? {
-            break;
+        let surveys: Vec<Survey> = sheet.columns.iter().map(|cells| Survey::of(cells, markers)).collect();
+        let is_numeric: Vec<bool> = surveys.iter().map(Survey::is_numeric).collect();
+        let found = dates::Finder { sheet: &sheet, data, target, is_numeric: &is_numeric }.find(search)?;
+        if !is_numeric[target] && surveys[target].others > 0 || found.columns.contains(&target) {
+            refuse!(
+                "the column `{}` holds text or dates, and only numbers can be forecast; \
+                 if the text marks missing values, name it with --missing",
+                clip(&sheet.names[target])
+            );
         }
+        warnings.extend(found.warnings);
+
+        // A column with no name is a row number.
+        let others = (0..sheet.names.len()).filter(|&at| at != target && !sheet.names[at].is_empty());
+        let (mut inputs, mut texts): (Vec<usize>, Vec<usize>) = others.partition(|&at| is_numeric[at]);
+        // So that the order of the columns changes nothing.
+        inputs.sort_by_key(|&at| &sheet.names[at]);
+        texts.retain(|at| !found.columns.contains(at));
+
+        let file_mark = surveys.iter().filter(|survey| survey.is_numeric()).find_map(|survey| survey.mark);
+        let mut columns = Vec::new();
+        for at in std::iter::once(target).chain(inputs) {
+            let name = sheet.names[at].clone();
+            let mark = surveys[at].decimal_mark(file_mark, &sheet, at);
+            let values = mark.and_then(|mark| read_numbers(&sheet, at, mark, markers));
+            if found.columns.contains(&at) {
+                columns.extend(values.ok().map(|values| Column { name, values, is_date: true }));
+                continue;
+            }
+            let mut values = values?;
+            warnings.extend(sentinel_warning(&name, &markers.blank_sentinels(&mut values)));
+            columns.push(Column { name, values, is_date: false });
+        }
+        check_not_tiny(&columns[0])?;
+
+        if !texts.is_empty() {
+            let names: Vec<&str> = texts.iter().map(|&at| sheet.names[at].as_str()).collect();
+            warnings.push(format!("set aside as text: {}", clip(&names.join(", "))));
+        }
+        // With dates, a row that is left out shows as a gap.
+        if sheet.blank_lines > 0 && !matches!(found.timeline, Timeline::Dates(_)) {
+            warnings.push(format!(
+                "skipped {} between the rows. To mark a missing value, write NA",
+                counted(sheet.blank_lines, "blank line")
+            ));
+        }
+        Ok(Self {
+            columns,
+            timeline: found.timeline,
+            date_to_record: found.date_to_record,
+            lines: sheet.lines,
+            warnings,
+        })
+    }
+}
+
+/// Takes out the rows that are not data, such as units, sources and totals, and says which they were.
+fn remove_notes(sheet: &mut Sheet, data: &Data) -> Option<String> {
+    let format = data.date_format.as_deref();
+    let markers = Markers(&data.missing);
+    let count = sheet.lines.len();
+    let holds_data =
+        |row| sheet.row(row).any(|cell| numbers::is_number(cell) || dates::is_date(cell, format));
+    let has_data: Vec<bool> = (0..count).map(holds_data).collect();
+    let first = has_data.iter().position(|&has_data| has_data)?;
+    let last = has_data.iter().rposition(|&has_data| has_data)?;
+    let is_dated = sheet.row(first).any(|cell| !numbers::is_number(cell) && dates::is_date(cell, format));
+
+    // Without dates, a row of missing values keeps its place, and a word among the numbers is a mistake.
+    let is_note = |row: usize| {
+        let is_outside = row < first || row > last;
+        !has_data[row] && (is_dated || is_outside && !sheet.row(row).all(|cell| markers.matches(cell)))
+    };
+    let mut is_removed: Vec<bool> = (0..count).map(is_note).collect();
+    let label = sheet.columns[0][last].trim_end_matches(':').to_lowercase();
+    is_removed[last] = SUMMARY_LABELS.contains(&label.as_str());
+
+    let lines: Vec<String> = sheet.remove_rows(&is_removed).iter().map(u32::to_string).collect();
+    match &lines[..] {
+        [] => None,
+        [line] => Some(format!("line {line} is skipped, as it is not a row of data")),
+        _ => Some(format!("lines {} are skipped, as they are not rows of data", clip(&lines.join(", ")))),
+    }
+}
+
+fn read_numbers(sheet: &Sheet, column: usize, mark: char, markers: Markers<'_>) -> Result<Vec<f64>> {
+    let cells = &sheet.columns[column];
+    let place = |row: usize| {
+        let (cell, name) = (clip(&cells[row]), clip(&sheet.names[column]));
+        format!("line {}: `{cell}` in the column `{name}`", sheet.lines[row])
+    };
+    let mut values = Vec::with_capacity(cells.len());
+    for (row, cell) in cells.iter().enumerate() {
+        let value = if markers.matches(cell) { Some(f64::NAN) } else { numbers::parse(cell, mark) };
+        let Some(value) = value else {
+            refuse!(
+                "{} is not a number like the others; correct it, or if it marks a missing value, name it with --missing",
+                place(row)
+            );
+        };
+        values.push(value);
+    }
+    markers.blank_given_numbers(&mut values);
+    if let Some(row) = values.iter().position(|value| value.abs() >= MAX_MAGNITUDE) {
+        refuse!(
+            "{} is too large, as the limit is {MAX_MAGNITUDE:e}; use a larger unit, or if it marks a missing value, name it with --missing",
+            place(row)
+        );
+    }
+    Ok(values)
+}
+
+fn check_not_tiny(target: &Column) -> Result<()> {
+    let largest = target.values.iter().map(|value| value.abs()).fold(0.0, f64::max);
+    if largest > 0.0 && largest < 1.0 / MAX_MAGNITUDE {
+        refuse!(
+            "the values of `{}` are too small, as all are under {:e}; use a smaller unit",
+            clip(&target.name),
+            1.0 / MAX_MAGNITUDE
+        );
     }
     Ok(())
 }
 
-struct Header {
-    delimiter: u8,
-    line: u32,
-    names: Vec<String>,
-}
-
-/// The widest early row that names the target, or failing that the widest of all.
-fn find_header(text: &str, target: &str) -> Result<Header> {
-    let (mut best, mut rank) = (None, (false, 0));
-    let opening = &text[..text.floor_char_boundary(1 << 20)];
-    for delimiter in *b",;\t|" {
-        let mut rows = 0..MOST_TITLE_LINES;
-        each_row(opening, delimiter, |row, line| {
-            let names: Vec<String> = row.iter().map(|name| tidy(name.trim().trim_matches('"'))).collect();
-            let found = (names.contains(&tidy(target)), names.iter().filter(|name| !name.is_empty()).count());
-            if found > rank {
-                (best, rank) = (Some(Header { delimiter, line, names }), found);
-            }
-            Ok(rows.next().is_some())
-        })?;
-    }
-    best.ok_or_else(|| Error::input("the file is empty"))
+fn sentinel_warning(column: &str, sentinels: &[f64]) -> Option<String> {
+    let spelled: Vec<String> = sentinels.iter().map(f64::to_string).collect();
+    (!spelled.is_empty()).then(|| {
+        format!(
+            "in the column `{}`, {} is taken to mark a missing value. If it is a real one, add --missing none",
+            clip(column),
+            spelled.join(" or ")
+        )
+    })
 }
 
 /// What a first pass finds in a column.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Survey {
     numbers: usize,
     others: usize,
-    dates: usize,
-    /// The first line that shows a decimal point, and the first that shows a decimal comma.
-    marks: [Option<u32>; 2],
-    /// The first cell whose value depends on which it is.
-    doubtful: Option<(u32, String)>,
+    /// The decimal mark of the first cell that shows which it is.
+    mark: Option<char>,
+    /// The first row whose value depends on the decimal mark.
+    doubtful_row: Option<usize>,
 }
 
 impl Survey {
-    fn add(&mut self, cell: &str, line: u32) {
-        const DATES_TRIED: usize = 20;
-        let readings = ['.', ','].map(|mark| numbers::parse(cell, mark));
-        if self.numbers + self.others < DATES_TRIED {
-            self.dates += usize::from(
-                [Order::DayFirst, Order::MonthFirst].iter().any(|&order| dates::parse(cell, order).is_some()),
-            );
-        }
-        match readings {
-            [None, None] => return self.others += 1,
-            [Some(one), Some(other)] if one != other => {
-                _ = self.doubtful.get_or_insert_with(|| (line, cell.to_owned()))
+    fn of(cells: &StringRecord, markers: Markers<'_>) -> Self {
+        let mut survey = Self::default();
+        for (row, cell) in cells.iter().enumerate().filter(|(_, cell)| !markers.matches(cell)) {
+            if !numbers::is_number(cell) {
+                survey.others += 1;
+                continue;
             }
-            [Some(_), Some(_)] => {}
-            [point, _] => _ = self.marks[usize::from(point.is_none())].get_or_insert(line),
+            survey.numbers += 1;
+            if survey.mark.is_none() {
+                match (numbers::parse(cell, '.'), numbers::parse(cell, ',')) {
+                    (_, None) => survey.mark = Some('.'),
+                    (None, _) => survey.mark = Some(','),
+                    (one, other) if one != other => _ = survey.doubtful_row.get_or_insert(row),
+                    _ => {}
+                }
+            }
         }
-        self.numbers += 1;
+        survey
     }
 
     fn is_numeric(&self) -> bool {
         self.numbers > self.others
     }
 
-    fn is_dates(&self) -> bool {
-        2 * self.dates > (self.numbers + self.others).min(20)
-    }
-}
-
-impl Table {
-    pub fn read(text: &str, data: &Data) -> Result<Self> {
-        let Header { delimiter, line: header_line, names } = find_header(text, &data.target)?;
-        let at_header = |error: Error| error.at(format!("line {header_line}"));
-        let target = names::find("column", &tidy(&data.target), &names).map_err(at_header)?;
-        if names.len() > MOST_COLUMNS {
-            refuse!("there are {} columns, over the limit of {MOST_COLUMNS}", names.len());
-        }
-        if let Some(twice) =
-            (0..names.len()).find(|&at| !names[at].is_empty() && names[..at].contains(&names[at]))
-        {
-            return Err(at_header(Error::input(format!(
-                "two columns are called `{}`; rename one",
-                names::clip(&names[twice])
-            ))));
-        }
-        let each_data_row = |visit: &mut dyn FnMut(&StringRecord, u32) -> Result<()>| {
-            each_row(text, delimiter, |row, line| {
-                if line > header_line { visit(row, line).map(|()| true) } else { Ok(true) }
-            })
-        };
-
-        let mut surveys = vec![Survey::default(); names.len()];
-        each_data_row(&mut |row, line| {
-            if row.iter().skip(names.len()).any(|cell| !cell.trim().is_empty()) {
-                refuse!(
-                    "line {line} has {} cells, and the header has {}; put quotes around a cell that holds the separator",
-                    row.len(),
-                    names.len()
-                );
-            }
-            let cells = surveys.iter_mut().zip(row.iter().map(str::trim));
-            cells
-                .filter(|(_, cell)| !numbers::is_empty(cell))
-                .for_each(|(survey, cell)| survey.add(cell, line));
-            Ok(())
-        })?;
-        let date = match &data.date {
-            Some(name) => Some(names::find("column", &tidy(name), &names).map_err(at_header)?),
-            None => {
-                let dated = || (0..names.len()).filter(|&at| at != target && surveys[at].is_dates());
-                dated()
-                    .find(|&at| !surveys[at].is_numeric())
-                    .or_else(|| dated().find(|&at| DATE_NAMES.contains(&names[at].as_str())))
-            }
-        };
-        if !surveys[target].is_numeric() && surveys[target].others > 0 || date == Some(target) {
-            refuse!(
-                "the column `{}` holds text or dates, and only numbers can be forecast",
-                names::clip(&names[target])
-            );
-        }
-        // A column with no name is a row number.
-        let others = (0..names.len()).filter(|&at| at != target && Some(at) != date && !names[at].is_empty());
-        let (mut numeric, text_columns): (Vec<usize>, Vec<usize>) =
-            others.partition(|&at| surveys[at].is_numeric());
-        // So that the order of the columns changes nothing.
-        numeric.sort_by_key(|&at| &names[at]);
-        let numeric = [vec![target], numeric].concat();
-        let marks = numeric
-            .iter()
-            .map(|&at| decimal_mark(&surveys[at], &surveys, delimiter))
-            .collect::<Result<Vec<char>>>()?;
-
-        let column = |&at: &usize| Column { name: names[at].clone(), values: Vec::new() };
-        let text_columns = text_columns.into_iter().map(|at| names[at].clone()).collect();
-        let mut table = Self {
-            columns: numeric.iter().map(column).collect(),
-            dates: None,
-            lines: Vec::new(),
-            text_columns,
-        };
-        let mut readings = DateReadings::new(data.dates);
-        each_data_row(&mut |row, line| {
-            let cell = |at: usize| row.get(at).unwrap_or_default().trim();
-            date.map(|at| readings.add(cell(at), line)).transpose()?;
-            for ((column, &at), &mark) in table.columns.iter_mut().zip(&numeric).zip(&marks) {
-                let Some(value) =
-                    numbers::parse(cell(at), mark).or(numbers::is_empty(cell(at)).then_some(f64::NAN))
-                else {
-                    let (cell, name) = (names::clip(cell(at)), names::clip(&column.name));
-                    refuse!(
-                        "line {line}: `{cell}` in the column `{name}` is not a number like the others; correct it, or leave the cell empty"
-                    );
-                };
-                column.values.push(value);
-            }
-            table.lines.push(line);
-            Ok(())
-        })?;
-        table.dates =
-            date.map(|at| readings.finish().map(|values| Column { values, ..column(&at) })).transpose()?;
-        Ok(table)
-    }
-}
-
-/// From the column itself, or else from the other columns, or else from the separator.
-fn decimal_mark(own: &Survey, all: &[Survey], delimiter: u8) -> Result<char> {
-    let shown = |survey: &Survey| match survey.marks {
-        [Some(point), Some(comma)] => Some(if point < comma { '.' } else { ',' }),
-        [point, comma] => point.map(|_| '.').or(comma.map(|_| ',')),
-    };
-    match (
-        shown(own).or_else(|| all.iter().filter(|survey| survey.is_numeric()).find_map(shown)),
-        &own.doubtful,
-    ) {
-        (Some(mark), _) => Ok(mark),
-        (None, Some((line, cell))) if delimiter != b',' => {
-            refuse!(
-                "line {line}: `{}` may have a decimal mark or a mark for thousands; save the file without marks for thousands, with one more decimal",
-                names::clip(cell)
-            )
-        }
-        (None, _) => Ok('.'),
-    }
-}
-
-/// A column of dates read day first and month first, until one of the two fails.
-struct DateReadings {
-    readings: Vec<(Order, Vec<f64>)>,
-    first_difference: Option<(u32, String)>,
-}
-
-impl DateReadings {
-    fn new(order: Option<Order>) -> Self {
-        let orders = order.map_or(vec![Order::DayFirst, Order::MonthFirst], |order| vec![order]);
-        Self {
-            readings: orders.into_iter().map(|order| (order, Vec::new())).collect(),
-            first_difference: None,
-        }
-    }
-
-    fn add(&mut self, cell: &str, line: u32) -> Result<()> {
-        self.readings
-            .retain_mut(|(order, days)| dates::parse(cell, *order).map(|day| days.push(day)).is_some());
-        match &self.readings[..] {
-            [] if cell.is_empty() => refuse!("line {line} has no date; fill it in, or remove the row"),
-            [] => refuse!(
-                "line {line}: `{}` is not a date like the others; write it as 2015-03-04, or remove the row",
-                names::clip(cell)
+    /// From the column itself, or else from the other columns, or else from the separator.
+    fn decimal_mark(&self, file_mark: Option<char>, sheet: &Sheet, column: usize) -> Result<char> {
+        match (self.mark.or(file_mark), self.doubtful_row) {
+            (Some(mark), _) => Ok(mark),
+            (None, Some(row)) if sheet.delimiter != b',' => refuse!(
+                "line {}: `{}` may have a decimal mark or a mark for thousands; save the file without marks for thousands, with one more decimal",
+                sheet.lines[row],
+                clip(&sheet.columns[column][row])
             ),
-            [(_, one), (_, other)] if one.last() != other.last() => {
-                _ = self.first_difference.get_or_insert_with(|| (line, cell.to_owned()))
-            }
-            _ => {}
+            (None, _) => Ok('.'),
         }
-        Ok(())
-    }
-
-    fn finish(mut self) -> Result<Vec<f64>> {
-        if let (2, Some((line, cell))) = (self.readings.len(), self.first_difference) {
-            refuse!(
-                "line {line}: the date `{}` is ambiguous, and so are all the others; add --dates day-first or --dates month-first",
-                names::clip(&cell)
-            );
-        }
-        Ok(self.readings.swap_remove(0).1)
     }
 }

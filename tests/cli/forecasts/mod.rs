@@ -1,8 +1,16 @@
+//! `playbreed forecast`.
+
+mod calendars;
+mod cells;
+mod dates;
+mod reading;
+mod stored;
+
 use serde_json::Value;
 
 use crate::sandbox::Sandbox;
 
-const WEATHER: &str = include_str!("../../examples/seattle-weather.csv");
+const WEATHER: &str = include_str!("../../../examples/seattle-weather.csv");
 const BRIEF: &str = "--generations 6 --set optimiser.population=100 --seed 1";
 
 fn forecast(csv: impl AsRef<[u8]>, flags: &str) -> (Value, String, String) {
