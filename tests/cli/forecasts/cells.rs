@@ -111,6 +111,15 @@ fn accounting_forms_are_their_plain_numbers() {
 }
 
 #[test]
+fn a_unit_that_every_cell_has_is_left_out() {
+    for unit in [" mm", "°C", " °F", " m/s"] {
+        let csv = clean().replace('\n', &format!("{unit}\n")).replacen(unit, "", 1);
+        Run::of_y(&csv).assert_follows(&clean(), "2021-04-11");
+    }
+    assert_refused(&with_target("12 mm"), "--target y", &["line 90", "`12 mm`"]);
+}
+
+#[test]
 fn the_unit_changes_no_skill_and_the_run_opens() {
     let flags = "--target y --set genome.kind=weights";
     let skill = |run: &Run, bound: &str| run.result["test"]["skill"][0][bound].as_f64().unwrap();

@@ -90,6 +90,9 @@ fn several_columns_make_one_date() {
     let design = Run::new(&case("year-month-columns.csv"), "--target tmax").design();
     assert_eq!((&design["columns"], &design["period"]), (&json!(["tmax"]), &json!(365.25)));
 
+    let rain = table("year,mm", (0..60).map(|row| format!("{},{}", 1960 + row, 200 + row)));
+    assert_eq!(Run::of_y(&rain).design()["columns"], json!(["y", "mm"]));
+
     let unusual = dated("jaar,maand", &months, "%Y,%m");
     Run::new(&unusual, "--target y --date jaar,maand").assert_follows(&unusual, "2018-01-01");
 }
@@ -102,6 +105,8 @@ fn periods_and_numbers_are_dates() {
         (1.week(), "week", "%G-W%V", "1991-02-25"),
         (1.month(), "month", "%Y%m", "1995-01-01"),
         (1.month(), "period", "%YM%m", "1995-01-01"),
+        (1.year(), "FY", "%Y", "2050-01-01"),
+        (1.day(), "datum", "%Y%m%d", "1990-03-02"),
         (1.hour(), "time", "%Y%m%d%H", "1990-01-03 12:00:00"),
     ] {
         assert_read_both_ways(&dated(name, &times("1990-01-01", step, 60), format), next_at);

@@ -195,7 +195,7 @@ impl Design {
         let columns: Vec<&Column> = self.columns.iter().map(column).collect::<Result<_>>()?;
         // A design that was fitted without dates has their columns as inputs, or a period too short to be in days.
         let counts_rows = columns.iter().any(|column| column.is_date)
-            || self.period.is_some_and(|period| period < 1.5 * series.step);
+            || self.period.is_some_and(|period| period < series.mean_step() / 2.0);
         let columns: Vec<&[f64]> = columns.iter().map(|column| &column.values[..]).collect();
         let filled =
             columns.iter().map(|values| values.partition_point(|value| value.is_nan())).max().unwrap_or(0);

@@ -40,10 +40,13 @@ impl Markers<'_> {
         let high = others.iter().copied().fold(f64::NEG_INFINITY, f64::max);
         sentinels.sort_by(f64::total_cmp);
         sentinels.dedup();
+        let is_far_below = |value: f64| low <= high && value < 0.0 && value < 2.0 * low;
         // Prices are often all nines, so a positive sentinel must stand out more.
-        sentinels.retain(|&value| {
-            if value < 0.0 { low <= high && value < 2.0 * low } else { low < high && value > 3.0 * high }
-        });
+        let is_far_above = |value: f64| {
+            let is_an_outlier = value >= 999.0 && value > 1.5 * high && value - high > 5.0 * (high - low);
+            low < high && value > 0.0 && (value > 3.0 * high || is_an_outlier)
+        };
+        sentinels.retain(|&value| is_far_below(value) || is_far_above(value));
         blank(values, &sentinels);
         sentinels
     }
@@ -73,6 +76,7 @@ mod tests {
     fn nines_are_sentinels_only_far_from_the_other_values() {
         assert_eq!(sentinels(vec![-30.0, -99.99, 25.0, 9999.9, -9999.0]), [-9999.0, -99.99, 9999.9]);
         assert_eq!(sentinels(vec![250_000.0, -999.0, 900_000.0]), [-999.0]);
+        assert_eq!(sentinels(vec![315.0, 999.99, 380.0]), [999.99]);
         for real in
             [[990.0, 999.9, 1013.0], [79.99, 99.99, 59.99], [-2000.0, -999.0, 50.0], [0.0, 999.0, 0.0]]
         {

@@ -32,6 +32,10 @@ pub fn parse(cell: &str, decimal: char) -> Option<f64> {
     {
         return Some(number);
     }
+    // Dates and words are common, and need none of the work below.
+    if cell.contains([':', '/']) || cell.chars().all(|c| c.is_alphabetic() || c == ' ') {
+        return None;
+    }
     let without_letters = without_currency_letters(cell);
     let has_currency = without_letters.is_some() || cell.contains(is_currency_sign);
     let plain: String = without_letters
@@ -51,6 +55,13 @@ pub fn parse(cell: &str, decimal: char) -> Option<f64> {
         Some(digits) => unsigned(digits.trim(), decimal).map(|number| -number),
         None => unsigned(plain.strip_prefix('+').unwrap_or(plain), decimal),
     }
+}
+
+/// A number and the unit after it, as in `12.5 mm` and `3°C`.
+pub fn split_unit(cell: &str) -> Option<(&str, &str)> {
+    let (number, unit) = cell.split_at(cell.rfind([' ', '°'])?);
+    let has_name = unit.trim_start().starts_with(|c: char| c.is_alphabetic() || c == '°');
+    (has_name && is_number(number.trim_end())).then(|| (number.trim_end(), unit))
 }
 
 fn without_currency_letters(cell: &str) -> Option<String> {

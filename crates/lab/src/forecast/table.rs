@@ -41,6 +41,8 @@ impl Table {
         let markers = Markers(&data.missing);
         let mut warnings = Vec::from_iter(remove_notes(&mut sheet, data));
 
+        sheet.columns.iter_mut().for_each(|cells| remove_unit(cells, markers));
+
         let surveys: Vec<Survey> = sheet.columns.iter().map(|cells| Survey::of(cells, markers)).collect();
         let is_numeric: Vec<bool> = surveys.iter().map(Survey::is_numeric).collect();
         let found = dates::Finder { sheet: &sheet, data, target, is_numeric: &is_numeric }.find(search)?;
@@ -102,8 +104,11 @@ fn remove_notes(sheet: &mut Sheet, data: &Data) -> Option<String> {
     let format = data.date_format.as_deref();
     let markers = Markers(&data.missing);
     let count = sheet.lines.len();
-    let holds_data =
-        |row| sheet.row(row).any(|cell| numbers::is_number(cell) || dates::is_date(cell, format));
+    let holds_data = |row| {
+        let has_number =
+            sheet.row(row).any(|cell| numbers::is_number(cell) || numbers::split_unit(cell).is_some());
+        has_number || sheet.row(row).any(|cell| dates::is_date(cell, format))
+    };
     let has_data: Vec<bool> = (0..count).map(holds_data).collect();
     let first = has_data.iter().position(|&has_data| has_data)?;
     let last = has_data.iter().rposition(|&has_data| has_data)?;
@@ -111,8 +116,11 @@ fn remove_notes(sheet: &mut Sheet, data: &Data) -> Option<String> {
 
     // Without dates, a row of missing values keeps its place, and a word among the numbers is a mistake.
     let is_note = |row: usize| {
-        let is_outside = row < first || row > last;
-        !has_data[row] && (is_dated || is_outside && !sheet.row(row).all(|cell| markers.matches(cell)))
+        let has_text = || !sheet.row(row).all(|cell| markers.matches(cell));
+        let is_blank_units = || sheet.names.len() > 1 && sheet.row(row).all(|cell| ["", "-"].contains(&cell));
+        let is_heading = || row < first && (has_text() || is_blank_units());
+        let is_footer = || row > last && has_text();
+        !has_data[row] && (is_dated || is_heading() || is_footer())
     };
     let mut is_removed: Vec<bool> = (0..count).map(is_note).collect();
     let label = sheet.columns[0][last].trim_end_matches(':').to_lowercase();
@@ -123,6 +131,19 @@ fn remove_notes(sheet: &mut Sheet, data: &Data) -> Option<String> {
         [] => None,
         [line] => Some(format!("line {line} is skipped, as it is not a row of data")),
         _ => Some(format!("lines {} are skipped, as they are not rows of data", clip(&lines.join(", ")))),
+    }
+}
+
+/// Takes off a unit that all the values of a column have, as in `12.5 mm`.
+fn remove_unit(cells: &mut StringRecord, markers: Markers<'_>) {
+    let mut values = cells.iter().filter(|cell| !markers.matches(cell));
+    let Some(first) = values.next().filter(|cell| !numbers::is_number(cell) && !dates::is_date(cell, None))
+    else {
+        return;
+    };
+    let Some((_, unit)) = numbers::split_unit(first) else { return };
+    if values.all(|cell| numbers::split_unit(cell).is_some_and(|(_, other)| other == unit)) {
+        *cells = cells.iter().map(|cell| cell.strip_suffix(unit).unwrap_or(cell).trim_end()).collect();
     }
 }
 

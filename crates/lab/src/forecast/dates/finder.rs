@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use base::names::clip;
-use base::{Result, refuse};
+use base::{Error, Result, refuse};
 use csv::StringRecord;
 
 use super::columns::{self, Part, Parts};
@@ -18,7 +18,7 @@ const NO_DATES: &str = "none";
 /// This many cells show whether a column holds dates.
 const SAMPLE: usize = 20;
 const DATE_NAMES: [&str; 4] = ["date", "time", "datetime", "timestamp"];
-/// Numbers are taken for times only in a column whose name has one of these words.
+/// Words in the name of a column that make its numbers likely to be times.
 const TIME_WORDS: [&str; 17] = [
     "date",
     "time",
@@ -88,12 +88,16 @@ impl Finder<'_> {
         if let Some(column) = self.ordinary_dates() {
             return self.read(self.with_clock(vec![column]));
         }
-        let other = || self.quarters_or_weeks().or_else(|| self.dates_as_numbers()).or_else(|| self.parts());
+
         if search == Search::Full
-            && let Some(columns) = other().or_else(|| self.vague_dates())
+            && let Some(columns) = self.other_dates()
         {
             let names: Vec<&str> = columns.iter().map(|&at| self.sheet.names[at].as_str()).collect();
-            return Ok(Found { date_to_record: Some(names.join(",")), ..self.read(columns)? });
+            let names = names.join(",");
+            let found = self.read(columns).map_err(|error| {
+                Error::input(format!("{error}. If `{}` is not the date, add --date {NO_DATES}", clip(&names)))
+            })?;
+            return Ok(Found { date_to_record: Some(names), ..found });
         }
         Ok(self.undated())
     }
@@ -196,6 +200,15 @@ impl Finder<'_> {
         self.candidates().find(is_text).or_else(|| self.candidates().find(is_number))
     }
 
+    /// What [`Search::Full`] adds, the surest first.
+    fn other_dates(&self) -> Option<Vec<usize>> {
+        self.quarters_or_weeks()
+            .or_else(|| self.dates_as_numbers())
+            .or_else(|| self.parts())
+            .or_else(|| self.vague_dates())
+            .or_else(|| self.unmistakable_numbers())
+    }
+
     fn quarters_or_weeks(&self) -> Option<Vec<usize>> {
         let is_quarters = |cell: &str| format::is_quarter_or_week(cell) && format::is_date(cell, None);
         let mut columns = self.candidates().filter(|&at| mostly(self.cells(at), is_quarters));
@@ -224,6 +237,14 @@ impl Finder<'_> {
             .find(|columns| self.tell_rows_apart(columns))
     }
 
+    fn unmistakable_numbers(&self) -> Option<Vec<usize>> {
+        let is_dates = |&at: &usize| {
+            let values = numeric::values(self.cells(at));
+            Form::of(&values).is_some_and(|form| form.is_unmistakable(&values))
+        };
+        self.candidates().filter(|&at| self.is_numeric[at]).find(is_dates).map(|at| vec![at])
+    }
+
     fn part(&self, part: Part) -> Option<usize> {
         // A `day` of words is the day of the week.
         let may_be_text = matches!(part, Part::Quarter | Part::Month | Part::Week);
@@ -245,7 +266,9 @@ impl Finder<'_> {
             &[Year],
             &[Month, Day],
         ];
-        choices.into_iter().find_map(|choice| {
+        // Where each year has one row, a column such as `mm` or `q` is a measurement.
+        let is_annual = self.part(Year).is_some_and(|at| self.distinct_rows(&[at]) == self.sheet.lines.len());
+        choices.into_iter().filter(|&choice| !is_annual || choice == [Year]).find_map(|choice| {
             let columns: Vec<usize> = choice.iter().map(|&part| self.part(part)).collect::<Option<_>>()?;
             let columns = self.with_clock(columns);
             let parts = Parts::new(self.sheet, &columns);

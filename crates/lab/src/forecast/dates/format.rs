@@ -66,11 +66,34 @@ pub fn is_quarter_or_week(cell: &str) -> bool {
 }
 
 pub fn parse_as(cell: &str, layout: Layout) -> Option<Fields> {
-    // `%p` takes no points.
-    if let Some(start) = cell.strip_suffix(".m.").or(cell.strip_suffix(".M.")) {
-        return parse_as(&format!("{start}m"), layout);
+    Guesser::new(layout).parse(cell)
+}
+
+/// Parses the cells of a column in one layout. It guesses again only when a cell differs from the last in
+/// more than its digits.
+pub struct Guesser {
+    layout: Layout,
+    last_cell: String,
+    format: Option<String>,
+}
+
+impl Guesser {
+    pub fn new(layout: Layout) -> Self {
+        Self { layout, last_cell: String::new(), format: None }
     }
-    parse(cell, &guess(cell, layout)?)
+
+    pub fn parse(&mut self, cell: &str) -> Option<Fields> {
+        // `%p` takes no points.
+        if let Some(start) = cell.strip_suffix(".m.").or(cell.strip_suffix(".M.")) {
+            return self.parse(&format!("{start}m"));
+        }
+        let without_digits = |byte: u8| if byte.is_ascii_digit() { b'0' } else { byte };
+        if !cell.bytes().map(without_digits).eq(self.last_cell.bytes().map(without_digits)) {
+            cell.clone_into(&mut self.last_cell);
+            self.format = guess(cell, self.layout);
+        }
+        parse(cell, self.format.as_deref()?)
+    }
 }
 
 /// Parses as `strptime` does, and also takes `%q` for a quarter and 24:00 for the end of a day.

@@ -70,6 +70,18 @@ impl Form {
         }
     }
 
+    /// Whether the values could hardly be anything but dates, whatever their column is called.
+    pub fn is_unmistakable(self, values: &[f64]) -> bool {
+        const FEWEST_ROWS: usize = 20;
+        let even_steps = values.windows(3).filter(|three| three[1] - three[0] == three[2] - three[1]).count();
+        let is_regular = match self {
+            Self::Serial => false,
+            Self::Unix { .. } => 2 * even_steps > values.len(),
+            Self::Year | Self::Packed => self.is_likely(values),
+        };
+        is_regular && values.len() >= FEWEST_ROWS && disorder(values) == 0
+    }
+
     /// A cell as text that the reader of dates knows. One that is no number is left for that reader to refuse.
     pub fn spell(self, cell: &str) -> String {
         let Some(value) = numbers::parse_any(cell) else { return cell.to_owned() };

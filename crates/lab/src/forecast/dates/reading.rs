@@ -4,7 +4,7 @@ use base::names::clip;
 use base::{Error, Result, refuse};
 use csv::StringRecord;
 
-use super::format::{self, Fields, Layout, Year};
+use super::format::{self, Fields, Guesser, Layout, Year};
 use super::{Dates, Moment, Order, years};
 
 /// A reading is given up when it fails on more cells than this. One that fails on fewer may be the right
@@ -21,7 +21,10 @@ pub enum Rule<'a> {
 
 /// The dates, and a warning if their years had to be worked out.
 pub fn read(cells: &StringRecord, lines: &[u32], rule: Rule<'_>) -> Result<(Dates, Option<String>)> {
-    let in_layout = |layout| Reading::new(cells, Some(layout), |cell| format::parse_as(cell, layout));
+    let in_layout = |layout| {
+        let mut guesser = Guesser::new(layout);
+        Reading::new(cells, Some(layout), |cell| guesser.parse(cell))
+    };
     let begins_with_year = |cell: &str| cell.bytes().take_while(u8::is_ascii_digit).count() >= 4;
     let mut readings: Vec<Reading> = match rule {
         Rule::Format(given) => vec![Reading::new(cells, None, |cell| format::parse(cell, given))],
@@ -56,8 +59,7 @@ pub fn read(cells: &StringRecord, lines: &[u32], rule: Rule<'_>) -> Result<(Date
     }
     if !chosen.has_years && !chosen.is_mostly_in_order() {
         refuse!(
-            "the dates have no year and the rows are not in order, so their years cannot be told; \
-             add the years, or add --date none to take the rows as they come"
+            "the dates have no year and the rows are not in order, so their years cannot be told; add the years"
         );
     }
     let warning = chosen.warning();
@@ -72,7 +74,7 @@ fn prefer(readings: &mut Vec<Reading>, test: impl Fn(&Reading) -> bool) {
 }
 
 /// How many steps from one row to the next go against the direction of the rest, or nowhere.
-pub fn disorder(times: &[f64]) -> usize {
+pub(super) fn disorder(times: &[f64]) -> usize {
     let rises = times.windows(2).filter(|pair| pair[0] < pair[1]).count();
     let falls = times.windows(2).filter(|pair| pair[0] > pair[1]).count();
     times.len().saturating_sub(1) - rises.max(falls)
@@ -90,7 +92,11 @@ struct Reading {
 }
 
 impl Reading {
-    fn new(cells: &StringRecord, layout: Option<Layout>, parse: impl Fn(&str) -> Option<Fields>) -> Self {
+    fn new(
+        cells: &StringRecord,
+        layout: Option<Layout>,
+        mut parse: impl FnMut(&str) -> Option<Fields>,
+    ) -> Self {
         let mut rows = Vec::new();
         let mut fields = Vec::new();
         let mut unreadable = Vec::new();
