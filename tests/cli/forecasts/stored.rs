@@ -4,7 +4,7 @@ use jiff::ToSpan;
 use serde_json::{Value, json};
 
 use super::reading::{Run, TINY, case, dated, times, with_line};
-use crate::sandbox::{Sandbox, copy_in};
+use crate::sandbox::{Sandbox, copy_in, succeeded};
 
 #[test]
 fn markers_and_formats_are_kept_and_may_be_written_in_a_recipe() {
@@ -49,11 +49,22 @@ fn a_forecaster_is_known_however_its_keys_are_ordered_and_spaced() {
     }
 }
 
+/// Release 0.1.0 took this file's days for the months of 31 years, and so bred on a season that it lacks.
+#[test]
+fn a_run_that_misread_its_file_opens_and_resumes_on_the_right_dates() {
+    let sandbox = Sandbox::new();
+    copy_in(&sandbox, "tests/cases/series/released-runs", "old");
+    assert_eq!(sandbox.json("show old/excel-d-mmm")["history"].as_array().unwrap().len(), 3);
+    let output = sandbox.run("resume old/excel-d-mmm --generations 6", "");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("began on another reading"));
+    assert!(succeeded(output).contains("for --01-01"));
+}
+
 /// Release 0.1.0 bred these, without finding the dates, and with `--season` in rows.
 #[test]
 fn runs_that_were_bred_without_their_dates_forecast_and_resume_as_they_did() {
     let sandbox = Sandbox::new();
-    copy_in(&sandbox, "tests/cases/series/undated-runs", "old");
+    copy_in(&sandbox, "tests/cases/series/released-runs", "old");
     let expected: Value = serde_json::from_str(&sandbox.read("old/expected.json")).unwrap();
     for name in ["year-month-columns", "quarters"] {
         let applied = sandbox.json(&format!("forecast old/{name}/inputs/{name}.csv --with old/{name}"));

@@ -17,6 +17,8 @@ use super::series::Series;
 use super::{Data, Design, Forecaster, Report};
 use crate::contest::{Scores, in_parallel, stopped};
 use crate::files;
+use crate::run::{CHAMPION_FILE, store_of};
+use crate::saved::SavedPlayer;
 
 /// Lines are fitted, and champions picked, on at most this many rows, spread evenly.
 const MOST_ROWS: usize = 20_000;
@@ -36,17 +38,37 @@ fn thinned(rows: &[usize]) -> Vec<usize> {
     rows.iter().copied().step_by(rows.len().div_ceil(MOST_ROWS).max(1)).collect()
 }
 
+/// The design of a run's champion, if the same file and settings gave it other features than `fitted` has.
+/// Genomes know features by their place in the list, so the run can go on with no others.
+fn earlier_design(run: &Path, fitted: &Design, series: &Series) -> Option<Design> {
+    let stored = SavedPlayer::read(&run.join(CHAMPION_FILE)).ok()?.forecast?.design;
+    stored.check().ok()?;
+    let is_same_task = (&stored.columns[0], stored.lags, stored.horizon)
+        == (&fitted.columns[0], fitted.lags, fitted.horizon);
+    let has_other_features = stored.columns != fitted.columns || stored.width() != fitted.width();
+    let is_usable = || stored.view(series).is_ok_and(|view| view.has_enough_examples());
+    (is_same_task && has_other_features && is_usable()).then_some(stored)
+}
+
 impl DataContest {
     /// Fills in `data.date` where the recipe must name the columns that were found.
     pub fn new(data: &mut Data, is_scaled: bool, home: &Path) -> Result<Self> {
         let path = files::locate(home, &data.file).unwrap_or_else(|| home.join(&data.file));
-        let is_copy_in_run = data.file.starts_with("inputs/") && crate::run::store_of(home).is_ok();
+        let is_copy_in_run = data.file.starts_with("inputs/") && store_of(home).is_ok();
         let search = if is_copy_in_run { Search::Plain } else { Search::Full };
-        let series = Series::for_breeding(&path, data, search)?;
+        let mut series = Series::for_breeding(&path, data, search)?;
         if series.date_to_record.is_some() {
             data.date.clone_from(&series.date_to_record);
         }
-        let design = Design::fit(&series, data, is_scaled).map_err(|error| error.at(path.display()))?;
+        let mut design = Design::fit(&series, data, is_scaled).map_err(|error| error.at(path.display()))?;
+        if is_copy_in_run && let Some(earlier) = earlier_design(home, &design, &series) {
+            design = earlier;
+            series.warnings.push(
+                "this run began on another reading of its file, and keeps the features that it had then. \
+                 Start a new run to breed on this reading"
+                    .to_owned(),
+            );
+        }
         let view = design.view(&series)?;
         let training_rows = view.examples(series.training());
         let [training, validation] = [&training_rows, &view.examples(series.validation())]
@@ -64,8 +86,11 @@ impl DataContest {
 
     pub fn warnings(&self) -> Vec<String> {
         let used: HashSet<&String> = self.design.columns.iter().collect();
-        let unused =
-            self.series.columns.iter().filter(|column| !column.is_date && !used.contains(&column.name));
+        let unused = self
+            .series
+            .columns
+            .iter()
+            .filter(|column| column.values[0].is_nan() && !used.contains(&column.name));
         let unused = unused.map(|column| {
             format!("`{}` is set aside, because its values begin too late", base::names::clip(&column.name))
         });

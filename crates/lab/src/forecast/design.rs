@@ -85,18 +85,14 @@ impl Design {
             scaling: Vec::new(),
         };
         let view = design.view(series)?;
-        let rows = view.examples(training);
-        if [&rows, &view.examples(series.validation()), &view.examples(series.test())]
-            .iter()
-            .any(|rows| rows.len() < 4)
-        {
+        if !view.has_enough_examples() {
             refuse!(
                 "there are too few rows with a value of the target in one of the first three fifths, the fourth and the last"
             );
         }
         if is_scaled {
             let (mut moments, mut features) = (vec![Moments::default(); design.width()], Vec::new());
-            for row in rows {
+            for row in view.examples(training) {
                 view.features(row, &mut features);
                 moments.iter_mut().zip(features.drain(..)).for_each(|(moments, value)| moments.add(value));
             }
@@ -218,6 +214,11 @@ impl View<'_> {
     /// The rows that can be scored.
     pub fn examples(&self, rows: std::ops::Range<usize>) -> Vec<usize> {
         rows.filter(|&row| row >= self.first && !self.series.actual[row].is_nan()).collect()
+    }
+
+    pub fn has_enough_examples(&self) -> bool {
+        let parts = [self.series.training(), self.series.validation(), self.series.test()];
+        parts.into_iter().all(|rows| self.examples(rows).len() >= 4)
     }
 
     fn time(&self, row: usize) -> f64 {

@@ -39,6 +39,9 @@ const TIME_WORDS: [&str; 17] = [
     "day",
 ];
 
+/// Other names of a column that counts time.
+const COUNT_NAMES: [&str; 5] = ["seconds", "minutes", "hours", "elapsed", "step"];
+
 /// How far to look when no column is named.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Search {
@@ -144,8 +147,10 @@ impl Finder<'_> {
 
     /// A count such as `time` that runs one way still shows which row is the oldest. It remains an input.
     fn undated(&self) -> Found {
-        let is_time =
-            |&at: &usize| self.is_numeric[at] && TIME_WORDS.contains(&self.sheet.names[at].as_str());
+        let is_time = |&at: &usize| {
+            let name = self.sheet.names[at].as_str();
+            self.is_numeric[at] && (TIME_WORDS.contains(&name) || COUNT_NAMES.contains(&name))
+        };
         for column in self.candidates().filter(is_time) {
             if let Some(counts) = self.counts(column).ok().filter(|counts| disorder(counts) == 0) {
                 let warning = format!(
