@@ -6,7 +6,7 @@ use std::sync::Arc;
 use base::text::table;
 use base::{Cancel, Result, Stream};
 use lab::cluster::{Address, Link, node_name};
-use lab::files;
+use lab::outputs;
 use lab::run::{Archive, compare};
 use serde_json::json;
 
@@ -35,7 +35,7 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let mut archive = Archive::open(&context.registry, &args.dir)?;
-    files::check_output(&args.out)?;
+    outputs::check(&args.out)?;
     let mut latest =
         BTreeMap::from([("this run's champion".to_owned(), Arc::new(archive.champion_at(u64::MAX)?))]);
     let names: BTreeMap<String, String> =
@@ -54,7 +54,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     setup.recipe.migration.games = args.games.unwrap_or(2 * setup.recipe.validation.games);
     let (scores, _) = compare(setup, &entrants, &[], Stream::new(1).purpose("best"), Cancel::never())?;
     let order = evolve::selection::ranking(&scores);
-    files::write_named(&args.out, setup.saved(&entrants[order[0]]).into_json().as_bytes())?;
+    outputs::write(&args.out, setup.saved(&entrants[order[0]]).into_json().as_bytes())?;
 
     let rows: Vec<_> =
         order.iter().map(|&at| vec![origins[at].clone(), format!("{:.3}", scores[at])]).collect();

@@ -5,7 +5,7 @@ use base::text::grouped;
 use base::{Error, Result, names, refuse};
 use lab::export::{self, Language, Request};
 use lab::forecast::Forecaster;
-use lab::{files, players};
+use lab::{files, outputs, players};
 use serde_json::json;
 
 use super::Context;
@@ -74,7 +74,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         output::note(&format!("{} bytes", grouped(bytes)));
         return context.report(&json!({"bytes": bytes, "code": code}), &code);
     };
-    files::write_named(path, code.as_bytes())?;
+    outputs::write(path, code.as_bytes())?;
     context.report(
         &json!({"bytes": bytes, "file": path.to_string_lossy()}),
         &format!("Wrote {} bytes to {}\n", grouped(bytes), path.display()),

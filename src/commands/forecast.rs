@@ -2,9 +2,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use base::{Result, refuse, settings};
-use lab::files;
 use lab::forecast::{self, Data, Forecaster};
 use lab::recipe::Source;
+use lab::{files, outputs};
 use serde_json::json;
 
 use super::Context;
@@ -90,7 +90,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let data: Data = settings::decode(flags.collect())?;
     let (report, warnings) = forecaster.apply(&args.csv, &data)?;
     warnings.iter().for_each(|warning| output::warn(warning));
-    args.chart.map(|path| files::write_named(&path, report.chart.as_bytes())).transpose()?;
+    args.chart.map(|path| outputs::write(&path, report.chart.as_bytes())).transpose()?;
     let errors = report
         .test
         .as_ref()

@@ -10,8 +10,8 @@ use arena::stats::sprt::{self, Sprt};
 use arena::{Arena, Conditions, Fixture, GameResult, Openings, stats};
 use base::text::{counted, grouped};
 use base::{Result, Stream, refuse, within};
-use lab::files;
 use lab::players::Contestant;
+use lab::{files, outputs};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -195,7 +195,7 @@ impl<'a> Recorder<'a> {
         if is_sgf {
             games::sgf::check_game(arena.description())?;
         }
-        Ok(Self { path, file: files::create_named(path)?, is_sgf, games: 0 })
+        Ok(Self { path, file: outputs::create(path)?, is_sgf, games: 0 })
     }
 
     fn write(&mut self, arena: &dyn Arena, game: &GameResult, [a, b]: [&str; 2]) -> Result<()> {

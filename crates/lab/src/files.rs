@@ -23,6 +23,12 @@ pub fn note_input(path: &Path) {
     }
 }
 
+/// Whether this process has read a file, under any name.
+pub fn is_input(file: &Path) -> bool {
+    let inputs = INPUTS.lock().unwrap_or_else(PoisonError::into_inner);
+    inputs.iter().any(|input| same_file::is_same_file(input, file).unwrap_or(false))
+}
+
 /// Reads a file that the user named, of at most `limit` bytes.
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     note_input(path);
@@ -105,37 +111,6 @@ pub fn write_beside_others(name: impl Fn(u32) -> PathBuf, bytes: &[u8]) -> Resul
     let is_free = |path: &PathBuf| fs::read(path).ok().is_none_or(|there| there == bytes);
     let path = (1..).map(name).find(is_free).unwrap_or_default();
     write(&path, bytes).map(|()| path)
-}
-
-/// Refuses an output that would replace an input of this command, under any name, or a part of any run.
-pub fn check_output(path: &Path) -> Result<()> {
-    let Some(target) = path.canonicalize().ok().filter(|target| target.is_file()) else { return Ok(()) };
-    if crate::run::is_part_of_a_run(&target) {
-        refuse!("{} is part of a run, and would be lost; choose another name for the output", path.display());
-    }
-    let is_target = |input: &PathBuf| same_file::is_same_file(input, &target).unwrap_or(false);
-    if INPUTS.lock().unwrap_or_else(PoisonError::into_inner).iter().any(is_target) {
-        refuse!(
-            "{} is an input of this command, and would be lost; choose another name for the output",
-            path.display()
-        );
-    }
-    Ok(())
-}
-
-/// Opens a path that the user named, for an output that is written bit by bit.
-pub fn create_named(path: &Path) -> Result<File> {
-    check_output(path)?;
-    File::create(path).map_err(|error| cannot_write(path, error))
-}
-
-/// Writes to a path that the user named. A pipe, a device or a link is written through, not replaced.
-pub fn write_named(path: &Path, bytes: &[u8]) -> Result<()> {
-    check_output(path)?;
-    match fs::symlink_metadata(path) {
-        Ok(entry) if !entry.is_file() => fs::write(path, bytes).map_err(|error| cannot_write(path, error)),
-        _ => write(path, bytes),
-    }
 }
 
 pub fn cannot_write(path: &Path, error: impl std::fmt::Display) -> Error {

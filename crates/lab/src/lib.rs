@@ -14,6 +14,7 @@ pub mod forecast;
 pub mod gtp;
 pub mod levels;
 pub mod openings;
+pub mod outputs;
 pub mod players;
 mod profile;
 pub mod rating;

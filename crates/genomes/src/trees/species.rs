@@ -1,5 +1,6 @@
 //! Growing, crossing and mutating trees.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use base::{Error, Result, Rng, settings, within};
@@ -108,8 +109,16 @@ pub fn build(blueprint: Blueprint<'_>) -> Result<Box<dyn Species>> {
 }
 
 fn read_primitives(names: &[String], game: &Description) -> Result<Primitives> {
-    let read = |(index, name): (usize, &String)| {
-        syntax::primitive(name, game).map_err(|error| error.under(&index.to_string()))
+    // A forecast may have 100,000 features, too many to search for each name.
+    let terminals = syntax::terminal_names(game);
+    let functions = FUNCTIONS.iter().map(|&(name, function)| (name.to_owned(), function));
+    let mut by_name = HashMap::new();
+    for (name, node) in functions.chain(terminals.into_iter().zip((0..).map(Node::Feature))) {
+        by_name.entry(name.to_ascii_lowercase()).or_insert(node);
+    }
+    let read = |(index, name): (usize, &String)| match by_name.get(&name.to_ascii_lowercase()) {
+        Some(&node) => Ok(node),
+        None => syntax::primitive(name, game).map_err(|error| error.under(&index.to_string())),
     };
     let (terminals, functions): (Vec<Node>, _) = names
         .iter()

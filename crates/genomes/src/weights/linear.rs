@@ -1,5 +1,6 @@
 //! The finished player: integer weights, and the evaluator that sums them.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use arena::ranker::{Ranker, Squares};
@@ -26,7 +27,13 @@ pub enum Over {
 impl Over {
     /// The named features. With no names, the cells, or where there are none all the features.
     pub(super) fn from_names(names: &[String], game: &Description) -> Result<Self> {
-        let find = |name: &String| names::find("feature", name, &game.feature_names());
+        let known = game.feature_names();
+        // A forecast may have 100,000 features, too many to search for each name.
+        let by_name: HashMap<&str, usize> = known.iter().copied().zip(0..).collect();
+        let find = |name: &String| match by_name.get(name.as_str()) {
+            Some(&feature) => Ok(feature),
+            None => names::find("feature", name, &known),
+        };
         let features =
             names.iter().map(find).collect::<Result<Vec<_>>>().map_err(|error| error.under("features"))?;
         Ok(match (features.is_empty(), game.cells.is_empty()) {

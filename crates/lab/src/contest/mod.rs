@@ -66,11 +66,6 @@ fn need_rivals(roster: &Roster<'_>) -> Result<()> {
     Ok(())
 }
 
-/// The error with which work is abandoned when a run stops.
-pub fn stopped() -> Error {
-    Error::fault("stopped")
-}
-
 pub struct Scores {
     /// For each candidate. Higher is better.
     pub fitness: Vec<f64>,

@@ -10,7 +10,7 @@ use base::text::{grouped, table};
 use serde::Serialize;
 
 use super::{Plan, Trial, chart};
-use crate::files;
+use crate::{files, outputs};
 
 const SIGNIFICANCE: f64 = 0.05;
 
@@ -103,10 +103,10 @@ impl Report {
         }
         let (csv, svg) = (out.join("results.csv"), out.join("curves.svg"));
         std::fs::create_dir_all(out).map_err(|error| files::cannot_write(out, error))?;
-        files::write_named(&csv, tidy_csv(plan, trials).as_bytes())?;
+        outputs::write(&csv, tidy_csv(plan, trials).as_bytes())?;
         let curves: Vec<_> =
             (0..plan.arms.len()).map(|arm| done(arm).map(|run| &run.curve[..]).collect()).collect();
-        files::write_named(&svg, chart::learning_curves(plan, &curves).as_bytes())?;
+        outputs::write(&svg, chart::learning_curves(plan, &curves).as_bytes())?;
         Ok(Self {
             games: plan.games,
             arms: arms.collect(),

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use arena::stats::Estimate;
-use base::{Result, Stream};
+use base::{Cancel, Result, Stream};
 use games::Description;
 use genomes::Model;
 
@@ -15,7 +15,7 @@ use super::forecaster::{Examples, Fitting, Line};
 use super::report::skill;
 use super::series::Series;
 use super::{Data, Design, Forecaster, Report};
-use crate::contest::{Scores, in_parallel, stopped};
+use crate::contest::{Scores, in_parallel};
 use crate::files;
 use crate::run::{CHAMPION_FILE, store_of};
 use crate::saved::SavedPlayer;
@@ -107,7 +107,7 @@ impl DataContest {
         count: usize,
         express: &(dyn Fn(usize) -> Arc<dyn Model> + Sync),
         stream: Stream,
-        is_stopped: &(dyn Fn() -> bool + Sync),
+        cancel: &Cancel,
     ) -> Result<Scores> {
         let mut rng = stream.rng();
         let drawn = (self.training_rows.len() > self.sample).then(|| {
@@ -119,9 +119,7 @@ impl DataContest {
         let examples @ Examples { changes, .. } = drawn.as_ref().unwrap_or(&self.training);
         let baseline = Line::default().mean_square_error(changes, changes).max(f64::MIN_POSITIVE);
         let fitness = in_parallel(count, |index| {
-            if is_stopped() {
-                return Err(stopped());
-            }
+            cancel.check()?;
             let outputs = examples.outputs(express(index));
             Ok(1.0 - Line::fit(&outputs, changes).mean_square_error(&outputs, changes) / baseline)
         })?;

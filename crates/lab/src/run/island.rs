@@ -112,7 +112,7 @@ impl Island {
                 candidates.len(),
                 &|index| setup.species.express(&candidates[index].genes),
                 stream,
-                &|| cancel.is_cancelled(),
+                cancel,
             ),
         }?;
         if training.pool_identical {
