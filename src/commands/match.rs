@@ -16,6 +16,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::{Context, faults, games_count};
+use crate::output;
 
 /// Play two players against each other
 ///
@@ -184,7 +185,8 @@ fn describe(report: &Report, contestants: &[Contestant; 2]) -> String {
 /// Writes games in the form that `replay` reads. Each is one write, so that a stopped match leaves whole games.
 struct Recorder<'a> {
     path: &'a Path,
-    file: File,
+    /// Made at the first game, so that a match that cannot begin leaves an earlier file alone.
+    file: Option<File>,
     is_sgf: bool,
     games: u64,
 }
@@ -195,7 +197,14 @@ impl<'a> Recorder<'a> {
         if is_sgf {
             games::sgf::check_game(arena.description())?;
         }
-        Ok(Self { path, file: outputs::create(path)?, is_sgf, games: 0 })
+        if ["pgn", "ggf"].contains(&files::extension(path).as_str()) {
+            output::warn(&format!(
+                "{} will hold the plain record; SGF is the only other format that is written",
+                path.display()
+            ));
+        }
+        outputs::check(path)?;
+        Ok(Self { path, file: None, is_sgf, games: 0 })
     }
 
     fn write(&mut self, arena: &dyn Arena, game: &GameResult, [a, b]: [&str; 2]) -> Result<()> {
@@ -209,6 +218,10 @@ impl<'a> Recorder<'a> {
         } else {
             games::record::write(&*position, self.games, &names)?
         };
-        self.file.write_all(text.as_bytes()).map_err(|error| files::cannot_write(self.path, error))
+        let file = match &mut self.file {
+            Some(file) => file,
+            unmade => unmade.insert(outputs::create(self.path)?),
+        };
+        file.write_all(text.as_bytes()).map_err(|error| files::cannot_write(self.path, error))
     }
 }

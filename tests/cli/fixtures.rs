@@ -4,11 +4,16 @@ use crate::sandbox::{Sandbox, copy_in};
 
 #[test]
 fn every_stored_run_opens_plays_and_resumes() {
+    ["v1", "v2"].into_iter().for_each(check_runs);
+}
+
+fn check_runs(version: &str) {
     let sandbox = Sandbox::new();
-    copy_in(&sandbox, "tests/fixtures/v1", "v1");
-    let expected: serde_json::Value = serde_json::from_str(&sandbox.read("v1/expected.json")).unwrap();
+    copy_in(&sandbox, &format!("tests/fixtures/{version}"), version);
+    let expected: serde_json::Value =
+        serde_json::from_str(&sandbox.read(&format!("{version}/expected.json"))).unwrap();
     for (name, expected) in expected.as_object().unwrap() {
-        let run = format!("v1/{name}");
+        let run = format!("{version}/{name}");
         let shown = sandbox.json(&format!("show {run}"));
         assert_eq!(
             (&shown["kind"], shown["history"].as_array().unwrap().len()),
@@ -26,7 +31,9 @@ fn every_stored_run_opens_plays_and_resumes() {
                 sandbox.json(&format!("forecast {run}/inputs/series.csv --with {run}"))["next"]
             ),
         }
-        assert_eq!(sandbox.json(&format!("resume {run} --generations 7"))["generations"], 7, "{name}");
+        let resumed = sandbox.run(&format!("resume {run} --generations 7"), "");
+        assert!(!String::from_utf8_lossy(&resumed.stderr).contains("is kept in"), "{name} passes for edited");
+        assert!(crate::sandbox::succeeded(resumed).starts_with("7 generations"), "{name}");
         sandbox.text(&format!("evolve {run}/recipe.toml --out again-{name}"));
         assert!(
             sandbox.read(&format!("{run}/champion.json"))
@@ -34,4 +41,13 @@ fn every_stored_run_opens_plays_and_resumes() {
             "{name}"
         );
     }
+}
+
+#[test]
+fn a_run_whose_recipe_was_changed_opens_and_resumes() {
+    let sandbox = Sandbox::new();
+    copy_in(&sandbox, "tests/fixtures/v2/amended", "run");
+    assert_eq!(sandbox.json("show run")["amendments"][0]["settings"][0], "optimiser.population=30");
+    let output = sandbox.run("resume run --generations 7", "");
+    assert!(output.status.success() && !String::from_utf8(output.stderr).unwrap().contains("warning"));
 }

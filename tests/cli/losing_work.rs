@@ -41,6 +41,7 @@ fn no_output_replaces_an_input_or_a_part_of_a_run() {
         sandbox.text("export run -o player.c");
         sandbox.text("export run -o run/player.c");
     }
+    sandbox.fails(1, "match othello swh gtp:no-such-engine --record player.c.new", &["cannot start"]);
     assert_eq!(sandbox.read("player.c.new"), "mine");
 }
 
@@ -73,9 +74,11 @@ fn a_store_that_is_behind_its_folder_gets_a_warning_and_the_champion_is_kept() {
 fn an_edited_recipe_is_kept_and_the_warning_names_the_mend() {
     let sandbox = with_run("");
     assert!(!String::from_utf8(sandbox.run("resume run", "").stderr).unwrap().contains("warning"));
+    // A refused command must not leave the store looking as if it had lost its log.
+    sandbox.refuses("resume run --set nonsense=1", &["nonsense"]);
     let edits = [
-        ("population = 8", "population = 9", "(optimiser.population)", "edited"),
-        ("generations = 2", "generations = 50", "(budget.generations)", "edited-2"),
+        ("generations = 2", "generations = 50", "(budget.generations)", "edited"),
+        ("population = 8", "population = 9", "(optimiser.population)", "edited-2"),
         ("[budget]", "# my note\n[budget]", "edited, but", "edited-3"),
         ("[budget]", "[budget", "edited, but", "edited-4"),
     ];
@@ -85,6 +88,10 @@ fn an_edited_recipe_is_kept_and_the_warning_names_the_mend() {
         sandbox.fails(0, "resume run", &[phrase, "--set KEY=VALUE"]);
         assert_eq!(sandbox.read(&format!("run/recipe.{copy}.toml")), edited);
     }
+    let deeper = sandbox.read("run/champion.json").replace("\"depth\": 1", "\"depth\": 3");
+    sandbox.write("run/champion.json", &deeper);
+    sandbox.fails(0, "resume run", &["champion.json has been edited"]);
+    assert_eq!(sandbox.read("run/champion.edited.json"), deeper);
 }
 
 #[test]
@@ -116,7 +123,7 @@ fn resume_changes_settings_and_records_that() {
         ("genome.symmetric=false", "shape cannot change"),
         ("start=swh", "cannot change"),
         ("migration.islands=2", "islands cannot change"),
-        ("genome.variation.limit=0.001", "limit"),
+        ("genome.variation={limit=0.01,spread=0.01,step=0.01}", "rule out"),
         ("optimiser.sigm=1", "Did you mean `sigma`?"),
     ] {
         sandbox.refuses(&format!("resume run --set {setting}"), &[phrase]);

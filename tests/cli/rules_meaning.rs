@@ -110,6 +110,22 @@ fn playing_on_a_copy_equals_playing_in_place_in_every_style() {
             "s.x[if s.side == RED then 1 else 2] += m s.side = if s.side == RED then BLUE else RED",
             "s.x[seat]",
         ],
+        // One that the first state holds too, and that only one position offers.
+        [
+            "local JUMP = {}",
+            "s.p, s.prize = { { x = 0 }, { x = 0 } }, JUMP",
+            "return { 1, if s.n == 3 and s.p[1].x == 4 then JUMP else 2 }",
+            "s.p[s.seat].x += if m == JUMP then 2 else m",
+            X,
+        ],
+        // Moves that are made on first use, and kept.
+        [
+            "local kept = {} local function move(n) kept[n] = kept[n] or {} return kept[n] end",
+            PIECES,
+            "return { move(1), move(2) }",
+            "s.p[s.seat].x += if m == move(2) then 2 else 1",
+            X,
+        ],
         // A template for the first state, alone and beside such a constant.
         ["local ZEROS = { { x = 0 }, { x = 0 } }", "s.p = ZEROS", STEPS, ADVANCE, X],
         [
@@ -221,6 +237,22 @@ fn the_second_seats_view_is_checked_against_the_first_seats_moves() {
     }
     let undeclared = check("");
     assert!(undeclared["ok"] == true && undeclared["warnings"][0].as_str().unwrap().contains(mend));
+    // Rules that keep the board twice cannot be set up from outside.
+    let twice = rules
+        .replace("board = board, seat", "board = board, own = table.clone(board), seat")
+        .replace("= state.board, state.seat", "= state.own, state.seat")
+        .replace(
+            "state.board[move[1]], state.board[to] = 0, seat",
+            "state.own[move[1]], state.own[to] = 0, seat state.board = table.clone(state.own)",
+        );
+    sandbox.write(
+        "twice.luau",
+        twice.replace(
+            "symmetries = { \"left-right\" }, second_seat_sees = \"top-bottom\"",
+            "second_seat_sees = 'left-right'",
+        ),
+    );
+    assert!(String::from_utf8(sandbox.run("check twice.luau", "").stdout).unwrap().contains(mend));
     for game in ["othello", "connect4", "tictactoe", "kalah", "nim", "go,size=5"] {
         assert_eq!(sandbox.json(&format!("check {game} --games 20")), json!({"ok": true, "problems": []}));
     }

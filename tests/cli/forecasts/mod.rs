@@ -155,3 +155,15 @@ fn bad_tables_name_the_cause_and_the_line() {
         forecast(format!("date,n\n{monthly}"), &format!("--target n --dates day-first {BRIEF}"));
     assert_eq!(result["next_at"], "2010-01-01");
 }
+
+#[test]
+fn totals_are_known_by_their_sums_and_uneven_steps_get_a_warning() {
+    let date = |row: usize| format!("{}-{:02}-{:02}", 2015 + row / 24, row / 2 % 12 + 1, 1 + row % 2 * 14);
+    let rows: String = (0..60).map(|row| format!("{},{}\n", date(row), 99 + row % 3)).collect();
+    for totals in ["Summe,6000\n", ",6000\n", "Total,6000\nAverage,100\n"] {
+        let (result, _, warnings) =
+            forecast(format!("date,v\n{rows}{totals}"), &format!("--target v {BRIEF}"));
+        assert_eq!(result["rows"], 60);
+        assert!(warnings.contains(" 62") && warnings.contains("unevenly spaced"), "{warnings}");
+    }
+}

@@ -1,18 +1,21 @@
 //! The same moves must give the same positions: on a copy or in place, and whatever the rules were asked meanwhile.
 
-use base::{Error, Result};
+use base::{Error, Result, Rng};
 
 use super::{MOST_PLIES, rng};
-use crate::conformance::{after, any_move, children};
-use crate::{Game, Turn, fingerprint};
+use crate::conformance::{after, any_move};
+use crate::{Game, Move, Turn, fingerprint};
 
 pub const NOT_REPEATABLE: &str = "the same moves led to a different position or move list. The rules seem to depend on \
     hidden global state: keep everything that changes in the state, and change it only in `play` and `roll`";
 pub const TABLE_KEYS: &str = "A loop over a table whose keys are tables or functions goes in the order of their addresses, \
     which differs each time. Use numbers or strings as keys, or loop over a list";
 pub const COPY_DIFFERS: &str = "a move on a copy of a position changed the original, or led elsewhere than it does in \
-    place. Something that changes is shared between copies, such as what a function in the state has captured: keep it \
-    as plain data in the state";
+    place. Copies share what a function in the state has captured, so keep what changes as plain data. They do not \
+    share a table that was made during a game, so make constants as the file loads";
+
+/// How many other moves are tried on copies of each position.
+const OTHER_MOVES: usize = 3;
 
 /// All that can be told of a position.
 type Mark = (u64, Option<u64>, Turn);
@@ -43,7 +46,7 @@ pub fn check<G: Game>(game: &G, games: u64) -> Result<()> {
             return Err(blame(&message, &expected[..ply]));
         }
         if let Some(ply) = parting(trace(game, trial as u64, true)?) {
-            // Trying every move asks far more of the rules, which is what brings some global state to light.
+            // Trying other moves asks more of the rules, which is what brings some global state to light.
             let is_repeatable = parting(trace(game, trial as u64, false)?).is_none();
             return Err(blame(if is_repeatable { COPY_DIFFERS } else { NOT_REPEATABLE }, &expected[..ply]));
         }
@@ -56,9 +59,10 @@ fn blame(message: &str, steps: &[(Mark, String)]) -> Error {
     Error::fault(message).at(after(&names))
 }
 
-/// Plays one random game. With `on_copies` every move is tried on a copy, and the game goes on from one of those.
+/// Plays one random game. With `on_copies`, no move is made in place.
 fn trace<G: Game>(game: &G, trial: u64, on_copies: bool) -> Result<Trace> {
     let (mut state, mut rng, mut steps) = (game.start(), rng(trial), Trace::new());
+    let mut others = rng.clone();
     while game.turn(&state) != Turn::Over && steps.len() < game.description().ply_cap.min(MOST_PLIES) {
         let key = game.key(&state);
         let chosen = any_move(game, &state, &mut rng);
@@ -72,20 +76,10 @@ fn trace<G: Game>(game: &G, trial: u64, on_copies: bool) -> Result<Trace> {
         }
         if on_copies {
             game.start();
-            let mut copies = children(game, &state);
-            let marks: Vec<Mark> = copies.iter().map(|(_, copy)| mark(game, copy)).collect();
-            // A move that was used up by being played shows when it is played again.
-            let again = children(game, &state);
-            let is_same =
-                |((_, copy), mark_before): (&(_, G::State), &Mark)| mark(game, copy) == *mark_before;
-            let is_intact = (mark(game, &state), game.move_name(&state, chosen)) == step
-                && copies.iter().zip(&marks).all(is_same)
-                && again.iter().zip(&marks).all(is_same);
+            let copy = play_on_copies(game, &state, chosen, &mut others);
+            let is_intact = (mark(game, &state), game.move_name(&state, chosen)) == step;
             game.take_fault()?;
-            match copies.iter().position(|&(tried, _)| tried == chosen) {
-                Some(index) if is_intact => state = copies.swap_remove(index).1,
-                _ => return Err(blame(COPY_DIFFERS, &steps)),
-            }
+            state = copy.filter(|_| is_intact).ok_or_else(|| blame(COPY_DIFFERS, &steps))?;
         } else {
             game.play(&mut state, chosen);
         }
@@ -93,4 +87,20 @@ fn trace<G: Game>(game: &G, trial: u64, on_copies: bool) -> Result<Trace> {
     }
     steps.push((mark(game, &state), String::new()));
     game.take_fault().map(|()| steps)
+}
+
+/// The position after `chosen`, played on a copy among other moves on other copies. Nothing if they disturb it.
+fn play_on_copies<G: Game>(game: &G, state: &G::State, chosen: Move, rng: &mut Rng) -> Option<G::State> {
+    let after = |chosen: Move| {
+        let mut copy = state.clone();
+        game.play(&mut copy, chosen);
+        copy
+    };
+    let first = after(chosen);
+    let expected = mark(game, &first);
+    for _ in 0..OTHER_MOVES {
+        game.scores(&after(any_move(game, state, rng)));
+    }
+    // A move that was used up by being played shows when it is played again.
+    (mark(game, &after(chosen)) == expected && mark(game, &first) == expected).then_some(first)
 }

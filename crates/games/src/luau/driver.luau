@@ -2,7 +2,7 @@
 -- Calls a game's rules on playbreed's behalf. Each entry does a whole step, since calls from Rust are dear.
 local rules: any, seats: number, states: any = ...
 
-local copy, carry_over = states.copy, states.carry_over
+local copy = states.copy
 local OVER, DICE = -1, 0
 
 local function fail(message: string, ...: any)
@@ -63,12 +63,18 @@ function driver.moves(state: any, is_dice: boolean): (any, number, any)
 	return list, #list, if is_dice then weights else nil
 end
 
+-- Rules that make each move's table once and keep it can tell it from a copy, so they are asked for it again.
+local keeps_its_moves, checks_left = false, 64
+
 function driver.play(state: any, list: any, index: number, is_dice: boolean, is_shared: boolean): (any, number)
 	local next_state, move = state, list[index]
 	if is_shared then
-		next_state = copy(state)
-		move = carry_over(move)
-		if move == nil then
+		next_state, move = copy(state, move)
+		if not rawequal(move, list[index]) and checks_left > 0 then
+			checks_left -= 1
+			keeps_its_moves = keeps_its_moves or rawequal(driver.moves(next_state, is_dice)[index], list[index])
+		end
+		if move == nil or keeps_its_moves then
 			move = driver.moves(next_state, is_dice)[index]
 		end
 	end

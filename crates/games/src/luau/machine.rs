@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 
 use base::{Error, Options, Result};
-use mlua::{Function, Lua, Table, Value, ffi};
+use mlua::{Function, Table, Value};
 
 use super::declaration::{self, Declaration};
 use super::sandbox::{Loading, Sandbox};
-use super::survey;
+use super::{native, survey};
 
 /// The rules of a machine whose own did not load. They are never called.
 const STAND_IN: &str = "return { start = print, turn = print, moves = print, play = print, scores = print }";
@@ -71,10 +71,9 @@ impl Machine {
             lua.globals().metatable().map_or(Ok(lua.globals()), |proxy| proxy.get("__index"))?;
         let chunk =
             |text| lua.load(text).set_name("=playbreed").set_environment(library.clone()).into_function();
-        let states: Table = sandbox.call(
-            &chunk(include_str!("state.luau"))?,
-            (&rules, lua.globals(), lua.create_function(upvalues)?),
-        )?;
+        let (upvalues, copy) = native::functions(lua)?;
+        let states: Table =
+            sandbox.call(&chunk(include_str!("state.luau"))?, (&rules, lua.globals(), upvalues, copy))?;
         let driver: Table = sandbox.call(&chunk(include_str!("driver.luau"))?, (rules, seats, &states))?;
         Ok(Self {
             start: driver.get("start")?,
@@ -110,23 +109,5 @@ impl Machine {
     /// Equal for equal states, on every machine.
     pub fn hash(spelled: &mlua::LuaString) -> u64 {
         spelled.as_bytes().iter().map(|&byte| byte.into()).fold(0, base::mix)
-    }
-}
-
-/// The values that a function of the rules has captured. Luau's library has no way to ask.
-#[allow(unsafe_code)]
-fn upvalues(lua: &Lua, function: Function) -> mlua::Result<Table> {
-    // SAFETY: the function is the only value on the stack, and `exec_raw` leaves room for the two more that are there
-    // at once. Functions written in Rust or C are left alone, since what they capture is private to them.
-    unsafe {
-        lua.exec_raw(function, |state| {
-            ffi::lua_createtable(state, 0, 0);
-            let mut number = 1;
-            while ffi::lua_iscfunction(state, 1) == 0 && !ffi::lua_getupvalue(state, 1, number).is_null() {
-                ffi::lua_rawseti(state, 2, number.into());
-                number += 1;
-            }
-            ffi::lua_remove(state, 1);
-        })
     }
 }

@@ -5,6 +5,7 @@
 mod declaration;
 mod layout;
 mod machine;
+mod native;
 mod sandbox;
 mod survey;
 

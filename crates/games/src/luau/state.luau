@@ -3,10 +3,7 @@
 --
 -- A state is a graph and not a tree: it may hold one table twice, or in a circle, and moves may hold its tables.
 -- It may also hold constants, the tables that the file built as it loaded, which the rules can compare it with.
-local rules: any, globals: any, upvalues: (any) -> { any } = ...
-
--- `table.unpack` has a limit.
-local LONGEST_UNPACKED = 4000
+local rules: any, globals: any, upvalues: any, copy: any = ...
 
 local function is_reference(value: any): boolean
 	return type(value) == "table" or type(value) == "function"
@@ -24,14 +21,14 @@ end
 
 local states = { has_met_table_keys = false, starts_with_closures = false }
 
--- Each constant table and function has a number that is the same on every machine, or else 0.
-local constants: { [any]: number } = {}
-do
-	local queue, unordered, is_ordered = {}, {}, true
+-- Every table and function that the rules can reach without calling anything, and without going through `barred`.
+-- Each has a number that is the same on every machine, or else 0.
+local function reach(barred: any): { [any]: number }
+	local found, queue, unordered, is_ordered = {}, {}, {}, true
 	local function add(value: any)
-		if is_reference(value) and not constants[value] then
+		if is_reference(value) and not found[value] and not rawequal(value, barred) then
 			table.insert(queue, value)
-			constants[value] = if is_ordered then #queue else 0
+			found[value] = if is_ordered then #queue else 0
 		end
 	end
 	local function add_contents(value: any)
@@ -60,7 +57,10 @@ do
 			add_contents(value)
 		end
 	end
+	return found
 end
+
+local constants = reach(nil)
 
 -- Frozen tables that are known to hold nothing that can change.
 local inert: any = setmetatable({}, { __mode = "k" })
@@ -81,59 +81,11 @@ local function is_inert(value: any): boolean
 	return true
 end
 
--- From each table of the state that was last copied to its copy.
-local twins: { [any]: any } = {}
-local has_met_closure = false
+local twins = {}
 
-local function copy(value: any): any
-	local known = twins[value]
-	if known then
-		return known
-	end
-	local is_frozen = table.isfrozen(value)
-	if constants[value] or is_frozen and is_inert(value) then
-		return value
-	end
-	local twin = table.clone(value)
-	twins[value] = twin
-	-- A list of numbers, such as a board, needs no loop here: the library checks it much faster.
-	local length = rawlen(value)
-	local is_long_list = length > 8 and length < LONGEST_UNPACKED and next(value, length) == nil
-	if not (is_long_list and pcall(math.max, table.unpack(value))) then
-		for key, part in next, value do
-			if type(part) == "table" then
-				part = copy(part)
-				twin[key] = part
-			elseif type(part) == "function" and not constants[part] then
-				has_met_closure = true
-			end
-			if type(key) == "table" then
-				twin[key] = nil
-				rawset(twin, copy(key), part)
-			end
-		end
-	end
-	local metatable = getmetatable(value)
-	if metatable then
-		setmetatable(twin, copy(metatable))
-	end
-	return if is_frozen then table.freeze(twin) else twin
-end
-
-function states.copy(state: any): any
-	table.clear(twins)
-	return copy(state)
-end
-
--- The move that stands to the last copy as `move` does to its original. There is none for a move that holds a
--- closure, since what that captured cannot be replaced.
-function states.carry_over(move: any): any
-	if type(move) ~= "table" then
-		return if type(move) == "function" and not constants[move] then nil else move
-	end
-	has_met_closure = false
-	local twin = copy(move)
-	return if has_met_closure then nil else twin
+-- A copy of the state, and the move carried over to it. There is none for a move that holds a closure.
+function states.copy(state: any, move: any): (any, any)
+	return copy(twins, constants, is_inert, state, move)
 end
 
 local function spell_plain(value: any): string?
@@ -212,8 +164,8 @@ function states.spell(state: any): string
 	return table.concat(words, ",")
 end
 
--- A constant in the first state is either a template that `play` will change, or a token such as a phase that the
--- rules compare with. The functions below let trial games tell which.
+-- A constant in the first state is either a template that `play` may change, or a token such as a phase that the
+-- rules compare with. The functions below tell which.
 local snapshots: { [any]: any } = {}
 local changed: { [any]: boolean } = {}
 
@@ -261,38 +213,32 @@ function states.restore()
 	end
 end
 
-local numbers_of_watched: { [any]: number } = {}
-
--- From now on every watched constant is a template, and is copied.
-function states.copy_watched()
+-- A template is what trial games changed, what only `start` can name, or what holds either, and is copied from now
+-- on. The tokens are frozen, so that a change that the trial games missed is an error and not a wrong result.
+function states.settle_templates()
 	states.restore()
+	local named, is_template = reach(rules.start), table.clone(changed)
 	for value in snapshots do
-		numbers_of_watched[value], constants[value] = constants[value], nil
+		is_template[value] = is_template[value] or not named[value]
 	end
-	table.clear(inert)
-end
-
--- From now on only those are that changed, or that hold one that did. The others are frozen, so that a change
--- that the trial games missed is an error and not a wrong result.
-function states.share_unchanged()
 	repeat
 		local has_grown = false
 		for value in snapshots do
 			for _, part in next, value do
-				if changed[part] and not changed[value] then
-					changed[value], has_grown = true, true
+				if is_template[part] and not is_template[value] then
+					is_template[value], has_grown = true, true
 				end
 			end
 		end
 	until not has_grown
 	for value in snapshots do
-		if not changed[value] then
-			constants[value] = numbers_of_watched[value]
-			if not table.isfrozen(value) then
-				table.freeze(value)
-			end
+		if is_template[value] then
+			constants[value] = nil
+		elseif not table.isfrozen(value) then
+			table.freeze(value)
 		end
 	end
+	table.clear(inert)
 end
 
 return states

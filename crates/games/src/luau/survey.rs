@@ -89,13 +89,9 @@ pub fn find_templates(machine: &Machine) -> bool {
             return Ok(true);
         }
         let as_written = trace(machine, Manner::AsWritten, TEMPLATE_TRIAL);
-        let is_faithful = || trace(machine, Manner::InPlace, TEMPLATE_TRIAL).outward == as_written.outward;
-        call::<()>(machine, "copy_watched", ())?;
-        if as_written.has_failed || is_faithful() {
-            return Ok(true);
-        }
-        call::<()>(machine, "share_unchanged", ())?;
-        Ok(is_faithful())
+        call::<()>(machine, "settle_templates", ())?;
+        Ok(as_written.has_failed
+            || trace(machine, Manner::InPlace, TEMPLATE_TRIAL).outward == as_written.outward)
     };
     // An error in the rules is reported where a game meets it, with the moves that led there.
     machine.sandbox.quietly(settle).unwrap_or(true)
@@ -110,7 +106,8 @@ pub fn check(load: impl Fn() -> Result<Machine>) -> Result<()> {
         return Ok(());
     }
     let has_table_keys = machine.states.get("has_met_table_keys").unwrap_or(false);
-    if trace(&machine, Manner::InPlace, SURVEY) != expected {
+    let again = trace(&machine, Manner::InPlace, SURVEY);
+    if again.outward != expected.outward {
         let is_certain = has_table_keys && trace(&load()?, Manner::InPlace, SURVEY) != expected;
         return Err(not_repeatable(is_certain));
     }
@@ -136,8 +133,12 @@ pub fn check(load: impl Fn() -> Result<Machine>) -> Result<()> {
         ));
     }
     let on_copies = trace(&machine, Manner::OnCopies, SURVEY);
+    // States may differ in what no game depends on, such as numbers from a counter outside them.
+    let can_compare_states = again.inward == expected.inward;
     // A decoy may have met an error of its own, which says nothing about copies.
-    if !expected.inward.starts_with(&on_copies.inward) {
+    if !expected.outward.starts_with(&on_copies.outward)
+        || can_compare_states && !expected.inward.starts_with(&on_copies.inward)
+    {
         return Err(Error::fault(COPY_DIFFERS));
     }
     Ok(())

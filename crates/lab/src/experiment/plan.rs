@@ -190,8 +190,9 @@ impl Plan {
             self.warnings.push(format!("`{name}` is tested on {opponent}, which it also trains against; that score says nothing about generalising"));
         }
         self.warnings.extend(setup.warnings.iter().cloned());
-        let identity =
-            setup.recipe.to_toml() + name + setup.description().source.as_deref().unwrap_or_default();
+        // Without the format's version, so that an experiment carries on after an upgrade.
+        let settings = Recipe { version: 1, ..setup.recipe.clone() }.to_toml();
+        let identity = settings + name + setup.description().source.as_deref().unwrap_or_default();
         let folder = format!(
             "{}-{:08x}",
             files::tame(name),

@@ -88,6 +88,18 @@ impl Calendar {
         }
     }
 
+    /// Whether it foretells the latest rows. Even steps are what is left when no other calendar fits, so they may not.
+    pub fn foretells(&self, moments: &[Moment], step: f64) -> bool {
+        const LATEST: usize = 24;
+        // Enough for a day on which the clocks change.
+        const SLACK: f64 = 0.05;
+        let is_off = |pair: &&[Moment]| {
+            let steps = (pair[1].days() - pair[0].days()) / step;
+            (steps - steps.round().max(1.0)).abs() > SLACK
+        };
+        *self != Self::Even || moments.windows(2).rev().take(LATEST).filter(is_off).count() < 2
+    }
+
     pub fn between(&self, from: Moment, to: Moment, step: f64) -> Absence {
         let absent = self.steps(from, to, step).max(1) - 1;
         match self {

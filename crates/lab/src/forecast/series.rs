@@ -74,6 +74,9 @@ impl Series {
             let known = known_calendar.filter(|calendar| dates.has_years && calendar.fits(&moments, step));
             let calendar = known.cloned().unwrap_or_else(|| Calendar::learn(&moments, step));
             let slots = Slots::dated(&moments, &calendar, step, data.lags + data.horizon, &mut warnings);
+            if !calendar.foretells(&moments, step) {
+                warnings.push("the rows are unevenly spaced, so the forecast's date is only a guess: one usual step after the last".to_owned());
+            }
             let style = Style::of(&moments, dates.has_years);
             (slots, step, Some(Dating { calendar, last: moments[rows - 1], style }))
         } else {

@@ -12,7 +12,7 @@ use super::{Data, numbers};
 
 /// Beyond this size, or its inverse, sums of squared errors leave the range of a float.
 const MAX_MAGNITUDE: f64 = 1e100;
-/// What the last row begins with when it sums up the others.
+/// What a last row begins with when it sums up the others.
 const SUMMARY_LABELS: [&str; 6] = ["total", "totals", "grand total", "sum", "average", "mean"];
 
 pub struct Column {
@@ -123,8 +123,12 @@ fn remove_notes(sheet: &mut Sheet, data: &Data) -> Option<String> {
         !has_data[row] && (is_dated || is_heading() || is_footer())
     };
     let mut is_removed: Vec<bool> = (0..count).map(is_note).collect();
-    let label = sheet.columns[0][last].trim_end_matches(':').to_lowercase();
-    is_removed[last] = SUMMARY_LABELS.contains(&label.as_str());
+    let is_labelled = |row: usize| {
+        SUMMARY_LABELS.contains(&sheet.columns[0][row].trim_end_matches(':').to_lowercase().as_str())
+    };
+    for row in (first..=last).rev().take_while(|&row| is_labelled(row) || is_total(sheet, row, format)) {
+        is_removed[row] = true;
+    }
 
     let lines: Vec<String> = sheet.remove_rows(&is_removed).iter().map(u32::to_string).collect();
     match &lines[..] {
@@ -132,6 +136,22 @@ fn remove_notes(sheet: &mut Sheet, data: &Data) -> Option<String> {
         [line] => Some(format!("line {line} is skipped, as it is not a row of data")),
         _ => Some(format!("lines {} are skipped, as they are not rows of data", clip(&lines.join(", ")))),
     }
+}
+
+/// Whether a row holds the sum of a column above it, and no number or date where the rows are named.
+fn is_total(sheet: &Sheet, row: usize, format: Option<&str>) -> bool {
+    let label = &sheet.columns[0][row];
+    let sums_up = |cells: &StringRecord, mark: char| {
+        let above: Vec<f64> = cells.iter().take(row).filter_map(|cell| numbers::parse(cell, mark)).collect();
+        let sum: f64 = above.iter().sum();
+        // A column that is mostly zeros equals its sum by chance.
+        let is_far_out = above.iter().all(|value| 2.0 * value.abs() < sum.abs());
+        is_far_out
+            && numbers::parse(&cells[row], mark).is_some_and(|total| (total - sum).abs() < 1e-3 * sum.abs())
+    };
+    !numbers::is_number(label)
+        && !dates::is_date(label, format)
+        && sheet.columns.iter().any(|cells| sums_up(cells, '.') || sums_up(cells, ','))
 }
 
 /// Takes off a unit that all the values of a column have, as in `12.5 mm`.

@@ -13,7 +13,8 @@ use serde_json::{Value, json};
 pub use budget::{Budget, parse_time};
 pub use source::Source;
 
-pub const VERSION: u64 = 1;
+/// Version 2 differs from 1 only in the default of `training.pool_identical`.
+pub const VERSION: u64 = 2;
 const MOST_GAMES: u64 = 10_000_000;
 /// What a forfeit costs where games are worth a raw score. The score so far may well be better than any that
 /// finishing the game could bring.
@@ -70,6 +71,12 @@ fn empty() -> Value {
 }
 
 impl Recipe {
+    /// Whether candidates with the same genes share the mean of their fitness. A run that began without goes on
+    /// without, so that its recipe still repeats it.
+    pub fn pools_identical(&self) -> bool {
+        self.training.pool_identical.unwrap_or(self.version >= 2)
+    }
+
     pub fn to_toml(&self) -> String {
         toml::to_string(self).expect("a recipe holds only what TOML can")
     }
@@ -88,9 +95,9 @@ pub struct Training {
     pub margin_scale: f64,
     /// Taken from the fitness for each unit of the genome's size.
     pub size_penalty: f64,
-    /// Whether candidates with the same genes share the mean of their fitness.
-    #[serde(skip_serializing_if = "Clone::clone")]
-    pub pool_identical: bool,
+    /// Read it through [`Recipe::pools_identical`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pool_identical: Option<bool>,
 }
 
 impl Default for Training {
@@ -102,7 +109,7 @@ impl Default for Training {
             signal: Signal::Result,
             margin_scale: 8.0,
             size_penalty: 0.0,
-            pool_identical: true,
+            pool_identical: None,
         }
     }
 }

@@ -9,6 +9,7 @@ use crate::{files, forecast};
 
 pub const RECIPE_FILE: &str = "recipe.toml";
 pub const STORE_FILE: &str = "run.db";
+pub const LOG_FILE: &str = "run.db-wal";
 pub const CHAMPION_FILE: &str = "champion.json";
 pub const REPORT_FILE: &str = "report.html";
 const LOCK_FILE: &str = ".lock";
@@ -17,7 +18,7 @@ pub const INPUTS: &str = "inputs";
 const FILES: [&str; 8] = [
     RECIPE_FILE,
     STORE_FILE,
-    "run.db-wal",
+    LOG_FILE,
     "run.db-shm",
     CHAMPION_FILE,
     REPORT_FILE,

@@ -115,7 +115,7 @@ impl Island {
                 cancel,
             ),
         }?;
-        if training.pool_identical {
+        if setup.recipe.pools_identical() {
             scores.pool_identical(candidates);
         }
         for (fitness, candidate) in scores.fitness.iter_mut().zip(candidates) {

@@ -10,6 +10,7 @@ mod lifetime;
 mod play;
 mod port;
 mod recipe_file;
+mod rescue;
 mod setup;
 mod sitting;
 mod stop;
@@ -163,7 +164,7 @@ impl Run {
     fn from_folder(registry: &Registry, folder: Folder, store: Store) -> Result<Self> {
         let mut warnings = inputs::verify(&store.inputs()?, &folder.path)?;
         let setup = stored_setup(registry, &folder.path, &store)?;
-        warnings.extend(recipe_file::rescue(&folder.path, &store)?);
+        warnings.extend(rescue::edits_and_losses(&folder.path, &store, &setup)?);
         Ok(Self { setup, warnings, folder, store, link: None, registry: registry.clone() })
     }
 
@@ -246,7 +247,7 @@ impl Run {
         setup.play().iter().flat_map(|play| play.incidents()).for_each(|incident| watcher.warn(&incident));
         // The report needs the memory.
         drop((breeder, leaders));
-        self.store.close();
+        drop(self.store);
         let path = &self.folder.path;
         let write_report = |report: crate::registry::Reporter| {
             files::write(

@@ -12,6 +12,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::breeder::{Checkpoint, Generation};
+use super::folder::LOG_FILE;
 use super::inputs::Input;
 use super::validation::Champion;
 use crate::cluster::Migrant;
@@ -94,8 +95,9 @@ pub struct MigrantRecord {
 pub struct Store {
     connection: Connection,
     path: PathBuf,
-    /// Whether its last writer closed it, and so left nothing in a log beside it.
-    pub(super) was_closed: bool,
+    is_writer: bool,
+    /// Whether its last writer was killed or is still at work, and the log that it had beside it is gone.
+    pub(super) has_lost_its_log: bool,
 }
 
 impl Store {
@@ -121,19 +123,11 @@ impl Store {
 
     /// Only the holder of the folder's lock may do this.
     pub fn open(path: &Path) -> Result<Self> {
-        let store = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        let mut store = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        store.is_writer = true;
         let settings = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;";
         store.connection.execute_batch(settings).map_err(|error| files::cannot_write(path, error))?;
         Ok(store)
-    }
-
-    /// Folds the log back into the file, so that a later reader has no need to make files beside it.
-    pub(super) fn close(self) {
-        // A reader may be in the way, and the store is whole either way.
-        let _ = self
-            .connection
-            .busy_timeout(Duration::from_millis(200))
-            .and_then(|()| self.connection.execute_batch("PRAGMA journal_mode = DELETE"));
     }
 
     /// Works while a run is going on.
@@ -142,9 +136,10 @@ impl Store {
     }
 
     fn connect(path: &Path, flags: OpenFlags) -> Result<Self> {
+        let has_log = path.with_file_name(LOG_FILE).metadata().is_ok_and(|log| log.len() > 0);
         let connection = Connection::open_with_flags(never_a_uri(path), flags)
             .map_err(|error| unreadable(path, &error))?;
-        let mut store = Self { connection, path: path.to_owned(), was_closed: false };
+        let mut store = Self { connection, path: path.to_owned(), is_writer: false, has_lost_its_log: false };
         let pragma =
             |name| store.read(store.connection.pragma_query_value(None, name, |row| row.get::<_, i32>(0)));
         if pragma("application_id")? != APPLICATION_ID {
@@ -153,7 +148,7 @@ impl Store {
         saved::check_version("run", pragma("user_version")? as u64, VERSION)
             .map_err(|error| error.at(path.display()))?;
         let mode = store.connection.pragma_query_value(None, "journal_mode", |row| row.get::<_, String>(0));
-        store.was_closed = store.read(mode)? != "wal";
+        store.has_lost_its_log = store.read(mode)? == "wal" && !has_log;
         Ok(store)
     }
 
@@ -384,6 +379,19 @@ impl Store {
         let mend =
             "The last checkpoint is whole: make room on the disk if it is full, then use `playbreed resume`";
         result.map_err(|error| files::cannot_write(&self.path, format!("{error}. {mend}")))
+    }
+}
+
+impl Drop for Store {
+    /// A writer folds the log back into the file, so that a later reader has no need to make files beside it.
+    fn drop(&mut self) {
+        if self.is_writer {
+            // A reader may be in the way, and the store is whole either way.
+            let _ = self
+                .connection
+                .busy_timeout(Duration::from_millis(200))
+                .and_then(|()| self.connection.execute_batch("PRAGMA journal_mode = DELETE"));
+        }
     }
 }
 
