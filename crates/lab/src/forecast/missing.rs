@@ -16,10 +16,10 @@ pub struct Markers<'a>(pub &'a [String]);
 
 impl Markers<'_> {
     pub fn matches(self, cell: &str) -> bool {
-        let is_cell = |marker: &str| cell.eq_ignore_ascii_case(marker.trim());
+        let is_cell = |marker: &str| cell.eq_ignore_ascii_case(marker);
         cell.chars().all(|c| PUNCTUATION.contains(&c))
             || WORDS.into_iter().any(is_cell)
-            || self.0.iter().any(|marker| is_cell(marker))
+            || self.0.iter().any(|marker| is_cell(marker.trim()))
     }
 
     /// Turns the user's markers into NaN however the file spells them, as `-999.0` for `-999`.
