@@ -56,7 +56,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         return replay(&Collection::new(given.as_bytes(), "")?, &args, context, |error| error);
     }
     let locate = |error: Error| error.at(path.display());
-    let collection = Collection::new(&files::read(path, 256 * files::MIB)?, &extension).map_err(locate)?;
+    let collection = Collection::new(&files::read(path, files::RECORD_LIMIT)?, &extension).map_err(locate)?;
     if collection.text().trim().is_empty() {
         return Err(locate(Error::input("the file is empty")));
     }

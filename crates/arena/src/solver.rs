@@ -136,8 +136,8 @@ impl Solver {
         };
         self.visited = 0;
         self.cancel = cancel.clone();
-        let solution =
-            if self.has_given_up { Err(GaveUp) } else { self.solve_for(game, state, seat, path_of(line)) };
+        let root = Place { ply: 0, path: path_of(line) };
+        let solution = if self.has_given_up { Err(GaveUp) } else { self.solve_for(game, state, seat, root) };
         self.moves.clear();
         game.take_fault()?;
         cancel.check()?;
@@ -162,12 +162,12 @@ impl Solver {
         game: &G,
         state: &G::State,
         seat: usize,
-        path: u64,
+        root: Place,
     ) -> Result<Solution, GaveUp> {
         let (mut low, mut high, mut value) = (f64::NEG_INFINITY, f64::INFINITY, 0.0);
         while low < high {
             let target = if value == low { low.next_up() } else { value };
-            value = self.bound(game, state, seat, target, Place { ply: 0, path })?;
+            value = self.bound(game, state, seat, target, root)?;
             (low, high) = if value < target { (low, value) } else { (value, high) };
         }
         let (mut legal, mut best) = (Vec::new(), Vec::new());
@@ -175,7 +175,7 @@ impl Solver {
         for candidate in legal {
             let mut child = state.clone();
             game.play(&mut child, candidate);
-            if self.bound(game, &child, seat, value, Place { ply: 0, path }.after(candidate))? >= value {
+            if self.bound(game, &child, seat, value, root.after(candidate))? >= value {
                 best.push(candidate);
             }
         }

@@ -4,8 +4,8 @@ use std::fmt;
 
 use base::{Result, refuse};
 
-use crate::Turn;
 use crate::position::Position;
+use crate::{Cell, Turn};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setup {
@@ -30,8 +30,12 @@ impl Setup {
 
     /// The board of a game in which each of two seats has one kind of piece.
     pub fn of(position: &dyn Position) -> Result<Self> {
-        let owners = position.cells(0)?.into_iter().map(|piece| (piece as usize).checked_sub(1)).collect();
-        Ok(Self { owners, mover: usize::from(position.turn() == Turn::Seat(1)) })
+        Ok(Self::from_view(&position.cells(0)?, usize::from(position.turn() == Turn::Seat(1))))
+    }
+
+    /// From the cells as the first seat sees them.
+    pub fn from_view(cells: &[Cell], mover: usize) -> Self {
+        Self { owners: cells.iter().map(|&piece| (piece as usize).checked_sub(1)).collect(), mover }
     }
 
     /// The cells that hold a seat's pieces.

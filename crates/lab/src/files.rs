@@ -9,6 +9,8 @@ use std::sync::{Mutex, PoisonError};
 use base::{Error, Result, names, refuse};
 
 pub const MIB: u64 = 1 << 20;
+/// The largest file of game records.
+pub const RECORD_LIMIT: u64 = 256 * MIB;
 
 /// Every file that this process has read. Inputs name one another, as a recipe names its rules, so only the
 /// place that reads them all can know what an output must not replace.

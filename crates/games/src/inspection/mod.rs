@@ -9,7 +9,7 @@ use base::{Error, Result, Rng, Stream, refuse};
 use crate::conformance::{self, any_move};
 use crate::{Game, Turn};
 
-pub(crate) use purity::{COPY_DIFFERS, NOT_REPEATABLE, TABLE_KEYS};
+pub(crate) use purity::{COPY_DIFFERS, TABLE_KEYS, not_repeatable_in_luau};
 
 /// The checks that try every move stop this far into a game.
 const MOST_PLIES: usize = 200;

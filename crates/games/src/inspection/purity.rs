@@ -6,13 +6,18 @@ use super::{MOST_PLIES, rng};
 use crate::conformance::{after, any_move};
 use crate::{Game, Move, Turn, fingerprint};
 
-pub const NOT_REPEATABLE: &str = "the same moves led to a different position or move list. The rules seem to depend on \
+const NOT_REPEATABLE: &str = "the same moves led to a different position or move list. The rules seem to depend on \
     hidden global state: keep everything that changes in the state, and change it only in `play` and `roll`";
 pub const TABLE_KEYS: &str = "A loop over a table whose keys are tables or functions goes in the order of their addresses, \
     which differs each time. Use numbers or strings as keys, or loop over a list";
 pub const COPY_DIFFERS: &str = "a move on a copy of a position changed the original, or led elsewhere than it does in \
     place. Copies share what a function in the state has captured, so keep what changes as plain data. They do not \
     share a table that was made during a game, so make constants as the file loads";
+
+/// Luau has a second way to be unrepeatable, which is hard to tell from the first.
+pub fn not_repeatable_in_luau() -> String {
+    format!("{NOT_REPEATABLE}. If they do not: {TABLE_KEYS}")
+}
 
 /// How many other moves are tried on copies of each position.
 const OTHER_MOVES: usize = 3;
@@ -38,11 +43,7 @@ pub fn check<G: Game>(game: &G, games: u64) -> Result<()> {
             |other: Trace| expected.iter().zip(other).position(|(expected, other)| *expected != other);
         if let Some(ply) = parting(trace(game, trial as u64, false)?) {
             let is_luau = game.description().source.is_some();
-            let message = if is_luau {
-                format!("{NOT_REPEATABLE}. If they do not: {TABLE_KEYS}")
-            } else {
-                NOT_REPEATABLE.to_owned()
-            };
+            let message = if is_luau { not_repeatable_in_luau() } else { NOT_REPEATABLE.to_owned() };
             return Err(blame(&message, &expected[..ply]));
         }
         if let Some(ply) = parting(trace(game, trial as u64, true)?) {

@@ -7,7 +7,7 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, LuaString, Table, Variadic};
 
 use super::machine::Machine;
 use crate::Move;
-use crate::inspection::{COPY_DIFFERS, NOT_REPEATABLE, TABLE_KEYS};
+use crate::inspection::{COPY_DIFFERS, TABLE_KEYS, not_repeatable_in_luau};
 
 /// How many games, of how many plies at most. The survey is part of every command, and so is short.
 const SURVEY: (u64, usize) = (2, 50);
@@ -147,6 +147,6 @@ pub fn check(load: impl Fn() -> Result<Machine>) -> Result<()> {
 fn not_repeatable(is_by_table_keys: bool) -> Error {
     match is_by_table_keys {
         true => Error::fault(format!("the same moves led to different games. {TABLE_KEYS}")),
-        false => Error::fault(format!("{NOT_REPEATABLE}. If they do not: {TABLE_KEYS}")),
+        false => Error::fault(not_repeatable_in_luau()),
     }
 }

@@ -73,6 +73,11 @@ impl Othello {
         let unlike = one & other >> 8 | other & one >> 8;
         (unlike >> 8 | unlike << 16) & !(one | other) == 0 && self.board(one, other, 0).over
     }
+
+    fn board_of(&self, setup: &Setup) -> Board {
+        let discs = |seat| setup.cells_of(seat).fold(0, |set, cell| set | 1 << cell);
+        self.board(discs(setup.mover), discs(setup.mover ^ 1), setup.mover as u8)
+    }
 }
 
 impl Game for Othello {
@@ -205,18 +210,12 @@ impl Game for Othello {
 
     fn with_board(&self, board: &Board, cells: &[Cell]) -> Option<Board> {
         let Turn::Seat(mover) = self.turn(board) else { return None };
-        let discs = |seat: usize| {
-            cells.iter().rev().fold(0, |set, &cell| set << 1 | u64::from(cell == seat as Cell + 1))
-        };
-        Some(self.board(discs(mover), discs(mover ^ 1), mover as u8))
+        Some(self.board_of(&Setup::from_view(cells, mover)))
     }
 
     /// An OBF line: 64 squares, the side to move, and anything after a semicolon.
     fn read_position(&self, text: &str) -> Result<Board> {
-        let Setup { owners, mover } = Setup::read(text, GRID.cells())?;
-        let discs =
-            |seat| owners.iter().rev().fold(0, |set, &owner| set << 1 | u64::from(owner == Some(seat)));
-        Ok(self.board(discs(mover), discs(mover ^ 1), mover as u8))
+        Ok(self.board_of(&Setup::read(text, GRID.cells())?))
     }
 
     /// Empty squares go to the winner, and are shared in a draw.

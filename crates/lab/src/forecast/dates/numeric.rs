@@ -1,5 +1,7 @@
 //! Dates that are written as plain numbers. A whole column has one form, which the size of its numbers shows.
 
+use std::ops::Range;
+
 use csv::StringRecord;
 use jiff::Timestamp;
 
@@ -30,12 +32,11 @@ pub fn values(cells: &StringRecord) -> Vec<f64> {
 impl Form {
     /// Nothing for a plain count.
     pub fn of(values: &[f64]) -> Option<Self> {
-        let all_within = |low: f64, high: f64| values.iter().all(|value| (low..high).contains(value));
         let are_whole = values.iter().all(|value| value.fract() == 0.0);
-        if are_whole && all_within(1000.0, 2500.0) {
+        if are_whole && all_within(values, 1000.0..2500.0) {
             return Some(Self::Year);
         }
-        if all_within(10_000.0, 100_000.0) {
+        if all_within(values, 10_000.0..100_000.0) {
             return Some(Self::Serial);
         }
         // A few dates with a mistake in them do not make a count of the rest.
@@ -45,7 +46,7 @@ impl Form {
         }
         // From 1973 to 2103.
         let units = [1.0, 1e3, 1e6, 1e9];
-        let per_second = units.into_iter().find(|unit| all_within(1e8 * unit, 4.2e9 * unit))?;
+        let per_second = units.into_iter().find(|unit| all_within(values, 1e8 * unit..4.2e9 * unit))?;
         Some(Self::Unix { per_second })
     }
 
@@ -55,12 +56,11 @@ impl Form {
             let usual = values.windows(2).filter(|pair| is_usual((pair[1] - pair[0]).abs())).count();
             2 * usual + 1 >= values.len()
         };
-        let all_within = |low: f64, high: f64| values.iter().all(|value| (low..high).contains(value));
         match self {
-            Self::Year => all_within(1500.0, 2101.0) && most_steps_are(|step| step == 1.0),
+            Self::Year => all_within(values, 1500.0..2101.0) && most_steps_are(|step| step == 1.0),
             // From 1954 to 2064, by parts of a day, days, weeks, months, quarters or years.
             Self::Serial => {
-                all_within(20_000.0, 60_000.0)
+                all_within(values, 20_000.0..60_000.0)
                     && most_steps_are(
                         |step| matches!(step.ceil() as i64, 0 | 1 | 7 | 28..=31 | 90..=92 | 365 | 366),
                     )
@@ -97,6 +97,10 @@ impl Form {
             Err(_) => cell.to_owned(),
         }
     }
+}
+
+fn all_within(values: &[f64], range: Range<f64>) -> bool {
+    values.iter().all(|value| range.contains(value))
 }
 
 fn is_packed(value: f64) -> bool {

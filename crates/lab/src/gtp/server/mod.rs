@@ -221,7 +221,7 @@ impl<'a> Server<'a> {
 
     /// Changes nothing unless it succeeds.
     fn load_first_game(&mut self, path: &Path, most_moves: usize) -> Result<()> {
-        let collection = Collection::new(&files::read(path, 256 * files::MIB)?, "sgf")?;
+        let collection = Collection::new(&files::read(path, files::RECORD_LIMIT)?, "sgf")?;
         let record = collection.record(0);
         let (player, arena) = self.refit(&record.options(&self.arena.description().name)?)?;
         let mut position = arena.position(&Line::default())?;
