@@ -3,8 +3,10 @@
 use std::path::Path;
 use std::process::ExitCode;
 
+use arena::AnyGame;
 use base::text::counted;
 use base::{Options, Result};
+use games::RulesLanguage;
 use games::inspection::Findings;
 use serde_json::json;
 
@@ -15,7 +17,8 @@ use crate::output;
 /// Test a game's rules on random games
 ///
 /// It looks for errors, endless games, rules that depend on something outside the state, moves that go
-/// otherwise on a copy, and declared symmetries and views that do not hold.
+/// otherwise on a copy, and declared symmetries and views that do not hold. It warns of moves that
+/// players cannot tell apart, and of what will make training slow.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  playbreed check harbour.luau,seats=3")]
 pub struct Args {
@@ -29,7 +32,7 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let Findings { problems, warnings } = match context.registry.game(&args.game) {
-        Ok(game) => game.inspect(args.games),
+        Ok(game) => inspect(&*game, args.games),
         // Rules that do not even load have failed the check.
         Err(problem) if Path::new(Options::split(&args.game).0).is_file() => {
             Findings { problems: vec![problem], warnings: Vec::new() }
@@ -51,4 +54,15 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     }
     context.report(&fields, &text)?;
     Ok(if problems.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn inspect(game: &dyn AnyGame, games: u64) -> Findings {
+    let mut findings = game.inspect(games);
+    if findings.problems.is_empty() && game.description().language == RulesLanguage::Luau {
+        match game.inefficiencies(games) {
+            Ok(warnings) => findings.warnings.extend(warnings),
+            Err(problem) => findings.problems.push(problem),
+        }
+    }
+    findings
 }

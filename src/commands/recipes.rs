@@ -19,16 +19,14 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     if let Some(name) = args.name {
-        let source = RecipeSource::find(&context.registry, &name)?;
-        return context.report(&json!({"name": name, "toml": source.text()}), source.text());
+        let text = RecipeSource::find(&context.registry, &name)?.text(&context.registry)?;
+        return context.report(&json!({"name": name, "toml": text}), &text);
     }
     let mut rows = Vec::new();
     let mut listed = Vec::new();
-    for recipe in context.registry.recipes.iter() {
-        // A recipe opens with a comment that says what it is.
-        let summary = recipe.text.lines().next().unwrap_or_default().trim_start_matches("# ");
-        rows.push(vec![recipe.name.to_owned(), summary.to_owned()]);
-        listed.push(json!({"name": recipe.name, "summary": summary}));
+    for (name, summary) in context.registry.recipe_summaries() {
+        rows.push(vec![name.to_owned(), summary.to_owned()]);
+        listed.push(json!({"name": name, "summary": summary}));
     }
     context.report(&json!({"recipes": listed}), &table(&rows, 2))
 }

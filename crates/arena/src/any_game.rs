@@ -5,15 +5,17 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use base::{Cancel, Result, Rng, Stream};
-use games::inspection::{self, Findings};
+use games::inspection::confusion::{self, Confusion};
+use games::inspection::{self, Findings, efficiency};
 use games::position::{self, Line, Position};
+use games::profile::Profile;
 use games::{Description, FastPaths, Game, Move, NoFastPaths, Turn};
 use search::solver::{Solution, Solver};
 use search::{Agent, Audit, Inputs, RatedMove, Searcher, SeatedAgent};
 
 use crate::match_config::{GameResult, MatchConfig, Transcript};
 use crate::perft;
-use crate::referee::Referee;
+use crate::referee::{Practice, Practised, Referee};
 use crate::trajectory::Trajectory;
 
 pub trait AnyGame: Send + Sync {
@@ -25,6 +27,12 @@ pub trait AnyGame: Send + Sync {
     /// Plays one set of games for each trial on this thread, and appends the results.
     fn play(&self, config: &MatchConfig<'_>, trials: Range<u64>, results: &mut Vec<GameResult>)
     -> Result<()>;
+
+    /// Plays one practice game on this thread.
+    fn practise(&self, practice: &Practice<'_>) -> Result<Practised>;
+
+    /// How long, wide and costly the game is, by a few random games.
+    fn profile(&self) -> Result<Profile>;
 
     /// The next move: the agent's choice, or a roll of the dice. `None` is a forfeit, or a game that is over.
     fn choose(&self, line: &Line, agent: &Agent, rng: &mut Rng) -> Result<Option<Move>>;
@@ -53,6 +61,12 @@ pub trait AnyGame: Send + Sync {
 
     /// Everything wrong with the rules that this many random games bring to light.
     fn inspect(&self, games: u64) -> Findings;
+
+    /// Moves that look alike and are not, as far as this many random games find them.
+    fn confusions(&self, games: u64) -> Result<Vec<Confusion>>;
+
+    /// A warning for each thing in a rules file that will make training slow.
+    fn inefficiencies(&self, games: u64) -> Result<Vec<String>>;
 
     /// The number of leaves of the game tree at this depth.
     fn perft(&self, depth: u32) -> Result<u64>;
@@ -111,6 +125,14 @@ impl<G: Game, F: FastPaths<G>> AnyGame for Compiled<G, F> {
         Referee::<G, F>::new(&self.game, config.cancel).play(config, trials, results)
     }
 
+    fn practise(&self, practice: &Practice<'_>) -> Result<Practised> {
+        Referee::<G, F>::new(&self.game, practice.cancel).practise(practice)
+    }
+
+    fn profile(&self) -> Result<Profile> {
+        Profile::of(&self.game)
+    }
+
     fn choose(&self, line: &Line, agent: &Agent, rng: &mut Rng) -> Result<Option<Move>> {
         let state = line.state(&self.game)?;
         let chosen = match self.game.turn(&state) {
@@ -154,6 +176,14 @@ impl<G: Game, F: FastPaths<G>> AnyGame for Compiled<G, F> {
 
     fn inspect(&self, games: u64) -> Findings {
         inspection::inspect(&self.game, games)
+    }
+
+    fn confusions(&self, games: u64) -> Result<Vec<Confusion>> {
+        confusion::find(&self.game, games)
+    }
+
+    fn inefficiencies(&self, games: u64) -> Result<Vec<String>> {
+        efficiency::warnings(&self.game, games)
     }
 
     fn perft(&self, depth: u32) -> Result<u64> {

@@ -6,13 +6,13 @@
 
 mod any_game;
 mod catalogue;
+pub mod episode;
 pub mod gtp;
 mod match_config;
 pub mod matches;
 pub mod openings;
 pub mod parallel;
 mod perft;
-mod profile;
 mod referee;
 pub mod stats;
 mod tally;
@@ -21,6 +21,6 @@ mod trajectory;
 pub use any_game::{AnyGame, any_game, any_game_with_fast_paths};
 pub use catalogue::GameCatalogue;
 pub use match_config::{Conditions, Ending, GameResult, MatchConfig, Openings, Transcript};
-pub use profile::Profile;
+pub use referee::{Practice, Practised};
 pub use tally::{Counts, Gains, Summary, Tally, mean_share};
 pub use trajectory::{Step, Trajectory};

@@ -6,7 +6,7 @@ use base::Result;
 use rayon::prelude::*;
 
 use crate::any_game::AnyGame;
-use crate::match_config::{GameResult, MatchConfig};
+use crate::match_config::{Conditions, GameResult, MatchConfig};
 use crate::stats::Estimate;
 use crate::tally::{Gains, Tally};
 
@@ -45,6 +45,23 @@ fn play_parts(
 /// Plays at least `games` games, in whole sets.
 pub fn play(game: &dyn AnyGame, config: &MatchConfig<'_>, games: u64) -> Result<Tally> {
     play_in_rounds(game, config, games, MAX_ROUND, &mut |_, _| Ok(ControlFlow::Continue(())))
+}
+
+/// How many games of a match fit in a limit on plies: `games` at most, and at least 2.
+///
+/// It goes by a pilot of other games, so the number played does not depend on their results.
+pub fn affordable(
+    game: &dyn AnyGame,
+    config: &MatchConfig<'_>,
+    games: u64,
+    plies: Option<u64>,
+) -> Result<u64> {
+    const PILOT_GAMES: u64 = 2;
+    let Some(plies) = plies.filter(|_| games > PILOT_GAMES) else { return Ok(games) };
+    let conditions = &Conditions { seat: Some(0), ..config.conditions.clone() };
+    let pilot = MatchConfig { conditions, stream: config.stream.purpose("pilot"), ..*config };
+    let spent: usize = play_sets(game, &pilot, 0..PILOT_GAMES)?.iter().map(|result| result.plies).sum();
+    Ok((plies.saturating_mul(PILOT_GAMES) / spent.max(1) as u64).clamp(2, games))
 }
 
 /// For a game with one seat: how much more A scores than B, when both get the same dice.

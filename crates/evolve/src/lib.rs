@@ -13,7 +13,7 @@ mod genome;
 mod lineage;
 mod method;
 mod optimiser;
-mod packed;
+pub mod packed;
 mod population;
 pub mod random_search;
 pub mod selection;

@@ -6,11 +6,16 @@ use games::position::Line;
 use games::{Cell, Turn};
 use search::Agent;
 
+/// What `to_move` is when dice are next.
+pub const DICE: i32 = -1;
+
 /// The arguments of one call to the exported function, and its right result.
 pub struct Case {
     pub cells: Vec<Cell>,
     pub seat: usize,
-    pub to_move: usize,
+    /// A seat, or [`DICE`].
+    pub to_move: i32,
+    pub lead: f64,
     pub value: f64,
 }
 
@@ -25,6 +30,7 @@ pub struct Sample {
 pub fn sample(arena: &dyn AnyGame, player: &Agent, count: usize) -> Result<Sample> {
     let game = arena.description();
     let mut rng = Stream::new(1).purpose("export").rng();
+    let scores_afterstates = player.evaluator().is_some_and(|evaluator| evaluator.inputs().afterstates);
     let mut cases = Vec::new();
     let mut last_mover_wins = None;
     // A few cases should come from different positions, and many should hold whole sets of rival moves.
@@ -36,7 +42,8 @@ pub fn sample(arena: &dyn AnyGame, player: &Agent, count: usize) -> Result<Sampl
         while position.history().len() < game.ply_cap
             && let Some(chosen) = arena.choose(position.line(), Agent::random(), &mut rng)?
         {
-            if cases.len() < count && rng.chance(sampling_chance) {
+            let is_of_use = !scores_afterstates || position.turn() != Turn::Chance;
+            if cases.len() < count && is_of_use && rng.chance(sampling_chance) {
                 for (sibling, _) in position.legal()?.into_iter().take(max_siblings) {
                     let mut next = arena.position(position.line())?;
                     next.play(sibling)?;
@@ -44,10 +51,19 @@ pub fn sample(arena: &dyn AnyGame, player: &Agent, count: usize) -> Result<Sampl
                         Turn::Seat(mover) => mover,
                         _ => rng.below(game.seats.len()),
                     };
-                    if let Some(value) = arena.static_eval(next.line(), player, seat)?
-                        && let Turn::Seat(to_move) = next.turn()
-                    {
-                        cases.push(Case { cells: next.cells(0)?, seat, to_move, value });
+                    let to_move = match next.turn() {
+                        Turn::Seat(to_move) => to_move as i32,
+                        Turn::Chance if scores_afterstates => DICE,
+                        _ => continue,
+                    };
+                    if let Some(value) = arena.static_eval(next.line(), player, seat)? {
+                        cases.push(Case {
+                            cells: next.cells(0)?,
+                            seat,
+                            to_move,
+                            lead: next.lead(seat)?,
+                            value,
+                        });
                     }
                 }
             }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use base::{Result, refuse};
 use games::{Description, Phase};
+use genomes::perspective::LEAD_BANDS_A_SIDE;
 
 use crate::code::Code;
 use crate::formulas;
@@ -44,6 +45,18 @@ impl Export<'_> {
         self.code.set(&variable, Type::Real, &value);
         self.features.insert(index, variable.clone());
         Ok(variable)
+    }
+
+    /// Declares an int that holds the band of the viewer's lead, and returns its name.
+    pub(crate) fn lead_band(&mut self, range: f64) -> String {
+        let code = &mut self.code;
+        let language = code.language;
+        let side = LEAD_BANDS_A_SIDE as f64;
+        let signed = language.choose("viewer == seat", "lead", "-lead");
+        code.set("bands", Type::Real, &format!("{signed} * {side:?} / {range:?}"));
+        code.when(&format!("bands > {side:?}"), &format!("bands = {side:?}"));
+        code.when(&format!("bands < -{side:?}"), &format!("bands = -{side:?}"));
+        code.set("band", Type::Int, &language.to_int(&format!("bands + {:?}", side + 0.5)))
     }
 
     /// An int expression for how far the game has got, out of `phase.span.abs()`.

@@ -1,9 +1,10 @@
 //! The comment at the top of an exported file, which tells a programmer how to call it.
 
 use games::{Description, Layout, diagram};
+use search::Inputs;
 use textwrap::{Options, WordSplitter};
 
-use crate::cases::Case;
+use crate::cases::{Case, DICE};
 
 /// Words wrap at this width, which leaves room for the comment's mark.
 const MAX_LINE_LENGTH: usize = 104;
@@ -17,6 +18,7 @@ pub struct Header<'a> {
     pub depth: u32,
     /// The unit of the player's evaluator.
     pub unit: f64,
+    pub inputs: &'a Inputs,
     /// The full names of the two public functions.
     pub evaluate: &'a str,
     pub self_test: &'a str,
@@ -26,19 +28,27 @@ pub struct Header<'a> {
 impl Header<'_> {
     pub fn lines(&self) -> Vec<String> {
         let Self { game, kind, depth, evaluate, self_test, .. } = self;
-        let Case { cells, seat, to_move, value } = &self.cases[0];
+        let Case { cells, seat, to_move, lead, value } = &self.cases[0];
+        let next =
+            if *to_move == DICE { "the dice next".to_owned() } else { format!("seat {to_move} to move") };
+        let (parameter, with_lead) = if self.inputs.lead {
+            (", lead", format!(" and a lead of {lead:?}"))
+        } else {
+            ("", String::new())
+        };
         let paragraphs = [
             format!("A player for {}, bred by playbreed. Its genome is of kind {kind}.", game.spec),
             format!(
-                "{evaluate}(cells, seat, to_move) is the value for seat of the position in which to_move plays next. \
+                "{evaluate}(cells, seat, to_move{parameter}) is the value for seat of the position in which to_move plays next. \
                  Higher is better. To move, evaluate the position after each legal move and take the highest. Judge a \
-                 finished game by its result. It was bred for a search of depth {depth}.{}",
+                 finished game by its result. It was bred for a search of depth {depth}.{}{}",
+                self.note_on_arguments(),
                 self.note_on_scale()
             ),
             describe_cells(game),
             format!(
                 "{self_test}() returns how many of its {} cases fail, which should be 0. To check your own cells, this \
-                 position has the value {value:?} for seat {seat} with seat {to_move} to move:",
+                 position has the value {value:?} for seat {seat} with {next}{with_lead}:",
                 self.cases.len()
             ),
         ];
@@ -51,11 +61,36 @@ impl Header<'_> {
         lines
     }
 
+    /// Sentences for a player that scores afterstates, or reads the lead.
+    fn note_on_arguments(&self) -> String {
+        let mut note = String::new();
+        if self.inputs.afterstates {
+            note += " Call it straight after a move, with the seat that made the move as seat.";
+            if self.game.has_dice {
+                note += &format!(" Do not roll the dice first: where they are next, to_move is {DICE}.");
+            }
+        }
+        if self.inputs.lead && self.game.seats.len() == 1 {
+            note += " lead is the score so far.";
+        } else if self.inputs.lead {
+            note += " lead is the score of seat so far, less the highest of the others.";
+        }
+        note
+    }
+
     /// A sentence for the games in which the size of a value matters, and not only its rank.
     fn note_on_scale(&self) -> String {
         let unit = self.unit;
-        if self.game.seats.len() == 1 {
+        if self.inputs.predicts_score_to_come(self.game.seats.len()) {
+            format!(
+                " The value / {unit} is the score still to come, so add the score so far to it before you compare moves."
+            )
+        } else if self.game.seats.len() == 1 {
             format!(" The value / {unit} is comparable with a final score.")
+        } else if self.game.has_dice && self.inputs.afterstates {
+            format!(
+                " It expects a result of x / sqrt(1 + x x), where x is the value / {unit}, a win is 1 and a loss -1."
+            )
         } else if self.game.has_dice {
             format!(
                 " Over dice, average x / sqrt(1 + x x), where x is the value / {unit}, and count a win as 1 and a \
@@ -86,8 +121,14 @@ fn describe_cells(game: &Description) -> String {
         let whose = if matches!(game.layout, Layout::Pits(_)) { ", where my means seat 0's" } else { "" };
         text += &format!(" From number {on_grid} they are: {}{whose}.", names[on_grid..].join(", "));
     }
+    if !game.topology.unused.is_empty() {
+        text += " Those that are blank in the diagram are unused, and hold 0.";
+    }
     if game.contents.pieces > 0 {
-        let pieces: Vec<String> = (0..game.seats.len()).map(|seat| describe_pieces(game, seat)).collect();
+        let mut pieces: Vec<String> = (0..game.seats.len()).map(|seat| describe_pieces(game, seat)).collect();
+        if game.neutral_kinds > 0 {
+            pieces.push(format!("from {} nobody's", game.owned_kinds() + 1));
+        }
         text += &format!(" Pieces are 0 for none, {}.", pieces.join(", "));
     }
     text

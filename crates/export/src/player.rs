@@ -1,4 +1,5 @@
-//! A game player as the function `evaluate(cells, seat, to_move)`. The search is not exported.
+//! A game player as the function `evaluate(cells, seat, to_move)`, with `lead` after those if it reads that.
+//! The search is not exported.
 
 use std::collections::HashMap;
 
@@ -6,7 +7,7 @@ use arena::AnyGame;
 use base::Result;
 use games::Description;
 use genomes::Model;
-use search::{Agent, MAX_EVAL, Viewpoint};
+use search::{Agent, Inputs, MAX_EVAL, Viewpoint};
 
 use crate::cases::{self, Case, Sample};
 use crate::code::Code;
@@ -31,9 +32,11 @@ pub fn player(
 
     let mut code = request.code()?;
     let evaluate = code.full_name("evaluate");
-    let parameters = [("cells", Type::Ints), ("seat", Type::Int), ("to_move", Type::Int)];
+    let inputs = evaluator.inputs();
+    let mut parameters = vec![("cells", Type::Ints), ("seat", Type::Int), ("to_move", Type::Int)];
+    parameters.extend(inputs.lead.then_some(("lead", Type::Real)));
     let outer = code.begin(&evaluate, true, &parameters, Type::Real);
-    write_view(&mut code, game, evaluator.inputs().viewpoint);
+    write_view(&mut code, game, inputs);
 
     let mut export = Export { code, game, last_mover_wins, features: HashMap::new(), clock: None };
     let value = write_model(model, &mut export)?;
@@ -43,12 +46,13 @@ pub fn player(
     code.comment("NaN ranks last.");
     code.end(outer, &clamped_value(request.language));
 
-    let self_test = write_cases(&mut code, game, &cases, &evaluate)?;
+    let self_test = write_cases(&mut code, game, &cases, &evaluate, inputs.lead)?;
     let header = Header {
         game,
         kind: model.kind(),
         depth: lookahead.depth,
         unit: evaluator.unit(),
+        inputs,
         evaluate: &evaluate,
         self_test: &self_test,
         cases: &cases,
@@ -57,18 +61,22 @@ pub fn player(
 }
 
 /// Declares `viewer`, and the `view` and `turn` that a model's statements read.
-fn write_view(code: &mut Code, game: &Description, viewpoint: Viewpoint) {
+fn write_view(code: &mut Code, game: &Description, inputs: &Inputs) {
     let language = code.language;
     let seats = game.seats.len();
     let count = game.cells.len();
-    let viewer = match viewpoint {
+    let viewer = match inputs.viewpoint {
         Viewpoint::Own => "seat",
+        Viewpoint::Waiting if inputs.afterstates => "seat",
         Viewpoint::Waiting => "1 - to_move",
         Viewpoint::First => "0",
     };
     code.comment("The cells as one seat sees them, with its own pieces and counts first.");
     code.set("viewer", Type::Int, viewer);
     code.set("turn", Type::Int, &format!("(to_move + {seats} - viewer) % {seats}"));
+    if inputs.afterstates && game.has_dice {
+        code.when("to_move < 0", &format!("turn = {seats} + (seat + {seats} - viewer) % {seats}"));
+    }
     code.ints("view", count);
     code.count("place", 0, count);
     let identity = &game.symmetries[0];
@@ -82,7 +90,10 @@ fn write_view(code: &mut Code, game: &Description, viewpoint: Viewpoint) {
     code.set("content", Type::Int, &language.at("cells", &source));
     if game.contents.pieces > 0 {
         let kinds = game.contents.kinds;
-        let is_piece = language.both(&format!("place < {}", game.contents.pieces), "content > 0");
+        let mut is_piece = language.both(&format!("place < {}", game.contents.pieces), "content > 0");
+        if game.neutral_kinds > 0 {
+            is_piece = language.both(&is_piece, &format!("content <= {}", game.owned_kinds()));
+        }
         let relabel =
             format!("content = (content - 1 + ({seats} - viewer) * {kinds}) % {} + 1", seats * kinds);
         code.when(&is_piece, &relabel);
@@ -102,18 +113,29 @@ fn clamped_value(language: Language) -> String {
 }
 
 /// Defines the tables of cases and the self-test that runs them, and returns the test's full name.
-fn write_cases(code: &mut Code, game: &Description, cases: &[Case], evaluate: &str) -> Result<String> {
+fn write_cases(
+    code: &mut Code,
+    game: &Description,
+    cases: &[Case],
+    evaluate: &str,
+    has_lead: bool,
+) -> Result<String> {
     let language = code.language;
     let count = game.cells.len();
     let cells = cases.iter().flat_map(|case| &case.cells);
     let cells = code.table("test_cells", Type::Ints, "The cells of each case.", cells);
-    let seats = cases.iter().flat_map(|case| [case.seat, case.to_move]);
+    let seats = cases.iter().flat_map(|case| [case.seat as i32, case.to_move]);
     let seats = code.table("test_seats", Type::Ints, "Its seat and to_move.", seats);
-    let arguments = [
+    let mut arguments = vec![
         language.slice(&cells, &format!("test * {count}"), count),
         language.at(&seats, "2 * test"),
         language.at(&seats, "2 * test + 1"),
     ];
+    if has_lead {
+        let leads = cases.iter().map(|case| format!("{:?}", case.lead));
+        let leads = code.table("test_leads", Type::Reals, "Its lead.", leads);
+        arguments.push(language.at(&leads, "test"));
+    }
     let expected: Vec<f64> = cases.iter().map(|case| case.value).collect();
     write_self_test(code, &expected, 0.0, &format!("{evaluate}({})", arguments.join(", ")))
 }

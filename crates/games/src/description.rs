@@ -5,7 +5,9 @@
 use std::sync::Arc;
 
 use crate::formula::Expr;
-use crate::{Appearance, Cell, Grid, Information, Phase, RecordFormat, RulesLanguage, StandardGame};
+use crate::{
+    Appearance, Cell, Grid, Information, Phase, RecordFormat, RulesLanguage, StandardGame, Topology,
+};
 
 /// All that is known of a game without playing it: its seats, the cells that players see, and its features.
 ///
@@ -76,6 +78,12 @@ pub struct Description {
     /// How the web page draws the game.
     #[doc(hidden)]
     pub appearance: Appearance,
+    /// How the cells of a grid are connected and grouped.
+    #[doc(hidden)]
+    pub topology: Topology,
+    /// How many kinds of piece belong to no seat. They are numbered after those of all the seats, in every view.
+    #[doc(hidden)]
+    pub neutral_kinds: usize,
 }
 
 /// How a game's cells are arranged, for diagrams and for genomes that look at neighbouring cells.
@@ -178,6 +186,8 @@ impl Description {
             record_format: RecordFormat::Plain,
             standard_game: None,
             appearance: Appearance::default(),
+            topology: Topology::default(),
+            neutral_kinds: 0,
         }
     }
 
@@ -222,10 +232,17 @@ impl Description {
         }
     }
 
+    /// How many kinds of piece all the seats have together. A piece with a higher number belongs to nobody.
+    #[doc(hidden)]
+    #[inline]
+    pub fn owned_kinds(&self) -> Cell {
+        (self.contents.kinds * self.seats.len()) as Cell
+    }
+
     /// How many different values a cell commonly takes.
     pub fn levels(&self, cell: usize) -> usize {
         if self.contents.holds_piece(cell) {
-            return 1 + self.contents.kinds * self.seats.len();
+            return 1 + self.owned_kinds() as usize + self.neutral_kinds;
         }
         1 + self.contents.usual[cell - self.contents.pieces].max(1) as usize
     }
@@ -238,9 +255,10 @@ impl Description {
         for (cell, &source) in cells.iter_mut().zip(sources) {
             *cell = first_view[source];
         }
-        let all_kinds = (self.contents.kinds * self.seats.len()) as Cell;
+        let all_kinds = self.owned_kinds();
         let earlier_kinds = (self.contents.kinds * seat) as Cell;
-        for piece in cells[..self.contents.pieces].iter_mut().filter(|piece| **piece > 0) {
+        for piece in cells[..self.contents.pieces].iter_mut().filter(|piece| (1..=all_kinds).contains(*piece))
+        {
             *piece += if *piece > earlier_kinds { -earlier_kinds } else { all_kinds - earlier_kinds };
         }
     }

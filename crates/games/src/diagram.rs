@@ -8,6 +8,8 @@ use crate::{Cell, Description, Grid, Layout, MAX_SEATS, PASS, Turn, lead, record
 
 /// The mark of each seat's pieces.
 pub const SEAT_MARKS: [char; MAX_SEATS] = ['X', 'O', 'A', 'B', 'C', 'D'];
+/// The mark of the pieces that belong to nobody.
+pub const NEUTRAL_MARK: char = '#';
 
 /// Draws the position whose cells, as the first seat sees them, are `cells`.
 pub fn board(game: &Description, cells: &[Cell]) -> String {
@@ -29,13 +31,21 @@ pub fn of(shown: &dyn Position) -> Result<String> {
     Ok(text)
 }
 
-/// A cell's content as the first seat sees it: a count, a dot, or a seat's mark and any kind of piece.
+/// A cell's content as the first seat sees it: a count, a dot, or its owner's mark and any kind of piece.
 pub fn mark(game: &Description, cell: usize, content: Cell) -> String {
     if !game.contents.holds_piece(cell) {
         return content.to_string();
     }
     if content == 0 {
         return ".".to_owned();
+    }
+    if content > game.owned_kinds() {
+        let kind = content - game.owned_kinds();
+        return if game.neutral_kinds == 1 {
+            NEUTRAL_MARK.to_string()
+        } else {
+            format!("{NEUTRAL_MARK}{kind}")
+        };
     }
     let piece = content as usize - 1;
     let kinds = game.contents.kinds;
@@ -51,6 +61,11 @@ pub fn position(game: &Description, label: impl Fn(usize) -> String) -> String {
 /// Draws any text for each cell of a player's view, arranged as the board is.
 pub fn draw(game: &Description, label: impl Fn(usize) -> String) -> String {
     arrange(game, &game.cells, label)
+}
+
+/// Draws any text for each cell of a game's grid, and nothing of its other cells.
+pub fn grid(game: &Description, grid: Grid, label: impl Fn(usize) -> String) -> String {
+    table(&grid_rows(game, grid, label), 0)
 }
 
 /// The board, and below it a list of the cells that are not on it.
@@ -80,13 +95,14 @@ fn grid_rows(game: &Description, grid: Grid, label: impl Fn(usize) -> String) ->
         Some(name) => name.clone(),
         None => game.cells[column].chars().filter(|c| !c.is_ascii_digit()).collect(),
     };
+    let label = |cell: usize| if game.topology.is_used(cell) { label(cell) } else { String::new() };
     let mut rows = vec![framed("", (0..grid.width).map(column_name), "")];
     for first in (0..grid.cells()).step_by(grid.width) {
         let mut row_name = String::new();
         if game.column_names.is_empty() {
             row_name.extend(game.cells[first].chars().filter(char::is_ascii_digit));
         }
-        rows.push(framed(&row_name, (first..first + grid.width).map(&label), ""));
+        rows.push(framed(&row_name, (first..first + grid.width).map(label), ""));
     }
     rows
 }

@@ -205,6 +205,12 @@ pub trait Game: Send + Sync + 'static {
         refuse!("{} has no notation for positions; give the moves that lead there", self.description().name)
     }
 
+    /// How many loop turns and calls interpreted rules have made on this thread. It measures their cost.
+    #[doc(hidden)]
+    fn interpreted_steps(&self) -> u64 {
+        0
+    }
+
     /// Reports, once, that the rules broke on this thread. Until then every state counts as over, so that
     /// loops end by themselves. Whoever uses a result must ask this first: a fault is not a result.
     #[inline(always)]

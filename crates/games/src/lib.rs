@@ -3,7 +3,7 @@
 //! - The contract: [`Game`], [`Description`], and the [`formula`]s of features.
 //! - The built-in games: [`othello`], [`go`], [`kalah`], [`nim`] and [`in_a_row`].
 //! - One game at a time, whatever its type: [`position`], [`diagram`], [`setup`] and [`record`].
-//! - Checks of rules: [`conformance`], [`inspection`] and [`transposition`].
+//! - Checks of rules: [`conformance`], [`inspection`] and [`transposition`]. Their cost: [`profile`].
 //!
 //! Internal to playbreed. Nothing here is a stable API.
 
@@ -25,9 +25,11 @@ mod phase;
 mod placements;
 mod playthrough;
 pub mod position;
+pub mod profile;
 pub mod record;
 mod scoring;
 pub mod setup;
+mod topology;
 pub mod transposition;
 mod types;
 mod walk;
@@ -44,5 +46,6 @@ pub use placements::{PlacementSink, Placements};
 pub use playthrough::playthrough;
 pub use record::sgf;
 pub use scoring::{lead, share, with_bonus};
+pub use topology::Topology;
 pub use types::{Cell, Edit, MAX_SEATS, Move, PASS, Scores, Turn};
 pub use walk::{fingerprint, roll};

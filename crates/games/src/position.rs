@@ -2,7 +2,7 @@
 
 use base::Result;
 
-use crate::{Cell, Description, Edit, Game, Move, PASS, Turn};
+use crate::{Cell, Description, Edit, Game, Move, PASS, Turn, lead};
 
 /// How a position came about: a set-up in the game's own notation, or the start, and then moves.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -54,6 +54,8 @@ pub trait Position {
     fn play(&mut self, chosen: Move) -> Result<()>;
     /// The score of each seat.
     fn scores(&self) -> Result<Vec<f64>>;
+    /// A seat's lead in what `greedy` wants more of.
+    fn lead(&self, seat: usize) -> Result<f64>;
     /// The scores that a tournament would give, once the game is over, where it has its own way to count.
     fn tournament_scores(&self) -> Option<Vec<f64>>;
     /// The cells as `seat` sees them.
@@ -226,6 +228,10 @@ impl<G: Game> Position for GamePosition<'_, G> {
 
     fn scores(&self) -> Result<Vec<f64>> {
         self.checked(self.game.scores(&self.state)[..self.description().seats.len()].to_vec())
+    }
+
+    fn lead(&self, seat: usize) -> Result<f64> {
+        self.checked(lead(&self.game.standing(&self.state)[..self.description().seats.len()], seat))
     }
 
     fn cells(&self, seat: usize) -> Result<Vec<Cell>> {

@@ -1,22 +1,70 @@
 //! What a genome gives temporal-difference (TD) learning: a value function that can take a gradient step.
 
 use evolve::Genes;
+use evolve::vector::Space;
 use search::{Batch, Inputs, Policy};
+use serde::{Deserialize, Serialize};
+
+use crate::quantise::largest;
+
+/// A limit on genes that is below this was set in order to be reached.
+const USUAL_LIMIT: f64 = 1e6;
 
 /// A model whose weights can change. Its outputs are in the evaluator's units.
-pub trait Learner {
-    /// The model with the weights as they are now. Drop it before the next call to [`Self::backward`].
+pub trait Learner: Send {
+    /// The model with the weights as they are now. Unless the learner is adaptive, drop it before the next call to
+    /// [`Self::backward`].
     fn policy(&self) -> Policy;
 
     /// What the rows given to [`Self::forward`] must hold.
     fn inputs(&self) -> &Inputs;
 
-    /// The output for one row. The next call to [`Self::backward`] applies to this row.
+    /// The output for one row, or for a symmetric image of it. The next call to [`Self::backward`] applies to that.
     fn forward(&mut self, batch: &Batch, row: usize) -> f64;
 
-    /// Takes a gradient step that moves the output for that row by about `change`.
-    fn backward(&mut self, change: f64);
+    /// The output for one row as the model would give it in play.
+    fn evaluate(&mut self, batch: &Batch, row: usize) -> f64 {
+        self.forward(batch, row)
+    }
 
-    /// The weights as they have been learned.
-    fn into_genes(self: Box<Self>) -> Genes;
+    /// Takes a gradient step for a row whose output is `error` too low. At a `rate` of 1 a table would correct it all.
+    fn backward(&mut self, error: f64, rate: f64);
+
+    /// Whether it needs its examples in random order, because a step for one position changes the value of all.
+    fn needs_shuffling(&self) -> bool {
+        false
+    }
+
+    fn finish(self: Box<Self>) -> Learned;
+}
+
+/// What an adaptive learner knows of its past steps, by which it sizes the next. Checkpoints store it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct StepHistory {
+    /// Two running sums for each weight. Empty before the first step.
+    #[serde(with = "evolve::packed")]
+    pub sums: Vec<f32>,
+    /// How many examples and how many steps there have been, where that matters.
+    pub examples: u64,
+    pub steps: u64,
+    /// The running means of the targets and of their squares, where steps are scaled by their spread.
+    pub target_moments: [f64; 2],
+}
+
+/// The outcome of learning.
+pub struct Learned {
+    /// The weights, within the limit on genes.
+    pub genes: Genes,
+    pub history: StepHistory,
+    /// The size of the largest weight. It is infinite if one has overflowed.
+    pub largest: f64,
+}
+
+impl Learned {
+    pub(crate) fn new(space: &Space, weights: Vec<f32>, history: StepHistory) -> Self {
+        let largest = f64::from(largest(&weights));
+        let ceiling = f64::from(space.bounded(f64::INFINITY).max(USUAL_LIMIT) as f32);
+        let largest = if largest < ceiling { largest } else { f64::INFINITY };
+        Self { genes: space.confine(weights), history, largest }
+    }
 }

@@ -13,13 +13,16 @@ mod json_layout;
 mod kind;
 pub mod learning;
 mod model;
+pub mod network;
 pub mod ntuple;
 mod number_reader;
+pub mod perspective;
 pub mod picture;
 mod player_file;
 mod quantise;
 pub mod registers;
 mod representation;
+mod rows;
 pub mod trees;
 pub mod weights;
 
@@ -31,4 +34,4 @@ pub use representation::Representation;
 
 /// The built-in representations. The first is the default.
 pub const KINDS: &[Kind] =
-    &[ntuple::KIND, weights::KIND, bits::KIND, trees::KIND, critter::KIND, registers::KIND];
+    &[ntuple::KIND, network::KIND, weights::KIND, bits::KIND, trees::KIND, critter::KIND, registers::KIND];

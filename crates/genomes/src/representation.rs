@@ -6,7 +6,7 @@ use std::sync::Arc;
 use evolve::{Genes, Genome};
 use serde_json::Value;
 
-use crate::learning::Learner;
+use crate::learning::{Learner, StepHistory};
 use crate::model::Model;
 
 /// A genome fitted to one game: its operators, and the mapping from genotype ([`Genes`]) to phenotype ([`Model`]).
@@ -37,6 +37,12 @@ pub trait Representation: Genome {
     #[doc(hidden)]
     fn learner(&self, _genes: &Genes) -> Option<Box<dyn Learner + '_>> {
         None
+    }
+
+    /// The same with a step size for each weight, which adapts from `history` on, if this genome has such a rule.
+    #[doc(hidden)]
+    fn adaptive_learner(&self, genes: &Genes, _history: &StepHistory) -> Option<Box<dyn Learner + '_>> {
+        self.learner(genes)
     }
 
     /// Whether its models ask how far a game has got.

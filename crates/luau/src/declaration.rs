@@ -1,7 +1,9 @@
 //! Reads the table that a rules file returns.
 
+use std::collections::BTreeMap;
+
 use base::{Error, Result, names, refuse, settings, within};
-use games::{Cell, MAX_SEATS};
+use games::{Cell, Grid, MAX_SEATS};
 use mlua::{Table, Value};
 use serde::Deserialize;
 use serde_json::Value as Json;
@@ -13,13 +15,17 @@ const REQUIRED: [&str; 5] = ["start", "turn", "moves", "play", "scores"];
 const FOR_DICE: [&str; 2] = ["dice", "roll"];
 const OPTIONAL: [&str; 1] = ["move_name"];
 const COLLECTIONS: [&str; 2] = ["features", "players"];
-const DATA: [&str; 5] = ["seats", "board", "counts", "max_plies", "opening_plies"];
+const DATA: [&str; 6] = ["seats", "board", "counts", "symmetries", "max_plies", "opening_plies"];
 /// What an author who wants hidden information would try.
 const SECRETIVE: [&str; 7] =
     ["hidden", "hidden_information", "private", "secret", "view", "observe", "observation"];
 const SEAT_NAMES: [&str; MAX_SEATS] = ["First", "Second", "Third", "Fourth", "Fifth", "Sixth"];
 const DEFAULT_MAX_PLIES: usize = 1000;
 const MAX_PLIES: usize = 100_000;
+/// The limits on one key's plain data, which also stop a table that holds itself.
+const MAX_DEPTH: usize = 3;
+const MAX_VALUES: usize = 100_000;
+const MAX_COUNTS: usize = 256;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -28,6 +34,8 @@ struct Data {
     board: Option<Board>,
     #[serde(default)]
     counts: Vec<Count>,
+    #[serde(default)]
+    symmetries: Vec<Permutations>,
     max_plies: Option<usize>,
     #[serde(default)]
     opening_plies: usize,
@@ -54,7 +62,34 @@ pub struct Board {
     pub symmetries: Vec<Symmetry>,
     /// How the board is turned so that the second seat sees it as the first does.
     pub second_seat_sees: Option<Symmetry>,
+    /// Kinds of piece that belong to no seat.
+    #[serde(default)]
+    pub neutral: usize,
+    pub neighbours: Option<Neighbours>,
+    #[serde(default)]
+    pub unused: Vec<Place>,
+    #[serde(default)]
+    pub regions: Vec<Vec<Place>>,
 }
+
+/// A cell of the board or an item of a list.
+#[derive(Clone, Deserialize)]
+#[serde(untagged, expecting = "give a number from 1, or the name of a cell such as \"a1\"")]
+pub enum Place {
+    Number(usize),
+    Name(String),
+}
+
+/// Which cells of a board touch.
+#[derive(Clone, Deserialize)]
+#[serde(untagged, expecting = "give a word, or for each cell a list of cells")]
+pub enum Neighbours {
+    Named(String),
+    Listed(Vec<Vec<Place>>),
+}
+
+/// A symmetry written out: for `board` or a count, the place that each of its places goes to.
+pub type Permutations = BTreeMap<String, Vec<Place>>;
 
 /// A way to mirror or turn a board.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -73,11 +108,30 @@ pub enum Symmetry {
 #[serde(deny_unknown_fields)]
 pub struct Count {
     pub name: String,
-    pub max: Cell,
+    /// Required, unless it is an index.
+    pub max: Option<Cell>,
     #[serde(default)]
     pub per_seat: bool,
     /// For a list: its length, for each seat if `per_seat`.
     pub length: Option<usize>,
+    /// For a list that is laid out as a grid, and so turns with the board.
+    pub width: Option<usize>,
+    pub height: Option<usize>,
+    /// Whether the state holds one place of the list, from 1, or 0 for none. Players see a flag for each place.
+    #[serde(default)]
+    pub index: bool,
+}
+
+impl Count {
+    pub fn grid(&self) -> Option<Grid> {
+        let is_grid = self.width.is_some() || self.height.is_some();
+        is_grid.then(|| Grid { width: self.width.unwrap_or(1), height: self.height.unwrap_or(1) })
+    }
+
+    /// How many items it has, for each seat if `per_seat`, unless it is one number.
+    pub fn items(&self) -> Option<usize> {
+        self.grid().map(Grid::cells).or(self.length)
+    }
 }
 
 /// What a rules file says of its game.
@@ -85,6 +139,7 @@ pub struct Declaration {
     pub seats: Vec<String>,
     pub board: Option<Board>,
     pub counts: Vec<Count>,
+    pub symmetries: Vec<Permutations>,
     pub max_plies: usize,
     pub opening_plies: usize,
     pub has_dice: bool,
@@ -107,14 +162,29 @@ pub fn read(returned: &Value) -> Result<Declaration> {
     if let Some(missing) = needed.into_iter().find(|key| !has(key)) {
         refuse!("the rules have no `{missing}` function; `playbreed new` writes an example of each");
     }
-    let Data { seats, board, counts, max_plies, opening_plies } = settings::decode(data)?;
+    let Data { seats, board, counts, symmetries, max_plies, opening_plies } = settings::decode(data)?;
     let seats = seat_names(seats.unwrap_or(Seats::Number(2)))?;
+    if counts.len() > MAX_COUNTS {
+        return Err(
+            Error::input(format!("there may be {MAX_COUNTS} at most; join some into lists")).under("counts")
+        );
+    }
     let max_plies = max_plies.unwrap_or(DEFAULT_MAX_PLIES);
     within("max_plies", max_plies, 1..=MAX_PLIES)?;
     within("opening_plies", opening_plies, 0..=max_plies - 1)?;
     let features = function_names(rules, "features").map_err(|error| error.under("features"))?;
     let players = function_names(rules, "players").map_err(|error| error.under("players"))?;
-    Ok(Declaration { seats, board, counts, max_plies, opening_plies, has_dice, features, players })
+    Ok(Declaration {
+        seats,
+        board,
+        counts,
+        symmetries,
+        max_plies,
+        opening_plies,
+        has_dice,
+        features,
+        players,
+    })
 }
 
 /// Refuses keys that are unknown or should be functions, and returns the plain data.
@@ -129,7 +199,8 @@ fn read_keys(rules: &Table) -> Result<Json> {
         } else if !known.contains(&key.as_str()) {
             return Err(names::unknown("key", &key, &known));
         } else if DATA.contains(&key.as_str()) {
-            data.insert(key.clone(), to_json(&value, 0).map_err(|error| error.under(&key))?);
+            let mut room = MAX_VALUES;
+            data.insert(key.clone(), to_json(&value, 0, &mut room).map_err(|error| error.under(&key))?);
         } else if !COLLECTIONS.contains(&key.as_str()) && !value.is_function() {
             refuse!("`{key}` must be a function");
         }
@@ -175,22 +246,28 @@ fn function_names(rules: &Table, key: &str) -> Result<Vec<String>> {
     Ok(found)
 }
 
-/// Plain data as JSON, for serde to read. The limits on depth and size also stop a table that holds itself.
-fn to_json(value: &Value, depth: usize) -> Result<Json> {
-    const MAX_DEPTH: usize = 2;
-    const MAX_ENTRIES: usize = 256;
+/// Plain data as JSON, for serde to read. Each value takes one from `room`.
+fn to_json(value: &Value, depth: usize, room: &mut usize) -> Result<Json> {
+    *room = room.saturating_sub(1);
     Ok(match value {
         Value::Boolean(flag) => (*flag).into(),
         Value::Integer(number) => (*number).into(),
         Value::Number(number) => (*number).into(),
         Value::String(text) => text.to_string_lossy().into(),
-        Value::Table(table) if depth < MAX_DEPTH && table.pairs::<Value, Value>().count() <= MAX_ENTRIES => {
+        Value::Table(table) if depth < MAX_DEPTH && table.pairs::<Value, Value>().count() <= *room => {
             if table.raw_len() > 0 || table.is_empty() {
-                return table.sequence_values().flatten().map(|item| to_json(&item, depth + 1)).collect();
+                return table
+                    .sequence_values()
+                    .flatten()
+                    .map(|item| to_json(&item, depth + 1, room))
+                    .collect();
             }
-            return entries(table)?
+            let named = entries(table).map_err(|_| {
+                Error::input("a table must be a list from 1 with no gaps, or have only named entries")
+            })?;
+            return named
                 .into_iter()
-                .map(|(key, item)| Ok((key, to_json(&item, depth + 1)?)))
+                .map(|(key, item)| Ok((key, to_json(&item, depth + 1, room)?)))
                 .collect();
         }
         _ => refuse!("must hold only numbers, words and short lists"),

@@ -219,6 +219,10 @@ impl Game for LuauGame {
         node.call::<Move>(&node.machine.scripted_move, arguments).map_or(0, |place| place - 1)
     }
 
+    fn interpreted_steps(&self) -> u64 {
+        self.machine().sandbox.meter.steps()
+    }
+
     fn take_fault(&self) -> Result<()> {
         match self.machine().take_fault() {
             Some(fault) => Err(fault),

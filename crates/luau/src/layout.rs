@@ -1,11 +1,13 @@
 //! The description that follows from a declared board and counts: cells, features, symmetries and views.
 
-use base::{Error, Result, refuse, within};
+use base::{Error, Result, refuse, under, within};
 use games::formula::Expr;
 use games::{Cell, Contents, Description, Feature, Grid, Layout};
 
-use crate::declaration::{Board, Count, Declaration, Symmetry};
+use crate::declaration::{Board, Count, Declaration};
 use crate::identifier::is_identifier;
+use crate::symmetries::{self, Part};
+use crate::topology;
 
 const MAX_COUNT: Cell = 1_000_000;
 /// Each column is named by a letter.
@@ -22,20 +24,17 @@ pub fn describe(name: &str, declared: &Declaration) -> Result<Description> {
         sources: vec![Vec::new(); declared.seats.len()],
         ..Description::new(name, Vec::new(), Contents::counts(Vec::new()), declared.max_plies)
     };
+    let mut parts = Vec::new();
     if let Some(board) = &declared.board {
-        add_board(&mut game, board).map_err(|error| error.under("board"))?;
+        parts.push(add_board(&mut game, board).map_err(under("board"))?);
     }
-    let board_cells = game.cells.len();
-    for (index, count) in declared.counts.iter().enumerate() {
-        add_count(&mut game, count).map_err(|error| error.under(&format!("counts.{}", index + 1)))?;
+    for (count, number) in declared.counts.iter().zip(1..) {
+        parts.push(add_count(&mut game, count).map_err(under(&format!("counts.{number}")))?);
     }
     if game.cells.is_empty() {
         refuse!("players can see nothing; declare a `board`, some `counts`, or both");
     }
-    // Symmetries leave the counts where they are.
-    for symmetry in &mut game.symmetries {
-        symmetry.extend(board_cells..game.cells.len());
-    }
+    symmetries::add(&mut game, declared, &parts)?;
     Ok(game)
 }
 
@@ -48,103 +47,87 @@ fn whose(later: usize, seats: usize) -> String {
     }
 }
 
-fn add_board(game: &mut Description, board: &Board) -> Result<()> {
+fn add_board(game: &mut Description, board: &Board) -> Result<Part> {
     let kinds = board.kinds.unwrap_or(1);
     within("width", board.width, 1..=MAX_SIDE)?;
     within("height", board.height, 1..=MAX_SIDE)?;
     within("kinds", kinds, 1..=MAX_KINDS)?;
     within("max", board.max.unwrap_or(1), 1..=MAX_COUNT)?;
-    if board.max.is_some() && board.kinds.is_some() {
-        refuse!("give `kinds` for a board of pieces or `max` for a board of counts, not both");
+    within("neutral", board.neutral, 0..=MAX_KINDS)?;
+    if board.max.is_some() && (board.kinds.is_some() || board.neutral > 0) {
+        refuse!("give `kinds` and `neutral` for a board of pieces or `max` for a board of counts, not both");
     }
     let grid = Grid { width: board.width, height: board.height };
     game.layout = Layout::Grid(grid);
     game.cells = grid.cell_names();
     game.labels = grid.cell_names();
+    game.topology = topology::read(board, grid)?;
+    game.neutral_kinds = board.neutral;
     if let Some(max) = board.max {
         game.contents = Contents::counts(vec![max; grid.cells()]);
-        for (cell, name) in game.cells.iter().enumerate() {
-            game.features.push(Feature::new(name, Expr::cell(cell)));
+        for cell in (0..grid.cells()).filter(|&cell| game.topology.is_used(cell)) {
+            game.features.push(Feature::new(&game.cells[cell], Expr::cell(cell)));
         }
     } else {
         game.contents = Contents::pieces(grid.cells(), kinds);
-        game.features.extend(piece_counts(grid, kinds, game.seats.len()));
+        game.features = piece_counts(game, &(0..grid.cells()).collect::<Vec<_>>(), "");
+        for (region, number) in game.topology.regions.iter().zip(1..) {
+            game.features.extend(piece_counts(game, region, &format!("_in_{number}")));
+        }
     }
-    game.symmetries = symmetry_group(&board.symmetries, grid).map_err(|error| error.under("symmetries"))?;
-    game.sources.fill(game.symmetries[0].clone());
-    if let Some(turned) = board.second_seat_sees {
-        let sources = second_seats_sources(turned, grid, game.seats.len());
-        game.sources[1] = sources.map_err(|error| error.under("second_seat_sees"))?;
-    }
-    Ok(())
+    game.sources.fill((0..grid.cells()).collect());
+    Ok(Part { name: "board".to_owned(), firsts: vec![0], length: grid.cells(), grid: Some(grid) })
 }
 
-/// A feature for each kind of piece of each seat.
-fn piece_counts(grid: Grid, kinds: usize, seats: usize) -> Vec<Feature> {
+/// A feature for each kind of piece of each owner, which counts it in these cells.
+fn piece_counts(game: &Description, cells: &[usize], ending: &str) -> Vec<Feature> {
+    let seats = game.seats.len();
+    let of_the_seats = (0..seats).map(|seat| (whose(seat, seats), game.contents.kinds));
     let mut features = Vec::new();
-    for seat in 0..seats {
+    for (owner, kinds) in of_the_seats.chain([("neutral".to_owned(), game.neutral_kinds)]) {
         for kind in 1..=kinds {
             let suffix = if kinds == 1 { String::new() } else { format!("_{kind}") };
-            let name = format!("{}_pieces{suffix}", whose(seat, seats));
-            features.push(Feature::new(name, Expr::count(0..grid.cells(), seat * kinds + kind)));
+            let piece = features.len() + 1;
+            features.push(Feature::new(
+                format!("{owner}_pieces{suffix}{ending}"),
+                Expr::count(cells.iter().copied(), piece),
+            ));
         }
     }
     features
 }
 
-/// The permutations of the cells that a declared symmetry stands for.
-fn permutations(symmetry: Symmetry, grid: Grid) -> Result<Vec<Vec<usize>>> {
-    let all = grid.symmetries();
-    let index = match symmetry {
-        Symmetry::All => return Ok(all),
-        Symmetry::LeftRight => 1,
-        Symmetry::TopBottom => 2,
-        Symmetry::HalfTurn => 3,
-        Symmetry::Diagonal => 4,
-        Symmetry::QuarterTurn => 5,
-    };
-    let Some(permutation) = all.get(index) else { refuse!("only a square board has this symmetry") };
-    Ok(vec![permutation.clone()])
-}
-
-/// The group that the declared symmetries generate, with the identity first.
-fn symmetry_group(declared: &[Symmetry], grid: Grid) -> Result<Vec<Vec<usize>>> {
-    let mut generators = Vec::new();
-    for &symmetry in declared {
-        generators.extend(permutations(symmetry, grid)?);
+/// The highest value that matters in each cell of a count, once the count is found sound.
+fn checked_max(count: &Count) -> Result<Cell> {
+    within("width", count.width.unwrap_or(1), 1..=MAX_SIDE)?;
+    within("height", count.height.unwrap_or(1), 1..=MAX_SIDE)?;
+    if count.grid().is_none() {
+        within("length", count.length.unwrap_or(1), 1..=MAX_LIST_LENGTH)?;
+    } else if count.length.is_some_and(|length| Some(length) != count.items()) {
+        return Err(Error::input("it must be `width` times `height`, or be left out").under("length"));
     }
-    let mut group: Vec<Vec<usize>> = vec![(0..grid.cells()).collect()];
-    let mut done = 0;
-    while done < group.len() {
-        for generator in &generators {
-            let combined = group[done].iter().map(|&cell| generator[cell]).collect();
-            if !group.contains(&combined) {
-                group.push(combined);
-            }
+    if count.index {
+        if count.items().is_none() {
+            refuse!(
+                "an `index` needs the `length` of the list that it points into, or its `width` and `height`"
+            );
         }
-        done += 1;
+        return Ok(1);
     }
-    Ok(group)
-}
-
-fn second_seats_sources(turned: Symmetry, grid: Grid, seats: usize) -> Result<Vec<usize>> {
-    if seats != 2 || turned == Symmetry::All {
-        refuse!("name one way to turn the board, in a game for two seats");
-    }
-    Ok(permutations(turned, grid)?.concat())
+    let Some(max) = count.max else { refuse!("missing field `max`") };
+    within("max", max, 1..=MAX_COUNT).map(|()| max)
 }
 
 /// Adds a cell and a feature for each number of a count. The viewer's own come first.
-fn add_count(game: &mut Description, count: &Count) -> Result<()> {
-    let length = count.length.unwrap_or(1);
-    within("max", count.max, 1..=MAX_COUNT)?;
-    within("length", length, 1..=MAX_LIST_LENGTH)?;
+fn add_count(game: &mut Description, count: &Count) -> Result<Part> {
+    let max = checked_max(count)?;
+    let length = count.items().unwrap_or(1);
     let first_cell = game.cells.len();
     let owners = if count.per_seat { game.seats.len() } else { 1 };
     for owner in 0..owners {
         for item in 0..length {
             let mut name = count.name.clone();
-            if count.length.is_some() {
+            if count.items().is_some() {
                 name += &format!("_{}", item + 1);
             }
             let mut label = name.clone();
@@ -159,11 +142,12 @@ fn add_count(game: &mut Description, count: &Count) -> Result<()> {
             game.features.push(Feature::new(&name, Expr::cell(game.cells.len())));
             game.cells.push(name);
             game.labels.push(label);
-            game.contents.usual.push(count.max);
+            game.contents.usual.push(max);
             for (viewer, sources) in game.sources.iter_mut().enumerate() {
                 sources.push(first_cell + (owner + viewer) % owners * length + item);
             }
         }
     }
-    Ok(())
+    let firsts = (0..owners).map(|owner| first_cell + owner * length).collect();
+    Ok(Part { name: count.name.clone(), firsts, length, grid: count.grid() })
 }

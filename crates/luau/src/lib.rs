@@ -1,7 +1,7 @@
 //! Games whose rules are a Luau file.
 //!
 //! - `game` and `node` implement [`games::Game`] by calling the rules.
-//! - `declaration`, `layout` and `reader` turn what the rules declare into a description and views.
+//! - `declaration`, `layout`, `topology`, `symmetries` and `reader` turn what the rules declare into a description and views.
 //! - `machine` is one thread's copy of the rules in a `sandbox`, driven by `driver.luau`.
 //! - `state.luau`, `native` and `templates` copy and compare states, and `survey` checks that games repeat.
 //!
@@ -20,7 +20,9 @@ mod problem;
 mod reader;
 mod sandbox;
 mod survey;
+mod symmetries;
 mod templates;
+mod topology;
 mod trace;
 
 pub use game::{LuauGame, State};

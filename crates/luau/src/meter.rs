@@ -21,6 +21,8 @@ const READING_INTERVAL: Duration = Duration::from_millis(50);
 pub struct Meter {
     /// Loop turns and calls since the clock was last read.
     ticks: Cell<u32>,
+    /// All those before them.
+    earlier_ticks: Cell<u64>,
     /// When to read the processor time next.
     next_reading: Cell<Option<Instant>>,
     first_reading: Cell<Option<ThreadTime>>,
@@ -31,7 +33,7 @@ impl Meter {
     /// Gives the next call a fresh allowance.
     #[inline]
     pub fn restart(&self) {
-        self.ticks.set(0);
+        self.bank_ticks();
         self.next_reading.set(None);
         self.first_reading.set(None);
     }
@@ -59,7 +61,18 @@ impl Meter {
             }
             self.next_reading.set(Some(now + READING_INTERVAL));
         }
-        self.ticks.set(0);
+        self.bank_ticks();
         Ok(VmState::Continue)
+    }
+
+    /// The loop turns and calls so far, in all calls of the rules.
+    pub fn steps(&self) -> u64 {
+        self.earlier_ticks.get() + u64::from(self.ticks.get())
+    }
+
+    #[inline]
+    fn bank_ticks(&self) {
+        self.earlier_ticks.set(self.steps());
+        self.ticks.set(0);
     }
 }

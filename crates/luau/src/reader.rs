@@ -24,14 +24,37 @@ impl Reader {
             read_board(&field("board"), grid, game, &mut cells)?;
         }
         for count in &self.counts {
-            let shape: Vec<usize> =
-                count.per_seat.then_some(self.seats).into_iter().chain(count.length).collect();
-            gather(&field(&count.name), &shape, &mut cells).ok_or_else(|| {
-                let lists: String = shape.iter().map(|length| format!("a list of {length}, each ")).collect();
-                format!("`state.{}` must be {lists}a whole number of 0 or more", count.name)
-            })?;
+            self.read_count(count, &field(&count.name), &mut cells)?;
         }
         Ok(cells)
+    }
+
+    fn read_count(&self, count: &Count, value: &Value, cells: &mut Vec<Cell>) -> Result<(), String> {
+        let first = cells.len();
+        let seats = count.per_seat.then_some(self.seats);
+        let shape: Vec<usize> = seats.into_iter().chain(count.items().filter(|_| !count.index)).collect();
+        let mut is_read = gather(value, &shape, cells).is_some();
+        if let Some(Grid { width, height }) = count.grid().filter(|_| !is_read && !count.index) {
+            cells.truncate(first);
+            let in_rows: Vec<usize> = seats.into_iter().chain([height, width]).collect();
+            is_read = gather(value, &in_rows, cells).is_some();
+        }
+        if !is_read {
+            let lists: String = shape.iter().map(|length| format!("a list of {length}, each ")).collect();
+            return Err(format!("`state.{}` must be {lists}a whole number of 0 or more", count.name));
+        }
+        if let Some(places) = count.items().filter(|_| count.index) {
+            for index in cells.split_off(first) {
+                if index as usize > places {
+                    return Err(format!(
+                        "`state.{}` is {index}, but as an index it goes up to {places}",
+                        count.name
+                    ));
+                }
+                cells.extend((1..=places).map(|place| Cell::from(place == index as usize)));
+            }
+        }
+        Ok(())
     }
 }
 
@@ -46,6 +69,9 @@ fn read_board(board: &Value, grid: Grid, game: &Description, cells: &mut Vec<Cel
                 grid.cells()
             )
         })?;
+    }
+    for &cell in &game.topology.unused {
+        cells[cell] = 0;
     }
     let is_unknown = |&piece: &Cell| piece as usize >= game.levels(0);
     let Some(cell) = cells[..game.contents.pieces].iter().position(is_unknown) else {

@@ -35,7 +35,7 @@ pub struct Sandbox {
     pub lua: Lua,
     /// The name of the rules file, without its folder.
     pub file: String,
-    meter: Rc<Meter>,
+    pub meter: Rc<Meter>,
     /// Whether `print` does nothing for now.
     is_quiet: Rc<Cell<bool>>,
 }
@@ -96,11 +96,13 @@ impl Sandbox {
         Ok(())
     }
 
-    /// Adds `option` and `print`.
+    /// Adds `option`, `print` and the helpers of `dice.luau`.
     fn add_globals(&self, reader: Rc<RefCell<OptionReader>>) -> mlua::Result<()> {
         let globals = self.lua.globals();
         let option = move |lua: &Lua, arguments| reader.borrow_mut().read(lua, arguments);
         globals.set("option", self.lua.create_function(option)?)?;
+        let helpers: Table = self.lua.load(include_str!("dice.luau")).set_name("=playbreed").eval()?;
+        helpers.for_each(|name: String, helper: Function| globals.set(name, helper))?;
         let is_quiet = self.is_quiet.clone();
         let print = move |_: &Lua, values| if is_quiet.get() { Ok(()) } else { print(values) };
         globals.set("print", self.lua.create_function(print)?)

@@ -5,9 +5,10 @@
 mod amend;
 mod archive;
 mod built_in;
-mod default_recipe;
+mod change;
 pub mod document;
 mod folder;
+mod general;
 mod inputs;
 pub mod objective_kinds;
 pub mod outputs;

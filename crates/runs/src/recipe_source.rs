@@ -3,19 +3,22 @@
 use std::path::{Path, PathBuf};
 
 use base::{Error, Options, Result, files, names, refuse, settings};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
+use crate::change::{Change, apply, last_value};
 use crate::document::{Document, tidy, tidy_keys};
+use crate::general::{self, Wishes};
+use crate::players::Roster;
 use crate::recipe::{Recipe, VERSION};
 use crate::registry::Registry;
 use crate::setup::Setup;
-use crate::{default_recipe, objective_kinds, released_keys};
-
-const MAX_KEY_PARTS: usize = 8;
+use crate::{objective_kinds, released_keys};
 
 #[derive(Clone, Debug)]
 pub struct RecipeSource {
     document: Document,
+    /// For `general`, its game. The document is then written when it is needed, to go with the changes.
+    general_for: Option<String>,
     /// The recipe's name unless it states one.
     name: String,
     /// The folder that its paths are relative to.
@@ -23,14 +26,6 @@ pub struct RecipeSource {
     /// Options added to its game, each after a comma.
     game_options: String,
     changes: Vec<Change>,
-}
-
-#[derive(Clone, Debug)]
-struct Change {
-    key: String,
-    value: Value,
-    /// What errors call it.
-    label: String,
 }
 
 impl RecipeSource {
@@ -41,6 +36,7 @@ impl RecipeSource {
     fn from_document(document: Document, name: &str, home: &Path) -> Self {
         Self {
             document,
+            general_for: None,
             name: name.to_owned(),
             home: home.to_owned(),
             game_options: String::new(),
@@ -51,22 +47,24 @@ impl RecipeSource {
     /// A built-in recipe, a recipe file, or a game's default recipe. Options go to the game.
     pub fn find(registry: &Registry, what: &str) -> Result<Self> {
         let (name, _) = Options::split(what);
-        let known: Vec<&str> = registry.recipes.iter().map(|recipe| recipe.name).collect();
+        let known: Vec<&str> = registry.recipe_summaries().into_iter().map(|(name, _)| name).collect();
         let path = Path::new(name);
         let is_game_without_recipe =
             names::find("", name, &known).is_err() && names::find("", name, &registry.games.names()).is_ok();
         if files::is_rules_file(path) || is_game_without_recipe {
+            // A game that does not load is refused in its own words, and not as a setting.
+            registry.game(what)?;
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            let text = default_recipe::recipe(&*registry.game(what)?, what)?;
-            return Ok(Self::new(format!("the default recipe of {name}"), &stem, &text, Path::new("")));
+            return Ok(Self::general(format!("the default recipe of {name}"), &stem, what));
         }
         let mut source = match names::find("recipe or game", name, &known) {
-            Ok(index) => Self::new(
-                format!("recipe {}", known[index]),
-                known[index],
-                registry.recipes[index].text,
-                Path::new(""),
-            ),
+            Ok(index) => {
+                let label = format!("recipe {}", known[index]);
+                match registry.recipes.get(index) {
+                    Some(recipe) => Self::new(label, recipe.name, recipe.text, Path::new("")),
+                    None => Self::general(label, general::NAME, general::EXAMPLE_GAME),
+                }
+            }
             Err(_) if path.is_dir() => {
                 refuse!("{name} is a folder. To go on with a run, use `playbreed resume {name}`")
             }
@@ -87,8 +85,17 @@ impl RecipeSource {
         Ok(Self::from_document(Document::read(path)?, &name, path.parent().unwrap_or(path)))
     }
 
-    pub fn text(&self) -> &str {
-        &self.document.text
+    fn general(label: String, name: &str, game: &str) -> Self {
+        Self { general_for: Some(game.to_owned()), ..Self::new(label, name, "", Path::new("")) }
+    }
+
+    /// The recipe as it was written, without the changes.
+    pub fn text(&self, registry: &Registry) -> Result<String> {
+        let Some(game) = &self.general_for else { return Ok(self.document.text.clone()) };
+        let game = last_value(&self.changes, "game").and_then(Value::as_str).unwrap_or(game);
+        let rules = registry.game_from(&format!("{game}{}", self.game_options), &self.home);
+        let rules = rules.map_err(|error| self.locate(error.under("game")))?;
+        general::recipe(&*rules, game, &Wishes::of(&self.changes, &Roster::new(registry, &*rules)))
     }
 
     /// Applies `path.key=value`. The value is TOML, or else taken as text.
@@ -133,6 +140,10 @@ impl RecipeSource {
 
     /// The recipe, checked and ready to run.
     pub fn setup(&self, registry: &Registry) -> Result<Setup> {
+        if self.general_for.is_some() {
+            let document = Document::new(&self.document.label, &self.text(registry)?);
+            return Self { document, general_for: None, ..self.clone() }.setup(registry);
+        }
         Setup::new(registry, self.recipe()?, &self.home).map_err(|error| self.locate(error))
     }
 
@@ -160,24 +171,4 @@ impl RecipeSource {
             _ => self.document.locate(error),
         }
     }
-}
-
-fn apply(recipe: &mut Value, change: &Change) -> Result<()> {
-    let parts: Vec<&str> = change.key.split('.').collect();
-    let Some((last, sections)) = parts.split_last().filter(|_| parts.len() <= MAX_KEY_PARTS) else {
-        refuse!("no setting is nested so deeply");
-    };
-    let mut table = recipe.as_object_mut().expect("a TOML document is a table");
-    for &section in sections {
-        match table.entry(section).or_insert_with(|| json!({})) {
-            Value::Object(inner) => table = inner,
-            _ => refuse!("`{section}` is a value, not a section with keys of its own"),
-        }
-    }
-    let spelled = |kind: &Value| kind.as_str().map(tidy);
-    if *last == "kind" && table.get("kind").is_some_and(|kind| spelled(kind) != spelled(&change.value)) {
-        table.clear();
-    }
-    table.insert((*last).to_owned(), change.value.clone());
-    Ok(())
 }

@@ -10,7 +10,7 @@ use genomes::{Kind, Model, PlayerFile};
 use train::{ObjectiveKind, Solution};
 
 use crate::folder::CHAMPION_FILE;
-use crate::objective_kinds;
+use crate::{general, objective_kinds};
 
 /// Makes the `report.html` of a run folder.
 pub type Reporter = fn(&Registry, &Path, &Cancel) -> Result<String>;
@@ -66,6 +66,14 @@ impl Registry {
     #[must_use]
     pub fn with_report(self, report: Reporter) -> Self {
         Self { report: Some(report), ..self }
+    }
+
+    /// The name and the summary of each recipe, in order, and last those of `general`.
+    pub fn recipe_summaries(&self) -> Vec<(&'static str, &'static str)> {
+        let summary =
+            |recipe: &BuiltInRecipe| recipe.text.lines().next().unwrap_or_default().trim_start_matches("# ");
+        let written = self.recipes.iter().map(|recipe| (recipe.name, summary(recipe)));
+        written.chain([(general::NAME, general::SUMMARY)]).collect()
     }
 
     /// The game called `NAME,key=value,...`, where the name may be a rules file.

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use base::{Cancel, Result, files};
+use base::text::counted;
+use base::{Cancel, Result, files, settings};
 use serde::Serialize;
 use serde_json::{Map, Value};
 use train::{
@@ -47,6 +48,9 @@ pub struct Outcome {
     /// Training time, over all sessions.
     pub seconds: f64,
     pub stopped_by: StopReason,
+    /// In how many generations learning diverged, and was undone.
+    #[serde(skip_serializing_if = "settings::is_default")]
+    pub divergences: u64,
     pub verdict: Verdict,
     /// What the objective adds.
     #[serde(flatten)]
@@ -159,6 +163,7 @@ impl Run {
             Session::new(&self.setup, &mut self.folder, &mut self.store, self.node.take(), watcher)?;
         let stopped_by = session.train(&mut trainer, interrupt)?;
         let &Checkpoint { generations, games, .. } = trainer.checkpoint();
+        let divergences = trainer.checkpoint().divergences();
         let time = session.store().time()?;
 
         session.watcher().testing();
@@ -185,7 +190,13 @@ impl Run {
         session.publish(&mut trainer, &leaders.champion)?;
         // The report needs the memory.
         drop(trainer);
-        let Judgement { verdict, fields, remarks, .. } = self.judge(leaders, &deadline.cancel)?;
+        let Judgement { verdict, fields, mut remarks, .. } = self.judge(leaders, &deadline.cancel)?;
+        if divergences > 0 {
+            remarks += &format!(
+                "Learning diverged in {}, and was undone there.\n",
+                counted(divergences, "generation")
+            );
+        }
         for incident in config.objective.incidents() {
             watcher.warn(&incident);
         }
@@ -202,6 +213,7 @@ impl Run {
             games,
             seconds: time.as_secs_f64(),
             stopped_by,
+            divergences,
             verdict_text: config.objective.describe(&verdict),
             verdict,
             fields,

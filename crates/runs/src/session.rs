@@ -112,6 +112,9 @@ impl Observer for Session<'_> {
         cancel: &Cancel,
     ) -> Result<()> {
         self.log.watcher.generation(&generation, left);
+        for warning in trainer.take_warnings() {
+            self.log.watcher.warn(&warning);
+        }
         let champion = &trainer.leaders().champion;
         if champion.generation == generation.generation {
             self.log.journal.champions.push(champion.clone());

@@ -109,7 +109,7 @@ fn game_objective(registry: &Registry, recipe: &mut Recipe, home: &Path) -> Resu
         contest: &mut recipe.contest,
         training: &mut recipe.training,
         learning: recipe.learning.as_ref(),
-        validation_games: recipe.validation.games,
+        validation: &recipe.validation,
         progress: &mut recipe.progress,
         verdict: &mut recipe.verdict,
     };
@@ -185,12 +185,13 @@ fn check_combination(recipe: &Recipe, config: &TrainConfig) -> Result<usize> {
         }
         return Ok(count);
     };
-    if representation.learner(&candidates[0].genes).is_none() {
+    let Some(learner) = representation.learner(&candidates[0].genes) else {
         return refusal(
             "learning",
-            "this genome cannot learn; use `ntuple` or `weights`, or set learning=false",
+            "this genome cannot learn; use `ntuple`, `network` or `weights`, or set learning=false",
         );
-    }
+    };
+    learning.check_inputs(learner.inputs(), objective.description()).map_err(under("learning"))?;
     if matches!(method, Method::Strategy(_) | Method::Cma(_)) {
         let reason =
             "this optimiser does not pass on what is learned; use `averaging` or `ga`, or set learning=false";

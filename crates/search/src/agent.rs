@@ -95,8 +95,21 @@ impl Agent {
         let mut agent = Self::new(policy, usual);
         if let Search::AlphaBeta(lookahead) = &mut agent.search {
             *lookahead = usual.with(options)?;
+            let samples = options.number("samples", 0, 0..=1_000_000_000)?;
+            if samples > 0 {
+                agent = agent.with_samples(samples);
+            }
         }
         Ok(agent)
+    }
+
+    /// The same agent, which samples dice so as to judge about this many positions a move.
+    #[must_use]
+    pub fn with_samples(mut self, samples: u32) -> Self {
+        if let Some(model) = &mut self.model {
+            model.samples = Some(samples);
+        }
+        self
     }
 
     /// What it scores positions with, if it does.

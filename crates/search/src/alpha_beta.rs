@@ -2,7 +2,8 @@
 //!
 //! A node maximises when the seat that is choosing, the owner, is to move, and minimises otherwise. That is right
 //! across extra turns and passes. With more than two seats it is paranoid search: all others play against the owner.
-//! Moves are ordered by their values one ply ahead. There is no transposition table and no pruning at chance nodes.
+//! Moves are ordered by their values one ply ahead. There is no transposition table and no pruning at chance nodes,
+//! whose cost [`dice`] bounds. An evaluator of afterstates is asked before the last ply's dice, and any other after them.
 //!
 //! Nodes are compared by their rank for the owner. Where anything is averaged, or there is one seat, a rank is a
 //! [`Value`]. Elsewhere only the order matters, so a rank is the evaluator's output as it is, which keeps every
@@ -13,6 +14,7 @@ use std::marker::PhantomData;
 use base::Stream;
 use games::{FastPaths, Game, Move, Turn};
 
+use crate::dice::{self, Dice};
 use crate::evaluator::{Evaluator, Inputs, Viewpoint};
 use crate::lookahead::{Lookahead, Ties};
 use crate::placements::{PlacementEvaluator, Ranker, pick};
@@ -24,6 +26,8 @@ use crate::workspace::Workspace;
 const WIN: f64 = 1e200;
 /// Dice that are rolled more often than this in a row are judged as they lie.
 const MAX_ROLLS: u32 = 4;
+/// The same for an evaluator of afterstates, which has never seen dice half rolled.
+const MAX_ROLLS_TO_AN_AFTERSTATE: u32 = 16;
 
 /// A model as search uses it, with its inputs looked up once.
 #[derive(Clone, Copy)]
@@ -31,12 +35,18 @@ pub struct Guide<'a> {
     evaluator: &'a dyn Evaluator,
     pub inputs: &'a Inputs,
     placements: Option<&'a dyn PlacementEvaluator>,
+    samples: Option<u32>,
 }
 
 impl<'a> Guide<'a> {
     pub fn new(model: &'a ValueFunction) -> Self {
         let evaluator = &*model.evaluator;
-        Self { evaluator, inputs: evaluator.inputs(), placements: model.placements.as_deref() }
+        Self {
+            evaluator,
+            inputs: evaluator.inputs(),
+            placements: model.placements.as_deref(),
+            samples: model.samples,
+        }
     }
 }
 
@@ -129,10 +139,10 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
         rated.get(rng.weighted(&odds)).map_or(0, |&(chosen, _)| chosen)
     }
 
-    /// The evaluator's output for a position in which a seat is to move.
+    /// The evaluator's output for a position that the owner's move has led to.
     pub fn static_eval(&mut self, state: &G::State) -> f64 {
-        let viewer = self.guide.inputs.viewpoint.viewer(self.owner, self.owner, self.game.turn(state));
-        self.work.batch.push(self.game, state, viewer, self.guide.inputs);
+        let viewer = self.guide.inputs.viewer(self.owner, self.owner, self.game.turn(state));
+        self.work.batch.push_after(self.game, state, self.owner, viewer, self.guide.inputs);
         self.guide.evaluator.score(&self.work.batch, &mut self.work.outputs);
         self.work.batch.clear();
         bounded(self.work.outputs.pop().unwrap_or(f64::NAN), viewer != self.owner)
@@ -190,13 +200,50 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
     /// A rank as people are shown it: an output is put in the evaluator's units, unless it is a lead in the score.
     pub fn in_units(&self, rank: f64) -> f64 {
         let is_output = !self.ranks_are_values() && rank.abs() < MAX_EVAL;
-        if is_output && !self.guide.inputs.lead { rank / self.guide.evaluator.unit() } else { rank }
+        let is_lead = self.guide.inputs.lead && !self.guide.inputs.cells;
+        if is_output && !is_lead { rank / self.guide.evaluator.unit() } else { rank }
     }
 
     /// Leaves the root's moves and values in the workspace. Unless `exact`, only the best values are exact.
     fn search_root(&mut self, state: &G::State, random_bits: u32, exact: bool) {
         // The low bits, because the high ones break ties.
         self.work.batch.luck = random_bits.rotate_left(16);
+        let depth = self.lookahead.depth;
+        let turns_of_dice = depth - u32::from(self.guide.inputs.afterstates);
+        if self.game.description().has_dice && turns_of_dice > 0 {
+            let samples = self.guide.samples.or(self.guide.inputs.afterstates.then_some(dice::USUAL_SAMPLES));
+            if samples.is_none() && self.search_every_face(state, exact) {
+                return;
+            }
+            self.list_moves(state);
+            let width = self.work.moves.len().max(2);
+            self.truncate(0);
+            let samples = samples.unwrap_or(dice::USUAL_SAMPLES);
+            self.work.dice = Dice::sampled(samples, width, depth, turns_of_dice, random_bits);
+        }
+        self.search_moves(state, exact);
+    }
+
+    /// Searches with every face of the dice, unless that proves too much. Returns whether it finished.
+    fn search_every_face(&mut self, state: &G::State, exact: bool) -> bool {
+        if self.search_within(state, exact, dice::FEW_FACES) {
+            return true;
+        }
+        let size = dice::typical_size(self.game, state, self.lookahead.depth, MAX_ROLLS);
+        size <= dice::MAX_EXACT_FACES as f64 && self.search_within(state, exact, dice::MAX_EXACT_FACES)
+    }
+
+    fn search_within(&mut self, state: &G::State, exact: bool, faces: u64) -> bool {
+        self.work.dice = Dice::exact(faces);
+        self.search_moves(state, exact);
+        let has_finished = self.work.dice.faces_left > 0;
+        if !has_finished {
+            self.truncate(0);
+        }
+        has_finished
+    }
+
+    fn search_moves(&mut self, state: &G::State, exact: bool) {
         let depth = self.lookahead.depth;
         self.expand(state, self.owner, 1);
         let count = self.work.moves.len();
@@ -230,7 +277,7 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
         match self.game.turn(state) {
             _ if self.work.cancel.is_cancelled() => 0.0,
             Turn::Over if self.lookahead.endings => self.result(state, depth),
-            Turn::Chance if rolls < MAX_ROLLS => self.average(state, mover, depth, rolls),
+            Turn::Chance if self.rolls_dice(depth, rolls) => self.average(state, mover, depth, rolls),
             Turn::Seat(seat) if depth > 0 => self.best_reply(state, seat, depth, alpha, beta),
             _ => {
                 let slot = self.work.values.len();
@@ -282,18 +329,43 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
         sign * best
     }
 
-    /// The expectimax step: the mean rank over the faces of the dice.
+    /// Whether dice are rolled with `depth` plies to go, when they have just been rolled `rolls` times.
+    #[inline(always)]
+    fn rolls_dice(&self, depth: u32, rolls: u32) -> bool {
+        if self.guide.inputs.afterstates {
+            return depth > 0 && rolls < MAX_ROLLS_TO_AN_AFTERSTATE;
+        }
+        rolls < MAX_ROLLS
+    }
+
+    /// The expectimax step: the mean rank over the faces of the dice, or over a sample of them.
     fn average(&mut self, state: &G::State, mover: usize, depth: u32, rolls: u32) -> f64 {
+        let Dice { outcomes, faces_left, stream } = self.work.dice;
+        if faces_left == 0 {
+            return 0.0;
+        }
         let first = self.list_moves(state);
+        let Workspace { moves, values, outcomes_left, .. } = &mut *self.work;
+        let faces = moves.len() - first;
+        // Rolls in a row share the outcomes that they may look at.
+        let allowed = if rolls == 0 { outcomes } else { *outcomes_left };
+        dice::weigh(self.game, state, &moves[first..], allowed, stream, &mut values[first..]);
+        self.work.dice.faces_left = faces_left.saturating_sub(faces as u64);
         let mut sum = 0.0;
         let mut total = 0.0;
-        for index in first..self.work.moves.len() {
-            let face = self.work.moves[index];
-            let odds = self.game.odds(state, face);
-            let child = self.after(state, face);
-            sum += odds * self.value(&child, mover, depth, f64::NEG_INFINITY, f64::INFINITY, rolls + 1);
-            total += odds;
+        let mut taken = 0;
+        for index in first..first + faces {
+            let weight = self.work.values[index];
+            if weight > 0.0 {
+                self.work.outcomes_left = (allowed / faces as f64).max(1.0);
+                self.work.dice.stream = stream.at(taken);
+                let child = self.after(state, self.work.moves[index]);
+                sum += weight * self.value(&child, mover, depth, f64::NEG_INFINITY, f64::INFINITY, rolls + 1);
+                total += weight;
+                taken += 1;
+            }
         }
+        self.work.dice.stream = stream;
         self.truncate(first);
         sum / total
     }
@@ -315,7 +387,9 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
                         Turn::Over if self.lookahead.endings => {
                             self.work.values[index] = self.result(&child, depth - 1)
                         }
-                        Turn::Chance => self.work.values[index] = self.average(&child, seat, 0, 0),
+                        Turn::Chance if self.rolls_dice(0, 0) => {
+                            self.work.values[index] = self.average(&child, seat, 0, 0)
+                        }
                         _ => self.enqueue(&child, seat, index),
                     }
                 }
@@ -379,8 +453,8 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
 
     #[inline(always)]
     fn enqueue(&mut self, state: &G::State, mover: usize, slot: usize) {
-        let viewer = self.guide.inputs.viewpoint.viewer(self.owner, mover, self.game.turn(state));
-        self.work.batch.push(self.game, state, viewer, self.guide.inputs);
+        let viewer = self.guide.inputs.viewer(self.owner, mover, self.game.turn(state));
+        self.work.batch.push_after(self.game, state, mover, viewer, self.guide.inputs);
         self.work.rows.push((slot, viewer != self.owner));
     }
 
@@ -389,13 +463,13 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
     fn score_queue(&mut self) {
         let seats = self.game.description().seats.len();
         let ranks_are_values = self.ranks_are_values();
-        let evaluator = self.guide.evaluator;
+        let Guide { evaluator, inputs, .. } = self.guide;
         let Workspace { values, batch, rows, outputs, .. } = &mut *self.work;
         evaluator.score(batch, outputs);
-        for (&(slot, negated), &output) in rows.iter().zip(&*outputs) {
+        for (row, (&(slot, negated), &output)) in rows.iter().zip(&*outputs).enumerate() {
             let output = bounded(output, negated);
             values[slot] = if ranks_are_values {
-                Value::of_estimate(output / evaluator.unit(), seats).get()
+                inputs.value(batch, row, output / evaluator.unit(), seats).get()
             } else {
                 output
             };

@@ -6,6 +6,8 @@
 use games::{Cell, Game, Turn};
 use serde::{Deserialize, Serialize};
 
+use crate::value::Value;
+
 /// Whose view of a position an evaluator is shown. When it is not the player's own, the value is negated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -48,6 +50,41 @@ pub struct Inputs {
     /// Whether its values depend on the batch's random bits.
     #[doc(alias = "random_bits")]
     pub luck: bool,
+    /// Whether it scores afterstates: positions straight after a move, before any dice. Search then rolls no dice
+    /// to choose a move.
+    ///
+    /// [`Viewpoint::Waiting`] shows it the view of the seat that has just moved. With one seat its output stands for
+    /// the score still to come, to which search adds the score so far.
+    pub afterstates: bool,
+}
+
+impl Inputs {
+    /// The seat whose view is scored for `owner`, after a move by `mover` has made it `turn`.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn viewer(&self, owner: usize, mover: usize, turn: Turn) -> usize {
+        if self.afterstates && self.viewpoint == Viewpoint::Waiting {
+            return mover;
+        }
+        self.viewpoint.viewer(owner, mover, turn)
+    }
+
+    /// Whether an output is the score still to come, and each row's lead the score so far.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn predicts_score_to_come(&self, seats: usize) -> bool {
+        self.afterstates && seats == 1
+    }
+
+    /// The value for its viewer of a row of `batch`, given the evaluator's output for that row in its units.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn value(&self, batch: &Batch, row: usize, output: f64, seats: usize) -> Value {
+        if self.predicts_score_to_come(seats) {
+            return Value::of_estimate(batch.leads[row] + output, seats);
+        }
+        Value::of_estimate(output, seats)
+    }
 }
 
 /// Positions to score, one row each. What was not asked for is empty.
@@ -62,6 +99,9 @@ pub struct Batch {
     /// The reading of the description's clock in each row.
     pub clocks: Vec<i64>,
     /// How many seats after the viewer the seat to move sits.
+    ///
+    /// For an afterstate in which dice are next, it is the number of seats plus how many seats after the viewer
+    /// the last move was made.
     pub to_move: Vec<usize>,
     /// Random bits that stay the same while one move is chosen.
     #[doc(alias = "random_bits")]
@@ -91,6 +131,20 @@ impl Batch {
     #[doc(hidden)]
     #[inline(always)]
     pub fn push<G: Game>(&mut self, game: &G, state: &G::State, viewer: usize, inputs: &Inputs) {
+        self.push_after(game, state, viewer, viewer, inputs);
+    }
+
+    /// Appends a position as `viewer` sees it, after a move by `mover`.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn push_after<G: Game>(
+        &mut self,
+        game: &G,
+        state: &G::State,
+        mover: usize,
+        viewer: usize,
+        inputs: &Inputs,
+    ) {
         let about = game.description();
         let seats = about.seats.len();
         if inputs.cells {
@@ -104,12 +158,13 @@ impl Batch {
         if inputs.clock {
             self.clocks.push(game.clock(state, &mut self.spare));
         }
-        if inputs.lead {
+        if inputs.lead || inputs.predicts_score_to_come(seats) {
             self.leads.push(games::lead(&game.standing(state)[..seats], viewer));
         }
         self.to_move.push(match game.turn(state) {
             Turn::Seat(next) if next >= viewer => next - viewer,
             Turn::Seat(next) => next + seats - viewer,
+            Turn::Chance if inputs.afterstates => seats + (mover + seats - viewer) % seats,
             Turn::Chance => 0,
             Turn::Over => 1.min(seats - 1),
         });

@@ -9,6 +9,7 @@ mod agent;
 mod alpha_beta;
 mod audit;
 mod bot;
+mod dice;
 mod evaluator;
 mod greedy;
 mod lookahead;

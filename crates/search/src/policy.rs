@@ -26,11 +26,13 @@ pub(crate) enum Knowledge {
 pub(crate) struct ValueFunction {
     pub evaluator: Arc<dyn Evaluator>,
     pub placements: Option<Arc<dyn PlacementEvaluator>>,
+    /// If given, dice are always sampled, so as to judge about this many positions a move.
+    pub samples: Option<u32>,
 }
 
 impl ValueFunction {
     pub fn new(evaluator: Arc<dyn Evaluator>) -> Self {
-        Self { evaluator, placements: None }
+        Self { evaluator, placements: None, samples: None }
     }
 }
 
@@ -45,7 +47,7 @@ impl Policy {
     pub fn from_placement_evaluator<E: Evaluator + PlacementEvaluator + 'static>(evaluator: Arc<E>) -> Self {
         let placements =
             evaluator.scores_placements().then(|| evaluator.clone() as Arc<dyn PlacementEvaluator>);
-        Self(Knowledge::Values(ValueFunction { evaluator, placements }))
+        Self(Knowledge::Values(ValueFunction { evaluator, placements, samples: None }))
     }
 
     /// The policy of a program that chooses its own moves.

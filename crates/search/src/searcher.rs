@@ -111,6 +111,26 @@ impl<'a, G: Game, F: FastPaths<G>> Searcher<'a, G, F> {
         Ok(Some(chosen))
     }
 
+    /// The moves that the agent rates highest in `state`, at most `count`, the best first. Ties are in random order.
+    pub fn best_moves(
+        &mut self,
+        state: &G::State,
+        agent: &Agent,
+        seat: usize,
+        count: usize,
+        rng: &mut Rng,
+    ) -> Vec<Move> {
+        let random_bits = rng.bits() as u32;
+        let Some(mut search) = self.alpha_beta(agent, seat) else { return Vec::new() };
+        if count == 1 {
+            return vec![search.choose(state, random_bits)];
+        }
+        let mut rated = search.rate(state, random_bits);
+        rng.shuffle(&mut rated);
+        rated.sort_by(|a, b| b.1.total_cmp(&a.1));
+        rated.into_iter().take(count).map(|(chosen, _)| chosen).collect()
+    }
+
     /// The move at the end of a line that the agent has not played. A bot that remembers first goes through its
     /// earlier turns.
     pub fn choose_after(

@@ -4,6 +4,7 @@ use base::Cancel;
 use base::simd::Simd;
 use games::{Move, Placements};
 
+use crate::dice::Dice;
 use crate::evaluator::Batch;
 
 /// Buffers that outlive one search, so that choosing a move allocates nothing.
@@ -13,7 +14,7 @@ pub struct Workspace {
     pub cancel: Cancel,
     /// The moves of every node on the current path.
     pub moves: Vec<Move>,
-    /// The rank of each of those moves.
+    /// The rank of each of those moves, or the weight of a die face.
     pub values: Vec<f64>,
     pub batch: Batch,
     /// For each row of the batch, where its value goes and whether it is negated.
@@ -21,6 +22,9 @@ pub struct Workspace {
     pub outputs: Vec<f64>,
     pub placements: Placements,
     pub gains: [i32; 64],
+    pub dice: Dice,
+    /// How many outcomes a roll may look at that follows straight on another.
+    pub outcomes_left: f64,
 }
 
 impl Workspace {
@@ -35,6 +39,8 @@ impl Workspace {
             outputs: Vec::new(),
             placements: Placements::default(),
             gains: [0; 64],
+            dice: Dice::exact(0),
+            outcomes_left: 0.0,
         }
     }
 }

@@ -51,6 +51,11 @@ impl Checkpoint {
         Ok(Self { generations: 0, games: 0, fitness: None, confirmed_fitness: None, islands, leaders: None })
     }
 
+    /// In how many generations learning has diverged, on all islands together.
+    pub fn divergences(&self) -> u64 {
+        self.islands.iter().map(|island| island.memory.divergences).sum()
+    }
+
     /// Everyone whom the run may yet breed from or play against.
     pub fn individuals(&self, config: &TrainConfig) -> impl Iterator<Item = Arc<Genes>> {
         self.islands.iter().flat_map(move |island| island.individuals(config))

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::config::TrainConfig;
 use crate::hall_of_fame::HallOfFame;
 use crate::objective::{Fitness, Population};
+use crate::td::{LearningReport, Memory};
 
 /// A fitness target is not given up on fewer repeats of the contest than this.
 const MIN_REPEATS: u64 = 3;
@@ -27,6 +28,16 @@ pub struct Island {
     optimiser: MethodState,
     #[serde(rename = "hall")]
     hall_of_fame: HallOfFame,
+    /// What learning keeps between generations.
+    #[serde(default)]
+    pub memory: Memory,
+}
+
+/// An island's next generation, before it is told of it.
+pub struct Brood {
+    pub candidates: Vec<Candidate>,
+    pub fitness: Fitness,
+    pub learning: LearningReport,
 }
 
 impl Island {
@@ -34,7 +45,13 @@ impl Island {
         let representation = &*config.representation;
         let founders = stream(config, number, "founders", 0);
         let optimiser = config.method.begin(representation, representation.start(), founders)?;
-        Ok(Self { number, births: 0, optimiser, hall_of_fame: HallOfFame::default() })
+        Ok(Self {
+            number,
+            births: 0,
+            optimiser,
+            hall_of_fame: HallOfFame::default(),
+            memory: Memory::default(),
+        })
     }
 
     /// Makes the island ready after it has been read from a checkpoint.
@@ -46,6 +63,7 @@ impl Island {
     pub fn restart(&mut self, config: &TrainConfig, start: Option<&Genes>, generation: u64) -> Result<()> {
         let founders = stream(config, self.number, "founders", generation);
         self.optimiser = config.method.begin(&*config.representation, start, founders)?;
+        self.memory.forget_steps();
         Ok(())
     }
 
@@ -65,21 +83,17 @@ impl Island {
     }
 
     /// The next generation with its fitness. This changes nothing, so it can be abandoned.
-    pub fn breed(
-        &self,
-        config: &TrainConfig,
-        generation: u64,
-        cancel: &Cancel,
-    ) -> Result<(Vec<Candidate>, Fitness)> {
+    pub fn breed(&self, config: &TrainConfig, generation: u64, cancel: &Cancel) -> Result<Brood> {
         let representation = &*config.representation;
         let stream = |purpose: &str| stream(config, self.number, purpose, generation);
         let mut candidates = config.method.ask(&self.optimiser, representation, stream("breeding"));
-        let mut learning_games = 0;
+        let mut learning = LearningReport::default();
         // Generation 0 does not learn, so that the start is a player that has had no training.
         if generation > 0 {
-            learning_games = config.objective.learn(
+            learning = config.objective.learn(
                 &mut candidates,
                 representation,
+                &self.memory,
                 generation,
                 stream("learning"),
                 cancel,
@@ -88,9 +102,13 @@ impl Island {
         for (candidate, number) in candidates.iter_mut().zip(self.births + 1..) {
             self.assign_id(config, &mut candidate.genes, number);
         }
-        let mut fitness = self.score(config, &candidates, stream("training"), cancel)?;
-        fitness.games += learning_games;
-        Ok((candidates, fitness))
+        let mut fitness = match learning.lone_score {
+            // A contest would have nothing to rank.
+            Some(score) => Fitness { scores: vec![score], games: 0 },
+            None => self.score(config, &candidates, stream("training"), cancel)?,
+        };
+        fitness.games += learning.games;
+        Ok(Brood { candidates, fitness, learning })
     }
 
     fn assign_id(&self, config: &TrainConfig, genes: &mut Arc<Genes>, number: u64) {

@@ -11,6 +11,7 @@ use games::Description;
 use genomes::{Model, Representation};
 use serde_json::{Map, Value};
 
+use crate::td::{LearningReport, Memory};
 use crate::verdict::Verdict;
 
 /// What a run is for.
@@ -64,16 +65,17 @@ pub trait Objective: Any + Send + Sync {
         1..=usize::MAX
     }
 
-    /// Lets the candidates learn before they are scored, and returns how many games that took.
+    /// Lets the candidates learn before they are scored.
     fn learn(
         &self,
         _candidates: &mut [Candidate],
         _representation: &dyn Representation,
+        _memory: &Memory,
         _generation: u64,
         _stream: Stream,
         _cancel: &Cancel,
-    ) -> Result<u64> {
-        Ok(0)
+    ) -> Result<LearningReport> {
+        Ok(LearningReport::default())
     }
 
     /// What a player file must hold besides the model, if anything.

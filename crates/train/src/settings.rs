@@ -1,9 +1,9 @@
 //! The sections of a recipe that decide training, with their defaults and limits.
 
 use arena::{Conditions, Ending, GameResult, Openings};
-use base::{Result, within};
+use base::{Error, Result, settings, within};
 use games::Description;
-use search::Lookahead;
+use search::{Inputs, Lookahead};
 use serde::{Deserialize, Serialize};
 
 const MAX_GAMES: u64 = 10_000_000;
@@ -91,6 +91,8 @@ pub(crate) fn result_of(game: &GameResult, seats: usize) -> f64 {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Learning {
+    #[serde(skip_serializing_if = "settings::is_default")]
+    pub method: LearningMethod,
     /// The games of each candidate in each generation.
     pub games: u64,
     pub rate: f64,
@@ -107,11 +109,47 @@ pub struct Learning {
     pub wins_studied: f64,
     /// How far a child's learning rate and epsilon stray from its parent's, as the deviation of their logarithms.
     pub self_adaptation: f64,
+    /// The keys of the method `replay`. [`ReplaySettings`] says what each is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plies: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    round: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replay: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves_kept: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    random_moves: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum LearningMethod {
+    /// Plain steps, after each game.
+    #[default]
+    PerGame,
+    /// Adaptive steps, after each round of games, on those and on older ones.
+    Replay,
+}
+
+/// The keys of [`LearningMethod::Replay`], with their defaults filled in.
+pub struct ReplaySettings {
+    /// A generation ends with the round that brings it to this many plies, if it has not had its games before.
+    pub plies: u64,
+    /// How many games are played with the same weights.
+    pub round: u64,
+    /// For each game, about how many moves of older games are learned again.
+    pub replay: u64,
+    /// How many of the best moves are kept at each step, for the best to be chosen among under later weights.
+    pub moves_kept: usize,
+    /// About how many moves of a game are random.
+    pub random_moves: f64,
 }
 
 impl Default for Learning {
     fn default() -> Self {
         Self {
+            method: LearningMethod::default(),
             games: 500,
             rate: 0.3,
             decay: 100,
@@ -121,6 +159,11 @@ impl Default for Learning {
             sparring: 0.1,
             wins_studied: 1.0,
             self_adaptation: 0.0,
+            plies: None,
+            round: None,
+            replay: None,
+            moves_kept: None,
+            random_moves: None,
         }
     }
 }
@@ -133,7 +176,35 @@ impl Learning {
         within("sparring", self.sparring, 0.0..=1.0)?;
         within("wins_studied", self.wins_studied, 0.0..=1.0)?;
         within("self_adaptation", self.self_adaptation, 0.0..=1.0)?;
+        let ReplaySettings { plies, round, replay, moves_kept, random_moves } = self.replay_settings();
+        within("plies", plies, 1..=u64::MAX)?;
+        within("round", round, 1..=10_000)?;
+        within("replay", replay, 0..=100_000)?;
+        within("moves_kept", moves_kept, 1..=100)?;
+        within("random_moves", random_moves, 0.0..=1e6)?;
         Lookahead { depth: self.depth, ..Lookahead::default() }.check()
+    }
+
+    pub(crate) fn replay_settings(&self) -> ReplaySettings {
+        ReplaySettings {
+            plies: self.plies.unwrap_or(u64::MAX),
+            round: self.round.unwrap_or(8),
+            replay: self.replay.unwrap_or(250),
+            moves_kept: self.moves_kept.unwrap_or(4),
+            random_moves: self.random_moves.unwrap_or(5.0),
+        }
+    }
+
+    /// Refuses a method that would never show a model of afterstates the positions before the dice.
+    pub fn check_inputs(&self, inputs: &Inputs, game: &Description) -> Result<()> {
+        if inputs.afterstates
+            && self.method == LearningMethod::PerGame
+            && (game.has_dice || game.seats.len() == 2)
+        {
+            let reason = "a genome with `afterstates` needs method = \"replay\"; set that, or genome.afterstates = false";
+            return Err(Error::input(reason).under("method"));
+        }
+        Ok(())
     }
 }
 
@@ -193,11 +264,17 @@ pub struct Validation {
     pub hall: usize,
     /// After this many lost challenges in a row the optimiser begins afresh, unless it is 0. The champion stays.
     pub restart: u64,
+    /// Fewer games are played where they would take more plies than this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plies: Option<u64>,
+    /// The challenger takes the title unless it trails by more standard errors than this.
+    #[serde(skip_serializing_if = "settings::is_default")]
+    pub tolerance: f64,
 }
 
 impl Default for Validation {
     fn default() -> Self {
-        Self { every: 10, games: 1000, hall: 20, restart: 0 }
+        Self { every: 10, games: 1000, hall: 20, restart: 0, plies: None, tolerance: 0.0 }
     }
 }
 
@@ -205,6 +282,7 @@ impl Validation {
     pub fn check(&self) -> Result<()> {
         within("every", self.every, 1..=1_000_000)?;
         within("games", self.games, 2..=MAX_GAMES)?;
+        within("tolerance", self.tolerance, 0.0..=10.0)?;
         within("hall", self.hall, 1..=1000)
     }
 }
@@ -216,11 +294,14 @@ pub struct ProgressSettings {
     /// The opponent. By default it is the game's strongest yardstick.
     pub yardstick: String,
     pub games: u64,
+    /// Fewer games are played where they would take more plies than this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plies: Option<u64>,
 }
 
 impl Default for ProgressSettings {
     fn default() -> Self {
-        Self { yardstick: String::new(), games: 400 }
+        Self { yardstick: String::new(), games: 400, plies: None }
     }
 }
 
@@ -242,6 +323,9 @@ pub struct VerdictSettings {
     pub opponents: Option<Vec<String>>,
     /// The games against each opponent.
     pub games: u64,
+    /// Fewer games are played where they would take more plies than this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plies: Option<u64>,
     /// The simulations of `mcts`, which joins every verdict unless this is 0.
     pub sims: u32,
     /// The games against `mcts`, which is slow.
@@ -253,7 +337,15 @@ pub struct VerdictSettings {
 
 impl Default for VerdictSettings {
     fn default() -> Self {
-        Self { opponents: None, games: 2000, sims: 200, mcts_games: 200, noise: 0.0, openings: None }
+        Self {
+            opponents: None,
+            games: 2000,
+            plies: None,
+            sims: 200,
+            mcts_games: 200,
+            noise: 0.0,
+            openings: None,
+        }
     }
 }
 

@@ -13,14 +13,17 @@ use serde::{Deserialize, Serialize};
 use crate::budget::Budget;
 use crate::checkpoint::{Champion, Checkpoint, Leaders};
 use crate::config::TrainConfig;
+use crate::island::Brood;
 use crate::migrant::Migrant;
-use crate::objective::{Challenge, Fitness};
+use crate::objective::Challenge;
 use crate::stop::StopReason;
 
 /// How many names each session of a node has to itself.
 const NAMES_FOR_A_TICKET: u64 = 1_000_000_000;
 /// Before its first validation, a node holds an early one for this many migrants at most.
 const MAX_EARLY_VALIDATIONS: usize = 3;
+/// Where only a clearly worse challenger loses, the user is told of this many losses in a row.
+const LOSSES_TO_TELL: u64 = 3;
 
 /// What one generation adds to the history.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -46,8 +49,7 @@ pub struct Generation {
 
 /// One island's generation, before its optimiser is told of it.
 struct Scored {
-    candidates: Vec<Candidate>,
-    fitness: Fitness,
+    brood: Brood,
     confirmed_fitness: Option<f64>,
 }
 
@@ -62,6 +64,8 @@ pub struct Trainer<'a> {
     immigrants: usize,
     /// Whether one has come since the last generation.
     has_new_immigrant: bool,
+    /// What the user should be told, until it is taken.
+    warnings: Vec<String>,
 }
 
 impl<'a> Trainer<'a> {
@@ -82,6 +86,7 @@ impl<'a> Trainer<'a> {
             migrants: Vec::new(),
             immigrants: 0,
             has_new_immigrant: false,
+            warnings: Vec::new(),
         })
     }
 
@@ -161,19 +166,19 @@ impl<'a> Trainer<'a> {
         cancel.check()?;
         in_parallel(self.checkpoint.islands.len(), |index| {
             let island = &self.checkpoint.islands[index];
-            let (candidates, fitness) = island.breed(config, generation, cancel)?;
+            let brood = island.breed(config, generation, cancel)?;
             let confirmed_fitness = match self.budget.fitness {
                 Some(target) => island.confirm_fitness(
                     config,
-                    &candidates,
-                    &fitness.scores,
+                    &brood.candidates,
+                    &brood.fitness.scores,
                     target,
                     generation,
                     cancel,
                 )?,
                 None => None,
             };
-            Ok(Scored { candidates, fitness, confirmed_fitness })
+            Ok(Scored { brood, confirmed_fitness })
         })
     }
 
@@ -185,10 +190,13 @@ impl<'a> Trainer<'a> {
         let mut candidates = Vec::new();
         let mut scores = Vec::new();
         for (island, scored) in checkpoint.islands.iter_mut().zip(scored) {
-            island.tell(self.config, &scored.candidates, &scored.fitness.scores);
-            checkpoint.games += scored.fitness.games;
-            candidates.extend(scored.candidates);
-            scores.extend(scored.fitness.scores);
+            let brood = scored.brood;
+            island.tell(self.config, &brood.candidates, &brood.fitness.scores);
+            island.memory = brood.learning.memory;
+            self.warnings.extend(brood.learning.warning);
+            checkpoint.games += brood.fitness.games;
+            candidates.extend(brood.candidates);
+            scores.extend(brood.fitness.scores);
         }
         checkpoint.generations += 1;
         checkpoint.fitness = scores.iter().copied().filter(|score| score.is_finite()).reduce(f64::max);
@@ -207,6 +215,15 @@ impl<'a> Trainer<'a> {
         let config = self.config;
         let leaders = self.challenge(cancel)?;
         let lost_challenges = (generation - leaders.champion.generation) / config.validation.every;
+        if lost_challenges == LOSSES_TO_TELL
+            && config.validation.tolerance > 0.0
+            && !leaders.champion.is_given
+        {
+            self.warnings.push(format!(
+                "training has gone backwards: its best has been clearly worse than the champion of generation {} in {LOSSES_TO_TELL} validations in a row. That champion is kept. If it goes on, lower `learning.rate`",
+                leaders.champion.generation
+            ));
+        }
         self.checkpoint.leaders = Some(leaders);
         for island in &mut self.checkpoint.islands {
             island.induct(config, island.best(config), generation + 1);
@@ -280,6 +297,11 @@ impl<'a> Trainer<'a> {
         let Checkpoint { islands, games, generations, .. } = &mut self.checkpoint;
         *games += islands[island].receive(self.config, &migrant.genes, *generations, cancel)?;
         Ok(())
+    }
+
+    /// The warnings since the last call.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
     }
 
     /// The migrants that have moved between its islands since the last call.

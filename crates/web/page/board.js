@@ -84,6 +84,8 @@ function ownerOf(game, content) {
 function drawContent(game, cell, content) {
   if (cell >= game.pieces) return h("b", { class: "count" }, String(content));
   if (content <= 0) return null;
+  const neutralKind = content - game.kinds * game.seats.length;
+  if (neutralKind > 0) return h("span", { class: "piece neutral" }, neutralKind > 1 && String(neutralKind));
   const kind = ((content - 1) % game.kinds) + 1;
   return seatPiece(ownerOf(game, content), game.kinds > 1 ? String(kind) : undefined);
 }
@@ -96,7 +98,7 @@ function drawContent(game, cell, content) {
  */
 function describeContent(game, cell, content) {
   if (content === 0) return "empty";
-  return cell < game.pieces ? game.seats[ownerOf(game, content)] : String(content);
+  return cell < game.pieces ? (game.seats[ownerOf(game, content)] ?? "neutral") : String(content);
 }
 
 /** @param {number} count */
@@ -128,6 +130,10 @@ function followArrowKeys(board, width) {
  * @param {Options} options
  */
 function gridCell(game, position, moves, cell, { play, marks, tints, last, lifted, lift }) {
+  // It stays a button, so that the arrow keys still count whole rows.
+  if (game.unused.includes(cell)) {
+    return h("button", { type: "button", class: "unused", tabindex: -1, "aria-label": "no cell" });
+  }
   const content = position.cells[cell];
   const move = moves.find(({ from, to }) => from === lifted && to.includes(cell));
   const canLift = moves.some(({ from }) => from === cell);

@@ -28,7 +28,7 @@ type Frame = { pointers: Array<Arrow>, stack: Array<number>, tokens: number, ins
 
 type Game = { name: string, spec: string, seats: Array<string>, cells: Array<string>, labels: Array<string>,
   width: number, height: number, pits: number, columns: Array<string>, pieces: number, kinds: number,
-  has_gravity: boolean, appearance: Appearance, };
+  unused: Array<number>, has_gravity: boolean, appearance: Appearance, };
 
 type GameRecord = { extension: string, text: string, };
 

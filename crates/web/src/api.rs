@@ -199,8 +199,10 @@ pub struct Game {
     pub columns: Vec<String>,
     /// How many of the first cells hold pieces. The rest hold counts.
     pub pieces: usize,
-    /// How many kinds of piece each seat has.
+    /// How many kinds of piece each seat has. Pieces that are numbered after all those belong to nobody.
     pub kinds: usize,
+    /// The cells of the grid that are no part of the board.
+    pub unused: Vec<usize>,
     /// Whether a move is a choice of column.
     pub has_gravity: bool,
     pub appearance: Appearance,

@@ -20,6 +20,7 @@ pub fn layout(about: &Description) -> api::Game {
         columns: about.column_names.clone(),
         pieces: about.contents.pieces,
         kinds: about.contents.kinds,
+        unused: about.topology.unused.clone(),
         has_gravity: about.has_gravity,
         appearance: about.appearance.clone(),
     }

@@ -1,5 +1,6 @@
 //! The referee. It plays games: openings, dice, noise, the ply cap and forfeits.
 
+mod practice;
 mod side_by_side;
 
 use std::ops::Range;
@@ -9,6 +10,7 @@ use games::position::Line;
 use games::{FastPaths, Game, LOCKSTEP, Move, Turn};
 use search::{Searcher, SeatedAgent};
 
+pub use self::practice::{Practice, Practised};
 use crate::match_config::{Ending, GameResult, MatchConfig, Openings, Transcript};
 
 /// An opening that ends the game is drawn again, this often at most.

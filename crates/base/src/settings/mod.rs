@@ -24,6 +24,11 @@ pub fn encode(settings: &impl Serialize) -> Value {
     serde_json::to_value(settings).expect("settings have only string keys")
 }
 
+/// For `skip_serializing_if`. A key that earlier releases lack is written only where it is used.
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
 /// Takes `kind` out of a section and returns its position among `kinds`. The first is the default.
 pub fn take_kind<S: AsRef<str>>(section: &mut Value, kinds: &[S]) -> Result<usize> {
     let Some(table) = section.as_object_mut() else {

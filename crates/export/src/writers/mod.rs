@@ -1,6 +1,7 @@
 //! One writer for each genome that can be exported. Critters and register programs need their interpreters.
 
 mod bits;
+mod network;
 mod ntuple;
 mod trees;
 mod weights;
@@ -17,6 +18,8 @@ pub fn write_model(model: &dyn Model, export: &mut Export<'_>) -> Result<String>
     let any: &dyn Any = model;
     if let Some(network) = any.downcast_ref() {
         Ok(ntuple::write(network, export))
+    } else if let Some(perceptron) = any.downcast_ref() {
+        Ok(network::write(perceptron, export))
     } else if let Some(linear) = any.downcast_ref() {
         weights::write(linear, export)
     } else if let Some(bit_string) = any.downcast_ref() {
@@ -30,7 +33,7 @@ pub fn write_model(model: &dyn Model, export: &mut Export<'_>) -> Result<String>
 
 pub fn not_exportable(model: &dyn Model) -> Error {
     Error::input(format!(
-        "a genome of kind `{}` needs playbreed to run it, so it cannot be exported. Breed `ntuple`, `weights` or \
+        "a genome of kind `{}` needs playbreed to run it, so it cannot be exported. Breed `ntuple`, `network`, `weights` or \
          `trees` in its place, or call `playbreed engine` from your program",
         model.kind()
     ))

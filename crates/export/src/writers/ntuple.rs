@@ -1,6 +1,6 @@
 //! An n-tuple network as code: flat tables of every image's digits, and one loop that looks each image up.
 
-use games::Contents;
+use games::{Contents, Description};
 use genomes::ntuple::{Digit, Network, Shape};
 
 use crate::code::Code;
@@ -54,7 +54,11 @@ pub fn write(network: &Network, export: &mut Export<'_>) -> String {
     code.line(&format!("total += {}", language.short(&weights, &entry)));
     code.close();
     if shape.plan.tally > 0 {
-        write_tally(code, shape, &weights, contents);
+        write_tally(code, shape, &weights, export.game);
+    }
+    if shape.plan.lead > 0.0 {
+        let entry = format!("bank + {} + {}", shape.lead_offset(), export.lead_band(shape.plan.lead));
+        export.code.line(&format!("total += {}", language.short(&weights, &entry)));
     }
     language.to_real("total")
 }
@@ -103,11 +107,15 @@ fn write_banding(code: &mut Code, digits: &[Digit], base: &str) {
 }
 
 /// Adds the weights for how many pieces the viewer has, and how many the others have.
-fn write_tally(code: &mut Code, shape: &Shape, weights: &str, contents: &Contents) {
+fn write_tally(code: &mut Code, shape: &Shape, weights: &str, game: &Description) {
+    let contents = &game.contents;
     let language = code.language;
     let content = language.at("view", "place");
     let is_mine = language.both(&format!("{content} > 0"), &format!("{content} <= {}", contents.kinds));
-    let is_theirs = format!("{content} > {}", contents.kinds);
+    let mut is_theirs = format!("{content} > {}", contents.kinds);
+    if game.neutral_kinds > 0 {
+        is_theirs = language.both(&is_theirs, &format!("{content} <= {}", game.owned_kinds()));
+    }
     let [my_table, their_table] = shape.tally_indices(0, 0);
     for (side, is_counted, table) in [("mine", is_mine, my_table), ("theirs", is_theirs, their_table)] {
         let has_room = format!("{side} < {}", shape.plan.tally - 1);

@@ -34,7 +34,10 @@ fn add_cells(weights: &[i16], export: &mut Export<'_>) {
     code.set("amount", Type::Int, &language.at("view", "place"));
     if pieces > 0 {
         let is_piece = language.both(&format!("place < {pieces}"), "amount > 0");
-        let sign = language.choose(&format!("amount > {kinds}"), "-1", "1");
+        let mut sign = language.choose(&format!("amount > {kinds}"), "-1", "1");
+        if export.game.neutral_kinds > 0 {
+            sign = language.choose(&format!("amount > {}", export.game.owned_kinds()), "0", &sign);
+        }
         code.when(&is_piece, &format!("amount = {sign}"));
     }
     let weight = language.to_real(&language.at(&table, "place"));

@@ -1,6 +1,9 @@
 //! All the checks of new rules: the conformance suite, and then those for mistakes that are easy to make.
 
+pub mod confusion;
 mod diagnosis;
+pub mod efficiency;
+mod mirror;
 mod orientation;
 mod purity;
 mod symmetry;
@@ -35,6 +38,9 @@ pub fn inspect<G: Game>(game: &G, games: u64) -> Findings {
         check_endings(game, games),
         symmetry::check(game, games.div_ceil(20), &mut warnings),
         orientation::check(game, games.div_ceil(10), &mut warnings),
+        confusion::find(game, games.div_ceil(3)).map(|found| {
+            warnings.extend(found.iter().map(|confusion| confusion.warning(game.description().language)));
+        }),
     ];
     Findings { problems: checks.into_iter().filter_map(Result::err).collect(), warnings }
 }

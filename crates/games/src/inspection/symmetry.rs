@@ -1,30 +1,21 @@
 //! Declared symmetries must hold: a position's mirror image leads to the mirror images of what it leads to.
 
+use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::collections::{HashMap, HashSet};
 
 use base::{Result, refuse};
 
+use super::mirror::Mirror;
 use super::trial::{MAX_PLIES, rng};
 use crate::transposition::{Lookalikes, compare_lookalikes};
-use crate::walk::{after, any_move, children, view};
-use crate::{Cell, Game, MAX_SEATS, Turn};
+use crate::walk::{after, children};
+use crate::{Game, Turn};
 
-/// A position may have several mirror images that look alike; this many are followed.
-const MAX_TWINS: usize = 8;
 /// How many positions near the start are searched for mirror images, and how many games are steered towards one.
 const MAX_SEARCHED: usize = 20_000;
 const STEERED_GAMES: u64 = 200;
 /// Pairs that were searched for may be deep in the game, so more of them are played on.
 const MAX_PAIRS: usize = 500;
-
-/// All that shows of a position.
-#[derive(PartialEq, Eq, Hash)]
-struct Look {
-    cells: Vec<Cell>,
-    turn: Turn,
-    score_bits: [u64; MAX_SEATS],
-}
 
 /// A position, with the moves that lead to it.
 struct Reached<G: Game> {
@@ -36,12 +27,6 @@ struct Reached<G: Game> {
 struct Pair<G: Game> {
     original: Reached<G>,
     twin: G::State,
-}
-
-/// One declared symmetry of a game.
-struct Mirror<'a, G> {
-    game: &'a G,
-    symmetry: &'a [usize],
 }
 
 /// Checks each declared symmetry, and warns of the first that could not be checked.
@@ -72,24 +57,6 @@ impl<G: Game> Mirror<'_, G> {
         format!("the declared symmetry that takes {}", moved.join(" and "))
     }
 
-    fn look(&self, state: &G::State) -> Look {
-        Look {
-            cells: view(self.game, state, 0),
-            turn: self.game.turn(state),
-            score_bits: self.game.scores(state).map(f64::to_bits),
-        }
-    }
-
-    /// How the mirror image of a position looks.
-    fn image(&self, state: &G::State) -> Look {
-        let look = self.look(state);
-        let mut cells = look.cells.clone();
-        for (&content, &to) in look.cells.iter().zip(self.symmetry) {
-            cells[to] = content;
-        }
-        Look { cells, ..look }
-    }
-
     /// How many cells of a position differ from those of its mirror image.
     fn asymmetry(&self, state: &G::State) -> usize {
         let look = self.look(state);
@@ -105,7 +72,7 @@ impl<G: Game> Mirror<'_, G> {
     fn check(&self, games: u64) -> Result<bool> {
         let Some(pair) = self.pair_at_the_start() else { return self.check_on_found_pairs() };
         for trial in 0..games {
-            self.follow(&pair, trial)?;
+            self.check_pair(&pair, trial)?;
         }
         Ok(true)
     }
@@ -116,6 +83,7 @@ impl<G: Game> Mirror<'_, G> {
         let image = self.image(&original.state);
         if let Some(grid) = self.game.description().grid()
             && let Some(twin) = self.game.with_board(&original.state, &image.cells[..grid.cells()])
+            && self.look(&twin).cells[grid.cells()..] == image.cells[grid.cells()..]
         {
             return Some(Pair { original, twin });
         }
@@ -128,7 +96,7 @@ impl<G: Game> Mirror<'_, G> {
         pairs.extend((0..STEERED_GAMES).filter_map(|trial| self.steer_to_own_image(trial)));
         rng(0).shuffle(&mut pairs);
         for (pair, trial) in pairs.iter().cycle().zip(0..MAX_PAIRS as u64) {
-            if let Err(error) = self.follow(pair, trial) {
+            if let Err(error) = self.check_pair(pair, trial) {
                 // The two may differ in something that no cell shows.
                 if !error.is_fault() && compare_lookalikes(self.game) == Lookalikes::Differ {
                     return Ok(false);
@@ -193,35 +161,15 @@ impl<G: Game> Mirror<'_, G> {
     }
 
     /// Plays a random game beside its mirror image, and refuses the symmetry if they go on differently.
-    fn follow(&self, pair: &Pair<G>, trial: u64) -> Result<()> {
-        let game = self.game;
-        let mut state = pair.original.state.clone();
-        let mut names = pair.original.names.clone();
-        let mut twins = vec![pair.twin.clone()];
-        let mut rng = rng(trial);
-        while game.turn(&state) != Turn::Over && names.len() < MAX_PLIES {
-            let expected: HashSet<Look> =
-                children(game, &state).iter().map(|(_, child)| self.image(child)).collect();
-            twins.retain(|twin| {
-                let found: HashSet<Look> =
-                    children(game, twin).iter().map(|(_, child)| self.look(child)).collect();
-                found == expected
-            });
-            game.take_fault()?;
-            if twins.is_empty() {
-                refuse!(
-                    "{} does not hold: {} the mirrored game goes on differently. Remove it from `symmetries`",
-                    self.name(),
-                    after(&names)
-                );
-            }
-            let chosen = any_move(game, &state, &mut rng);
-            names.push(game.move_name(&state, chosen));
-            game.play(&mut state, chosen);
-            let image = self.image(&state);
-            let candidates = twins.iter().flat_map(|twin| children(game, twin)).map(|(_, child)| child);
-            twins = candidates.filter(|twin| self.look(twin) == image).take(MAX_TWINS).collect();
-        }
-        Ok(())
+    fn check_pair(&self, pair: &Pair<G>, trial: u64) -> Result<()> {
+        let Reached { state, names } = &pair.original;
+        let parting = self.follow(state, &pair.twin, MAX_PLIES.saturating_sub(names.len()), &mut rng(trial));
+        self.game.take_fault()?;
+        let Some(parting) = parting else { return Ok(()) };
+        refuse!(
+            "{} does not hold: {} the mirrored game goes on differently. Remove it from `symmetries`",
+            self.name(),
+            after(&[&names[..], &parting.names].concat())
+        )
     }
 }

@@ -48,6 +48,7 @@ impl<'a, O: Observer> CritterBot<'a, O> {
             let kind = (content - 1) % world.kinds;
             match rules.board {
                 Board::Classic if content == 0 => b'.'.into(),
+                Board::Classic if owner as usize >= world.seats => b'#'.into(),
                 Board::Classic => {
                     Cell::from(b"xoabcd"[(owner as usize + self.seat) % world.seats]) + 256 * kind
                 }

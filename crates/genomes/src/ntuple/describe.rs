@@ -7,6 +7,7 @@ use games::{Description, diagram};
 
 use super::network::Network;
 use super::plan::Plan;
+use crate::perspective;
 use crate::picture::{Map, Picture, View};
 use crate::quantise::readable;
 
@@ -16,10 +17,11 @@ const MAX_TUPLES_DRAWN: usize = 36;
 pub fn text(network: &Network, game: &Description) -> String {
     let Plan { phases, tuples, .. } = &network.shape.plan;
     let mut text = format!(
-        "An n-tuple network of {}, {} and {}.\n\n{}",
+        "An n-tuple network of {}, {} and {}.{}\n\n{}",
         counted(tuples.len() as u64, "tuple"),
         counted(*phases as u64, "phase"),
         counted(network.weights().len() as u64, "weight"),
+        perspective::describe(&network.shape.inputs, game),
         tuple_table(network, game),
     );
     for (bank, phase) in bank_of_each_phase(network).zip(1..) {
@@ -82,9 +84,14 @@ fn tuple_map(network: &Network, index: usize, game: &Description) -> Map {
     Map { title: counted(images.len() as u64, "placing"), values }
 }
 
-/// Where a phase has a bank for each turn, the first stands for them all.
+/// Where a phase has a bank for each turn, the one with the most weights that are not 0 stands for them all.
 fn bank_of_each_phase(network: &Network) -> impl Iterator<Item = &[i16]> {
-    network.weights().chunks(network.shape.bank_size()).step_by(network.shape.plan.turns)
+    let size = network.shape.bank_size();
+    let zeros = |bank: &&[i16]| bank.iter().filter(|&&weight| weight == 0).count();
+    network
+        .weights()
+        .chunks(size * network.shape.plan.turns)
+        .filter_map(move |banks| banks.chunks(size).min_by_key(zeros))
 }
 
 /// What an effect compares, in words.

@@ -38,8 +38,17 @@ pub fn read(bytes: &[u8], options: &mut Options, game: &Description) -> Result<I
         tuples.push(tuple);
     }
     reader.finish(&format!("the {tables} tables that the file announces"))?;
-    let plan =
-        Plan { viewpoint, phases: 1, turns: 1, clock: game.clock.clone(), cells: 64, tuples, tally: 0 };
+    let plan = Plan {
+        viewpoint,
+        phases: 1,
+        turns: 1,
+        clock: game.clock.clone(),
+        cells: 64,
+        tuples,
+        tally: 0,
+        afterstates: false,
+        lead: 0.0,
+    };
     let shape = Arc::new(Shape::new(plan, game)?);
     Ok((Arc::new(Network::new(shape, &weights)), rounding_warning(&weights)))
 }

@@ -10,7 +10,7 @@ use search::{Batch, Inputs, Policy};
 
 use super::network::Network;
 use super::shape::Shape;
-use crate::learning::Learner;
+use crate::learning::{Learned, Learner, StepHistory};
 use crate::quantise::{largest, to_integer};
 
 /// Weights can grow to this many times the largest initial one before the integers saturate.
@@ -44,20 +44,13 @@ impl Learner for TdLearner<'_> {
     }
 
     fn forward(&mut self, batch: &Batch, row: usize) -> f64 {
-        let cells = self.shape.plan.cells;
-        self.active.resize(self.shape.active_weights, 0);
-        let mut slots = self.active.iter_mut();
-        self.shape.visit(&batch.cells[row * cells..][..cells], batch.to_move[row], |index| {
-            if let Some(slot) = slots.next() {
-                *slot = index as u32;
-            }
-        });
+        self.shape.list_active(batch, row, &mut self.active);
         self.active.iter().map(|&index| self.weights[index as usize]).sum::<f32>().into()
     }
 
-    fn backward(&mut self, change: f64) {
+    fn backward(&mut self, error: f64, rate: f64) {
         let network = Arc::get_mut(&mut self.network).expect("the policy is dropped before each step");
-        let step = (change / self.active.len() as f64) as f32;
+        let step = (rate * error / self.active.len() as f64) as f32;
         let scale = network.scale as f32;
         for &index in &self.active {
             let index = index as usize;
@@ -68,7 +61,7 @@ impl Learner for TdLearner<'_> {
         }
     }
 
-    fn into_genes(self: Box<Self>) -> Genes {
-        self.space.confine(self.weights)
+    fn finish(self: Box<Self>) -> Learned {
+        Learned::new(self.space, self.weights, StepHistory::default())
     }
 }

@@ -3,8 +3,9 @@
 //!
 //! A tuple is one table. Its images are the lists of cells that look that table up, usually one list under all the
 //! game's symmetries (symmetric sampling); messages call them placings. A bank holds every table once, and a network
-//! has a bank for each phase of the game and each seat that can be next to move.
+//! has a bank for each phase of the game and each turn that can be next.
 
+mod coherence;
 mod describe;
 mod families;
 mod gather;
@@ -17,7 +18,6 @@ mod plan;
 mod rankers;
 mod representation;
 mod reshaping;
-mod rows;
 mod shape;
 
 pub use network::Network;

@@ -3,20 +3,20 @@
 use std::sync::Arc;
 
 use arena::AnyGame;
-use base::{Error, Result, settings};
+use base::{Result, settings};
 use games::Description;
 use games::position::Line;
 use search::Policy;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::describe;
 use super::network::Network;
 use super::plan::Plan;
 use super::shape::Shape;
-use super::{describe, rows};
-use crate::Model;
 use crate::picture::Picture;
 use crate::quantise::check_scale;
+use crate::{Model, rows};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -29,13 +29,10 @@ struct Saved {
 
 pub fn load(saved: Value, game: &Description) -> Result<Arc<dyn Model>> {
     let Saved { shape, scale, weights } = settings::decode(saved)?;
-    let weights = rows::read(&weights).map_err(|error| error.under("weights"))?;
     check_scale(scale)?;
     let shape = Shape::new(shape, game).map_err(|error| error.under("shape"))?;
-    if weights.len() != shape.weight_count() {
-        let message = format!("there are {}, and the shape needs {}", weights.len(), shape.weight_count());
-        return Err(Error::input(message).under("weights"));
-    }
+    let weights =
+        rows::read_exactly(&weights, shape.weight_count()).map_err(|error| error.under("weights"))?;
     Ok(Arc::new(Network::from_integers(Arc::new(shape), &weights, scale)))
 }
 

@@ -78,9 +78,9 @@ impl Evaluator for Network {
 
     fn score(&self, batch: &Batch, values: &mut Vec<f64>) {
         let weights = self.weights();
-        for (cells, &to_move) in batch.cells.chunks_exact(self.shape.plan.cells).zip(&batch.to_move) {
+        for row in 0..batch.cells.len() / self.shape.plan.cells {
             let mut sum = 0;
-            self.shape.visit(cells, to_move, |index| sum += i32::from(weights[index]));
+            self.shape.visit(batch, row, |index| sum += i32::from(weights[index]));
             values.push(sum.into());
         }
     }

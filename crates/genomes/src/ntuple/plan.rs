@@ -1,9 +1,11 @@
 //! The tuples of a network as a player file holds them, and the check that they fit a game.
 
-use base::{Error, Result, refuse, within};
+use base::{Error, Result, refuse, settings, within};
 use games::{Cell, Description, Phase};
 use search::Viewpoint;
 use serde::{Deserialize, Serialize};
+
+use crate::perspective::{self, LEAD_BANDS};
 
 /// With no more images than this, a sum of 16-bit weights always fits in 32 bits.
 pub const MAX_IMAGES: usize = 16_384;
@@ -73,13 +75,13 @@ impl Tuple {
 }
 
 /// A shape as a player file holds it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Plan {
     pub viewpoint: Viewpoint,
     /// How many equal parts of the game have their own banks.
     pub phases: usize,
-    /// How many banks each phase has: 1, or one for each seat that can be next to move.
+    /// How many banks each phase has: 1, or one for each turn that can be next.
     pub turns: usize,
     /// How the phase is read from the cells.
     pub clock: Phase,
@@ -88,6 +90,12 @@ pub struct Plan {
     pub tuples: Vec<Tuple>,
     /// The length of two more tables in each bank, looked up by how many pieces the viewer has, and the others.
     pub tally: usize,
+    /// Whether it scores positions before their dice.
+    #[serde(default, skip_serializing_if = "settings::is_default")]
+    pub afterstates: bool,
+    /// If above 0, each bank ends with a table that is looked up by the viewer's lead, in bands out to this.
+    #[serde(default, skip_serializing_if = "settings::is_default")]
+    pub lead: f64,
 }
 
 impl Plan {
@@ -96,17 +104,19 @@ impl Plan {
         self.tuples.iter().flat_map(|tuple| &tuple.images)
     }
 
+    /// How many weights of a bank follow the tuples' tables: those of the tally, and then those of the lead.
+    pub fn other_weights(&self) -> usize {
+        2 * self.tally + if self.lead > 0.0 { LEAD_BANDS } else { 0 }
+    }
+
     /// Refuses a plan that is over a limit, or does not fit the game.
     pub fn check(&self, game: &Description) -> Result<()> {
         within("phases", self.phases, 1..=64)?;
         within("tally", self.tally, 0..=1024)?;
-        within("turns", self.turns, 1..=games::MAX_SEATS)?;
         if self.cells != game.cells.len() {
             refuse!("the network reads {} cells, and {} has {}", self.cells, game.spec, game.cells.len());
         }
-        if self.viewpoint != Viewpoint::Own && game.seats.len() != 2 {
-            refuse!("the network is for two seats, and {} has {}", game.spec, game.seats.len());
-        }
+        perspective::check(self.viewpoint, self.turns, self.lead, game)?;
         let images = self.images().count();
         if !(1..=MAX_IMAGES).contains(&images) {
             let message = format!("there must be from 1 to {MAX_IMAGES} placings in all, not {images}");

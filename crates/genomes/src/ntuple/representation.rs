@@ -6,19 +6,19 @@ use base::{Error, Result, Rng, settings, within};
 use evolve::vector::{Space, Variation};
 use evolve::{Genes, Genome};
 use games::Description;
-use search::Viewpoint;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::coherence::CoherenceLearner;
 use super::families::{self, Banding};
 use super::learner::TdLearner;
 use super::network::Network;
 use super::plan::{Digit, Plan, Tuple};
 use super::reshaping::{self, Reshaping};
 use super::shape::Shape;
-use crate::learning::Learner;
+use crate::learning::{Learner, StepHistory};
 use crate::weights::{Linear, Over};
-use crate::{Blueprint, Model, Representation};
+use crate::{Blueprint, Model, Representation, perspective};
 
 #[derive(Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -38,6 +38,12 @@ struct Settings {
     freeze: Vec<String>,
     /// The chance that a mutation moves one cell of one tuple.
     reshape: f64,
+    /// Whether it scores positions before their dice, and with one seat the score still to come.
+    #[serde(skip_serializing_if = "settings::is_default")]
+    afterstates: bool,
+    /// If above 0, the lead in the running score has a table, whose bands reach out to this.
+    #[serde(skip_serializing_if = "settings::is_default")]
+    lead: f64,
     variation: Variation,
 }
 
@@ -52,6 +58,8 @@ impl Default for Settings {
             tilings: 1,
             freeze: Vec::new(),
             reshape: 0.0,
+            afterstates: false,
+            lead: 0.0,
             variation: Variation::default(),
         }
     }
@@ -135,15 +143,13 @@ fn plan(settings: &Settings, game: &Description) -> Result<Plan> {
     let symmetries = if settings.symmetric { &game.symmetries[..] } else { &game.symmetries[..1] };
     let banding = Banding { bands: settings.bands, tilings: settings.tilings };
     let tuples = families::tuples(lists, symmetries, banding, game);
-    // With two seats, one bank serves both: the position is seen by the seat that is not to move.
-    let has_two_seats = game.seats.len() == 2;
-    let viewpoint = if has_two_seats { Viewpoint::Waiting } else { Viewpoint::Own };
-    let turns = if has_two_seats { 1 } else { game.seats.len() };
     Ok(Plan {
-        viewpoint,
+        viewpoint: perspective::viewpoint(game),
         phases: settings.phases,
         tally: settings.tally,
-        turns,
+        turns: perspective::turns(game, settings.afterstates),
+        afterstates: settings.afterstates,
+        lead: settings.lead,
         clock: game.clock.clone(),
         cells: game.cells.len(),
         tuples,
@@ -244,5 +250,9 @@ impl Representation for Networks {
 
     fn learner(&self, genes: &Genes) -> Option<Box<dyn Learner + '_>> {
         Some(Box::new(TdLearner::new(self.shape_of(genes), &self.space, genes)))
+    }
+
+    fn adaptive_learner(&self, genes: &Genes, history: &StepHistory) -> Option<Box<dyn Learner + '_>> {
+        Some(Box::new(CoherenceLearner::new(self.shape_of(genes), &self.space, genes, history)))
     }
 }

@@ -101,9 +101,7 @@ impl Reshaping {
         let cells = &mut genes.code[cells.clone()];
         let place = rng.below(cells.len());
         let anchor = *rng.pick(cells) as usize;
-        let columns = rng.below(3) as isize - 1;
-        let rows = rng.below(3) as isize - 1;
-        let Some(cell) = self.grid.step(anchor, columns, rows) else { return };
+        let Some(cell) = self.game.topology.wander(self.grid, anchor, rng) else { return };
         if cells.contains(&(cell as u32)) {
             return;
         }

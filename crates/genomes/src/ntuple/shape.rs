@@ -2,11 +2,12 @@
 
 use base::{Error, Result};
 use games::{Cell, Contents, Description};
-use search::Inputs;
+use search::{Batch, Inputs};
 
 use super::patterns::Patterns;
 use super::plan::{Digit, Plan};
 use crate::bitboards::fits_bitboards;
+use crate::perspective::{LEAD_BANDS, lead_band};
 
 const MAX_WEIGHTS: usize = 1 << 24;
 
@@ -50,11 +51,13 @@ pub struct Shape {
     pub offsets: Vec<usize>,
     pub(super) inputs: Inputs,
     /// How many weights count in any one position.
-    pub(super) active_weights: usize,
+    active_weights: usize,
     /// The images as vectors over bitboards, where the game and the plan allow.
     pub(super) patterns: Option<Patterns>,
     pub(super) shortcut: Shortcut,
     contents: Contents,
+    /// Pieces with higher numbers belong to nobody.
+    owned_kinds: Cell,
 }
 
 impl Shape {
@@ -66,7 +69,7 @@ impl Shape {
             end = end.saturating_add(tuple.entries());
             offsets.push(end);
         }
-        let bank_size = end.saturating_add(2 * plan.tally);
+        let bank_size = end.saturating_add(plan.other_weights());
         if bank_size.saturating_mul(plan.phases * plan.turns) > MAX_WEIGHTS {
             let message = format!(
                 "these need more than {MAX_WEIGHTS} weights; use fewer cells in a tuple, or fewer phases"
@@ -75,23 +78,44 @@ impl Shape {
         }
         let is_ternary =
             plan.tuples.iter().flat_map(|tuple| &tuple.digits).all(|&digit| digit == Digit::plain(3));
-        let runs_on_bitboards =
-            fits_bitboards(game) && is_ternary && plan.turns == 1 && plan.clock.cells.is_empty();
+        let reads_lead = plan.lead > 0.0;
+        let reads_only_pieces =
+            plan.turns == 1 && plan.clock.cells.is_empty() && !plan.afterstates && !reads_lead;
+        let runs_on_bitboards = fits_bitboards(game) && is_ternary && reads_only_pieces;
         let tally_weights = if plan.tally > 0 { 2 } else { 0 };
         Ok(Self {
-            inputs: Inputs { viewpoint: plan.viewpoint, cells: true, ..Inputs::default() },
-            active_weights: plan.images().count() + tally_weights,
+            inputs: Inputs {
+                viewpoint: plan.viewpoint,
+                cells: true,
+                lead: reads_lead,
+                afterstates: plan.afterstates,
+                ..Inputs::default()
+            },
+            active_weights: plan.images().count() + tally_weights + usize::from(reads_lead),
             patterns: runs_on_bitboards.then(|| Patterns::new(&plan.tuples, &offsets, bank_size)),
             shortcut: if runs_on_bitboards { Shortcut::of(&plan, game) } else { Shortcut::None },
             contents: game.contents.clone(),
+            owned_kinds: game.owned_kinds(),
             plan,
             offsets,
         })
     }
 
+    /// Replaces `active` by the indices that [`Self::visit`] gives.
+    #[inline(always)]
+    pub(super) fn list_active(&self, batch: &Batch, row: usize, active: &mut Vec<u32>) {
+        active.resize(self.active_weights, 0);
+        let mut slots = active.iter_mut();
+        self.visit(batch, row, |index| {
+            if let Some(slot) = slots.next() {
+                *slot = index as u32;
+            }
+        });
+    }
+
     /// How many weights one bank has.
     pub fn bank_size(&self) -> usize {
-        self.offsets[self.plan.tuples.len()] + 2 * self.plan.tally
+        self.offsets[self.plan.tuples.len()] + self.plan.other_weights()
     }
 
     /// How many weights all the banks have.
@@ -107,19 +131,28 @@ impl Shape {
         [first + mine.min(length - 1), first + length + theirs.min(length - 1)]
     }
 
-    /// Calls `visit` with the index of every weight that counts in a position.
+    /// Where in a bank the table of the lead begins, in a shape that has one.
+    pub fn lead_offset(&self) -> usize {
+        self.bank_size() - LEAD_BANDS
+    }
+
+    /// Calls `visit` with the index of every weight that counts in one row. That of the lead comes first.
     #[inline(always)]
-    pub(super) fn visit(&self, cells: &[Cell], to_move: usize, mut visit: impl FnMut(usize)) {
-        let Plan { phases, turns, clock, tuples, .. } = &self.plan;
+    pub(super) fn visit(&self, batch: &Batch, row: usize, mut visit: impl FnMut(usize)) {
+        let Plan { phases, turns, clock, tuples, lead, .. } = &self.plan;
+        let cells = &batch.cells[row * self.plan.cells..][..self.plan.cells];
         let phase = if *phases == 1 { 0 } else { clock.phase(clock.read(cells), *phases) };
-        let bank = (phase * turns + to_move.min(turns - 1)) * self.bank_size();
+        let bank = (phase * turns + batch.to_move[row].min(turns - 1)) * self.bank_size();
+        if self.inputs.lead {
+            visit(bank + self.lead_offset() + lead_band(batch.leads[row], *lead));
+        }
         if self.plan.tally > 0 {
             let pieces = &cells[..self.contents.pieces];
             let count_above =
                 |least: Cell| pieces.iter().map(|&cell| u32::from(cell > least)).sum::<u32>() as usize;
-            let all = count_above(0);
-            let theirs = count_above(self.contents.kinds as Cell);
-            for index in self.tally_indices(all - theirs, theirs) {
+            let not_mine = count_above(self.contents.kinds as Cell);
+            let neutral = count_above(self.owned_kinds);
+            for index in self.tally_indices(count_above(0) - not_mine, not_mine - neutral) {
                 visit(bank + index);
             }
         }

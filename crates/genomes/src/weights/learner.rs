@@ -10,7 +10,7 @@ use search::{Batch, Evaluator, Inputs, Policy};
 
 use super::linear::Linear;
 use super::sharing::Sharing;
-use crate::learning::Learner;
+use crate::learning::{Learned, Learner, StepHistory};
 
 /// About how many steps the running mean of the gradient's squared length covers.
 const AVERAGED_STEPS: f64 = 100.0;
@@ -58,10 +58,10 @@ impl Learner for TdLearner<'_> {
         self.genes.iter().zip(&self.gradient).map(|(&gene, input)| f64::from(gene) * input).sum()
     }
 
-    fn backward(&mut self, change: f64) {
+    fn backward(&mut self, error: f64, rate: f64) {
         let squared_length: f64 = self.gradient.iter().map(|input| input * input).sum();
         self.mean_squared_length += (squared_length - self.mean_squared_length) / AVERAGED_STEPS;
-        let step = change / squared_length.max(self.mean_squared_length).max(1e-9);
+        let step = rate * error / squared_length.max(self.mean_squared_length).max(1e-9);
         for (index, (gene, input)) in self.genes.iter_mut().zip(&self.gradient).enumerate() {
             if self.space.is_free(index) {
                 *gene = self.space.bounded(f64::from(*gene) + step * input) as f32;
@@ -69,7 +69,7 @@ impl Learner for TdLearner<'_> {
         }
     }
 
-    fn into_genes(self: Box<Self>) -> Genes {
-        Genes::from_reals(self.genes)
+    fn finish(self: Box<Self>) -> Learned {
+        Learned::new(self.space, self.genes, StepHistory::default())
     }
 }

@@ -61,6 +61,8 @@ pub struct Linear {
     pub(super) scale: f64,
     inputs: Inputs,
     contents: Contents,
+    /// Pieces with higher numbers belong to nobody, and count as 0.
+    owned_kinds: Cell,
     /// The same weights as tables over bitboards, where the game allows.
     squares: Option<Ranker>,
 }
@@ -84,7 +86,15 @@ impl Linear {
             Over::Cells => Inputs { cells: true, ..Inputs::default() },
             Over::Features(features) => Inputs { features: features.clone(), ..Inputs::default() },
         };
-        Self { over, weights, scale, inputs, contents: game.contents.clone(), squares }
+        Self {
+            over,
+            weights,
+            scale,
+            inputs,
+            contents: game.contents.clone(),
+            owned_kinds: game.owned_kinds(),
+            squares,
+        }
     }
 
     pub fn over(&self) -> &Over {
@@ -115,6 +125,8 @@ impl Linear {
     pub fn amount(&self, cell: usize, content: Cell) -> Cell {
         if !self.contents.holds_piece(cell) {
             content
+        } else if content > self.owned_kinds {
+            0
         } else if content > self.contents.kinds as Cell {
             -1
         } else {

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use arena::stats::Estimate;
-use arena::{AnyGame, Conditions, GameResult, MatchConfig, Profile, Tally, matches};
+use arena::{AnyGame, Conditions, GameResult, MatchConfig, Tally, matches};
 use base::{Cancel, Result, Stream};
 use runs::players::Roster;
 use runs::{RecipeSource, Registry};
@@ -76,7 +76,7 @@ impl Survey<'_> {
     /// The players to measure, weakest first. Those that would take too long are left out.
     fn entrants(&self, game: &dyn AnyGame, spec: &str, report: &dyn Fn(&str)) -> Result<Vec<Entrant>> {
         let roster = Roster::new(self.registry, game);
-        let profile = Profile::of(game)?;
+        let profile = game.profile()?;
         let games = self.games.unwrap_or(profile.games(4.0).clamp(200, 4000));
         let mut entrants = vec![Entrant { name: "random".to_owned(), agent: Agent::random().clone(), games }];
         for sims in [10, 100, 1000] {

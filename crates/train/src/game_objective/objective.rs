@@ -14,12 +14,12 @@ use serde_json::Value;
 
 use crate::contest::{self, Contest, Round};
 use crate::contestant::{Contestant, FindPlayer, split_player};
-use crate::game_objective::validation::Validator;
+use crate::game_objective::validation::{Burden, Validator};
 use crate::game_objective::verdict::{Judge, START};
 use crate::game_objective::verdict_text;
 use crate::objective::{Challenge, Finalists, Fitness, Judgement, Labels, Objective, Population};
-use crate::settings::{Learning, ProgressSettings, Signal, Training, VerdictSettings};
-use crate::td::TdTrainer;
+use crate::settings::{Learning, ProgressSettings, Signal, Training, Validation, VerdictSettings};
+use crate::td::{LearningReport, Memory, TdTrainer};
 use crate::verdict::Verdict;
 
 /// The sections of a recipe that only games have. Those that are lent mutably get their defaults filled in.
@@ -29,7 +29,7 @@ pub struct GameSections<'a> {
     pub contest: &'a mut Value,
     pub training: &'a mut Training,
     pub learning: Option<&'a Learning>,
-    pub validation_games: u64,
+    pub validation: &'a Validation,
     pub progress: &'a mut ProgressSettings,
     pub verdict: &'a mut VerdictSettings,
 }
@@ -49,9 +49,9 @@ pub struct GameObjective {
     learning: Option<Learning>,
     /// The opponents of the learning games that are not self-play.
     partners: Vec<Contestant>,
-    validation_games: u64,
+    validation: Validation,
     yardstick: Contestant,
-    yardstick_games: u64,
+    progress: ProgressSettings,
     verdict: VerdictSettings,
     /// The verdict's opponents besides `start`.
     test_opponents: Vec<Contestant>,
@@ -65,7 +65,7 @@ impl GameObjective {
         players: &dyn FindPlayer,
         is_new: bool,
     ) -> Result<Self> {
-        let GameSections { start, player, contest, training, learning, validation_games, progress, verdict } =
+        let GameSections { start, player, contest, training, learning, validation, progress, verdict } =
             sections;
         let about = game.description();
         let training_conditions = training.settle(about).map_err(under("training"))?;
@@ -103,9 +103,9 @@ impl GameObjective {
             training: training.clone(),
             training_conditions,
             learning: learning.cloned(),
-            validation_games,
+            validation: validation.clone(),
             yardstick,
-            yardstick_games: progress.games,
+            progress: progress.clone(),
             verdict: verdict.clone(),
             test_opponents,
         })
@@ -206,11 +206,12 @@ impl Objective for GameObjective {
         &self,
         candidates: &mut [Candidate],
         representation: &dyn Representation,
+        memory: &Memory,
         generation: u64,
         stream: Stream,
         cancel: &Cancel,
-    ) -> Result<u64> {
-        let Some(learning) = &self.learning else { return Ok(0) };
+    ) -> Result<LearningReport> {
+        let Some(learning) = &self.learning else { return Ok(LearningReport::default()) };
         let trainer = TdTrainer {
             game: &*self.game,
             representation,
@@ -219,11 +220,11 @@ impl Objective for GameObjective {
             conditions: &self.training_conditions,
             lookahead: self.lookahead,
             partners: &self.partners,
+            memory,
             generation,
             cancel,
         };
-        trainer.train(candidates, stream)?;
-        Ok(learning.games * candidates.len() as u64)
+        trainer.train(candidates, stream)
     }
 
     fn score(&self, population: &Population<'_>) -> Result<Fitness> {
@@ -253,12 +254,17 @@ impl Objective for GameObjective {
     }
 
     fn beats_champion(&self, challenge: &Challenge<'_>) -> Result<bool> {
-        self.validator(challenge.stream, challenge.cancel).beats_champion(
-            &self.agent(&challenge.challenger),
-            &self.agent(&challenge.champion),
+        let Challenge { stream, cancel, needs_proof, .. } = *challenge;
+        let Validation { games, plies, tolerance, .. } = self.validation;
+        let challenger = self.agent(&challenge.challenger);
+        let champion = self.agent(&challenge.champion);
+        let pilot = MatchConfig::new(&challenger, &champion, &self.training_conditions, stream).until(cancel);
+        self.validator(stream, cancel).beats_champion(
+            &challenger,
+            &champion,
             &self.agents(challenge.hall_of_fame),
-            self.validation_games,
-            challenge.needs_proof,
+            matches::affordable(&*self.game, &pilot, games, plies)?,
+            if needs_proof { Burden::Proof } else { Burden::Within(tolerance) },
         )
     }
 
@@ -266,7 +272,8 @@ impl Objective for GameObjective {
         let champion = self.agent(champion);
         let config =
             MatchConfig::new(&champion, &self.yardstick.agent, &self.test_conditions, stream).until(cancel);
-        Ok(matches::play(&*self.game, &config, self.yardstick_games)?.summary().estimate)
+        let games = matches::affordable(&*self.game, &config, self.progress.games, self.progress.plies)?;
+        Ok(matches::play(&*self.game, &config, games)?.summary().estimate)
     }
 
     fn judge(&self, finalists: &Finalists, stream: Stream, cancel: &Cancel) -> Result<Judgement> {

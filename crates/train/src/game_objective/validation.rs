@@ -16,6 +16,15 @@ use crate::settings::result_of;
 /// a run makes many challenges.
 const PROOF: f64 = 3.5;
 
+/// What a challenger must show.
+#[derive(Clone, Copy)]
+pub enum Burden {
+    /// That it trails by less than this many standard errors, if at all.
+    Within(f64),
+    /// That it is better beyond doubt.
+    Proof,
+}
+
 /// One test, in which every entrant plays the same trials.
 pub struct Validator<'a> {
     pub game: &'a dyn AnyGame,
@@ -50,7 +59,7 @@ impl<'a> Validator<'a> {
         champion: &'a Agent,
         hall_of_fame: &'a [Agent],
         games: u64,
-        needs_proof: bool,
+        burden: Burden,
     ) -> Result<bool> {
         let sets = games.div_ceil(self.seats() as u64);
         let mut gains = Gains::default();
@@ -59,12 +68,14 @@ impl<'a> Validator<'a> {
             let (new, old) = rayon::join(|| results_of(challenger), || results_of(champion));
             gains.add(&new?, &old?, self.seats());
         }
-        if !needs_proof {
-            return Ok(gains.sets.mean() >= 0.0);
-        }
-        // The added variance keeps a few lucky sets from passing as proof.
+        let gain = gains.sets.mean();
         let evidence = gains.evidence() as f64;
-        Ok(gains.sets.mean() > PROOF * ((gains.sets.variance() + 1.0 / evidence) / evidence).sqrt())
+        let error_with = |added_variance: f64| ((gains.sets.variance() + added_variance) / evidence).sqrt();
+        Ok(match burden {
+            Burden::Within(tolerance) => gain >= 0.0 || -gain < tolerance * error_with(0.0),
+            // The added variance keeps a few lucky sets from passing as proof.
+            Burden::Proof => gain > PROOF * error_with(1.0 / evidence),
+        })
     }
 
     fn seats(&self) -> usize {

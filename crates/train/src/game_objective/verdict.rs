@@ -11,6 +11,9 @@ use crate::verdict::{Test, Verdict};
 /// The verdict's name for the best of generation 0, or the player that the run began from.
 pub const START: &str = "start";
 
+/// A limit on plies leaves a verdict at least this many games against each opponent.
+const MIN_GAMES: u64 = 30;
+
 pub struct Judge<'a> {
     pub game: &'a dyn AnyGame,
     pub conditions: &'a Conditions,
@@ -26,9 +29,12 @@ impl Judge<'_> {
     pub fn verdict(&self, champion: &Agent, start: &Agent, is_the_start: bool) -> Result<Verdict> {
         let seats = self.game.description().seats.len();
         let others = self.opponents.iter().map(|opponent| (opponent.name.as_str(), &opponent.agent));
+        let pilot = MatchConfig::new(champion, champion, self.conditions, self.stream).until(self.cancel);
+        let affordable = matches::affordable(self.game, &pilot, self.settings.games, self.settings.plies);
+        let affordable = self.cancel.unless_cancelled(affordable)?.unwrap_or(0).max(MIN_GAMES);
         let mut test_matches = Vec::new();
         for ((name, opponent), index) in [(START, start)].into_iter().chain(others).zip(0..) {
-            let mut games = self.settings.games;
+            let mut games = self.settings.games.min(affordable);
             if opponent.playouts_per_move() > 0 {
                 games = games.min(self.settings.mcts_games);
             }

@@ -1,25 +1,13 @@
-//! TD learning: offline TD(lambda) by self-play (Sutton, 1988), towards the lambda-return
-//! G(t) = (1 - lambda) V(t + 1) + lambda G(t + 1), where the last G is the result of the game.
-//!
-//! Each candidate learns from games of its own before it is scored, and its children inherit what it learned. Moves
-//! are epsilon-greedy. The learning rate and epsilon can be self-adaptive: each candidate mutates their logarithms,
-//! and selection keeps those that served.
+//! The method `per-game`: offline TD(lambda) (Sutton, 1988) on each game as soon as it is over, towards the
+//! lambda-return G(t) = (1 - lambda) V(t + 1) + lambda G(t + 1), where the last G is the result of the game.
 
-use std::sync::Arc;
-
-use arena::parallel::in_parallel;
-use arena::{AnyGame, Conditions, MatchConfig, Trajectory};
-use base::{Cancel, Result, Stream};
-use evolve::{Candidate, Genes};
-use genomes::Representation;
+use arena::{Conditions, MatchConfig, Trajectory};
+use base::{Result, Stream};
+use evolve::Genes;
 use genomes::learning::Learner;
 use search::{Agent, Lookahead, Value, Viewpoint};
 
-use crate::contestant::Contestant;
-use crate::settings::{Learning, Training};
-
-/// The logarithm of a self-adaptive rate can move this far from what the recipe says.
-const MAX_DRIFT: f32 = 1.5;
+use super::trainer::{Rates, TdTrainer, Trained};
 
 /// The constants of [`td_update`].
 #[derive(Clone, Copy)]
@@ -43,65 +31,25 @@ pub fn td_update(
     let mut target = result.get();
     for (row, step) in trajectory.steps.iter().enumerate().rev() {
         let sign = if step.viewer == owner { 1.0 } else { -1.0 };
-        let value = sign * Value::of_estimate(learner.forward(&trajectory.batch, row), seats).get();
+        let output = learner.forward(&trajectory.batch, row);
+        let value = sign * learner.inputs().value(&trajectory.batch, row, output, seats).get();
         // What follows a move that the player did not choose says nothing about the position before it.
         if step.is_imposed {
             target = value;
         } else {
-            learner.backward(sign * rate * (target - value));
+            learner.backward(sign * (target - value), rate);
             target = lambda * target + (1.0 - lambda) * value;
         }
     }
 }
 
-/// One generation's learning.
-pub struct TdTrainer<'a> {
-    pub game: &'a dyn AnyGame,
-    pub representation: &'a dyn Representation,
-    pub learning: &'a Learning,
-    pub training: &'a Training,
-    pub conditions: &'a Conditions,
-    pub lookahead: Lookahead,
-    /// The opponents of the games that are not self-play.
-    pub partners: &'a [Contestant],
-    pub generation: u64,
-    pub cancel: &'a Cancel,
-}
-
 impl TdTrainer<'_> {
-    /// Replaces each candidate's genes by those that it has after its games.
-    pub fn train(&self, candidates: &mut [Candidate], stream: Stream) -> Result<()> {
-        let learned = in_parallel(candidates.len(), |index| {
-            let genes = &candidates[index].genes;
-            let stream = stream.at(index as u64);
-            let log_rates = self.mutate_rates(genes.log_rates, stream);
-            let weights = self.play_and_learn(genes, log_rates, stream)?;
-            Ok(Genes { log_rates, code: genes.code.clone(), lineage: genes.lineage.clone(), ..weights })
-        })?;
-        for (candidate, genes) in candidates.iter_mut().zip(learned) {
-            candidate.genes = Arc::new(genes);
-        }
-        Ok(())
-    }
-
-    fn mutate_rates(&self, log_rates: [f32; 2], stream: Stream) -> [f32; 2] {
-        // A stream's name decides its numbers, so it cannot change.
-        let mut rng = stream.purpose("habits").rng();
-        log_rates.map(|log_rate| {
-            let step = (self.learning.self_adaptation * rng.normal()) as f32;
-            (log_rate + step).clamp(-MAX_DRIFT, MAX_DRIFT)
-        })
-    }
-
-    fn play_and_learn(&self, genes: &Genes, log_rates: [f32; 2], stream: Stream) -> Result<Genes> {
+    pub(super) fn learn_per_game(&self, genes: &Genes, rates: Rates, stream: Stream) -> Result<Trained> {
         let learning = self.learning;
         let seats = self.game.description().seats.len();
-        let [rate_factor, epsilon_factor] = log_rates.map(|log_rate| libm::exp(log_rate.into()));
-        let decay =
-            if learning.decay == 0 { 1.0 } else { 1.0 + self.generation as f64 / learning.decay as f64 };
-        let settings =
-            TdSettings { rate: rate_factor * learning.rate / decay, lambda: learning.lambda, seats };
-        let epsilon = (epsilon_factor * self.conditions.noise).min(1.0);
+        let rate = rates.learning * learning.rate / (1.0 + self.decay());
+        let settings = TdSettings { rate, lambda: learning.lambda, seats };
+        let epsilon = (rates.epsilon * self.conditions.noise).min(1.0);
         let lookahead = Lookahead { depth: learning.depth, ..self.lookahead };
 
         let mut learner = self.representation.learner(genes).expect("checked when the run was set up");
@@ -109,11 +57,12 @@ impl TdTrainer<'_> {
         let mut results = Vec::new();
         let mut trajectory = Trajectory::default();
         let mut draws = stream.purpose("sparring").rng();
+        let mut largest_result: f64 = 0.0;
         for trial in 0..learning.games {
-            let has_partner = !self.partners.is_empty() && draws.chance(learning.sparring);
-            let partner = has_partner.then(|| &draws.pick(self.partners).agent);
+            let sparring = self.draw_partner(&mut draws);
+            let has_partner = sparring.is_some();
             // Against itself, rotating the seats would only repeat the game.
-            let seat = if has_partner { draws.below(seats) } else { 0 };
+            let (seat, partner) = sparring.map_or((0, None), |(seat, partner)| (seat, Some(partner)));
             conditions.seat = Some(seat);
             let agent = Agent::new(learner.policy(), lookahead);
             let config =
@@ -122,8 +71,8 @@ impl TdTrainer<'_> {
             drop(agent);
 
             let game = results.pop().expect("a trial in one seat is one game");
-            let is_win_over_partner = has_partner && seats > 1 && game.share >= 1.0;
-            if is_win_over_partner && !stream.purpose("wins").at(trial).rng().chance(learning.wins_studied) {
+            largest_result = largest_result.max(game.share.abs());
+            if has_partner && !self.studies(&game, stream, trial) {
                 continue;
             }
             // Unless each seat has its own view, one seat's views serve for both.
@@ -136,47 +85,17 @@ impl TdTrainer<'_> {
                 td_update(&mut *learner, &trajectory, owner, result, settings);
             }
         }
-        Ok(learner.into_genes())
+        Ok(Trained { learned: learner.finish(), games: learning.games, largest_result, experience: None })
     }
 }
 
 #[cfg(test)]
 mod tests {
     use arena::Step;
-    use search::{Batch, Inputs, Policy};
+    use search::Batch;
 
     use super::*;
-
-    /// One weight for each state. A row's only cell is its state.
-    #[derive(Default)]
-    struct Table {
-        inputs: Inputs,
-        values: [f64; 5],
-        state: usize,
-    }
-
-    impl Learner for Table {
-        fn policy(&self) -> Policy {
-            unreachable!("a walk has no choices")
-        }
-
-        fn inputs(&self) -> &Inputs {
-            &self.inputs
-        }
-
-        fn forward(&mut self, batch: &Batch, row: usize) -> f64 {
-            self.state = batch.cells[row] as usize;
-            self.values[self.state]
-        }
-
-        fn backward(&mut self, change: f64) {
-            self.values[self.state] += change;
-        }
-
-        fn into_genes(self: Box<Self>) -> Genes {
-            unreachable!("the test reads the table")
-        }
-    }
+    use crate::td::test_table::Table;
 
     fn trajectory(steps: &[(i32, usize, bool)]) -> Trajectory {
         Trajectory {

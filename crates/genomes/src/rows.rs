@@ -19,7 +19,7 @@ fn write_row(weights: &[i16]) -> String {
 }
 
 /// The inverse of [`write()`], for rows of any length.
-pub fn read(rows: &[String]) -> Result<Vec<i16>> {
+fn read(rows: &[String]) -> Result<Vec<i16>> {
     let mut weights = Vec::new();
     for (row, text) in rows.iter().enumerate() {
         for word in text.split_whitespace() {
@@ -30,6 +30,15 @@ pub fn read(rows: &[String]) -> Result<Vec<i16>> {
             };
             weights.push(weight);
         }
+    }
+    Ok(weights)
+}
+
+/// The same, where a shape needs this many.
+pub fn read_exactly(rows: &[String], count: usize) -> Result<Vec<i16>> {
+    let weights = read(rows)?;
+    if weights.len() != count {
+        return Err(Error::input(format!("there are {}, and the shape needs {count}", weights.len())));
     }
     Ok(weights)
 }

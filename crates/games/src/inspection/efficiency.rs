@@ -1,0 +1,163 @@
+//! What in a rules file will make training slow, though it is no mistake.
+
+use std::collections::HashSet;
+
+use base::Result;
+use base::text::grouped;
+
+use super::mirror::Mirror;
+use super::trial::{MAX_PLIES, rng};
+use crate::profile::Profile;
+use crate::walk::{any_move, children, view};
+use crate::{Description, Game, Turn};
+
+/// Fewer training games than this in a minute on two cores are worth a warning.
+const FEW_GAMES: u64 = 1000;
+/// A roll with fewer faces than this costs little, however it is written.
+const MANY_FACES: usize = 100;
+/// The share of a board that must stay empty to be worth declaring.
+const MIN_EMPTY_SHARE: f64 = 0.2;
+/// With fewer games than this, a cell that stayed empty may only be rare.
+const MIN_GAMES_FOR_EMPTY_CELLS: u64 = 50;
+/// The symmetries that are looked for, each with its place among a grid's.
+const SYMMETRIES: [(&str, usize); 4] =
+    [("left-right", 1), ("top-bottom", 2), ("half-turn", 3), ("diagonal", 4)];
+/// A symmetry seems to hold if it does in this many games.
+const SYMMETRY_TRIALS: u64 = 10;
+
+/// What the positions of some random games held.
+struct Census {
+    positions: u64,
+    /// For each cell, whether it was ever other than 0.
+    was_filled: Vec<bool>,
+    /// For each cell, in how many positions it held over twice its usual most.
+    overflows: Vec<u64>,
+    /// The most faces of any roll, and how many different states they led to.
+    widest_roll: Option<(usize, usize)>,
+}
+
+/// A warning for each thing that `games` random games show.
+pub fn warnings<G: Game>(game: &G, games: u64) -> Result<Vec<String>> {
+    let about = game.description();
+    let census = Census::of(game, games)?;
+    let warnings = [
+        costly_games(Profile::of(game)?),
+        census.repeated_faces(),
+        census.empty_cells(about).filter(|_| games >= MIN_GAMES_FOR_EMPTY_CELLS),
+        census.overflowing_count(about),
+        undeclared_symmetries(game)?,
+    ];
+    Ok(warnings.into_iter().flatten().collect())
+}
+
+fn costly_games(profile: Profile) -> Option<String> {
+    let games = profile.games(2.0 * 60.0);
+    (games < FEW_GAMES).then(|| {
+        format!(
+            "training will be slow, at roughly {} games a minute on two cores: a game has {} moves to try, and each takes about {:.0} microseconds. Make `play` and `turn` cheaper, split a move with many choices into several, or shorten the game",
+            grouped(games.max(1)),
+            grouped(profile.afterstates as u64),
+            profile.position_seconds * 1e6
+        )
+    })
+}
+
+/// The symmetries of the start that seem to hold in play, in a game that declares none.
+fn undeclared_symmetries<G: Game>(game: &G) -> Result<Option<String>> {
+    let about = game.description();
+    let Some(grid) = about.grid().filter(|_| about.symmetries.len() == 1) else { return Ok(None) };
+    let start = game.start();
+    let of_the_grid = grid.symmetries();
+    let seems_to_hold = |&(_, index): &(&str, usize)| {
+        let Some(on_the_board) = of_the_grid.get(index) else { return false };
+        let symmetry = [on_the_board, &about.symmetries[0][grid.cells()..]].concat();
+        let mirror = Mirror { game, symmetry: &symmetry };
+        symmetry != about.symmetries[0]
+            && mirror.image(&start) == mirror.look(&start)
+            && (0..SYMMETRY_TRIALS)
+                .all(|trial| mirror.follow(&start, &start, MAX_PLIES, &mut rng(trial)).is_none())
+    };
+    let names: Vec<String> =
+        SYMMETRIES.into_iter().filter(seems_to_hold).map(|(name, _)| format!("\"{name}\"")).collect();
+    game.take_fault()?;
+    Ok((!names.is_empty()).then(|| {
+        format!(
+            "the board seems to have symmetries that are not declared, so training will learn each position and its mirror image apart. Set `board.symmetries` to {{ {} }}",
+            names.join(", ")
+        )
+    }))
+}
+
+impl Census {
+    fn of<G: Game>(game: &G, games: u64) -> Result<Self> {
+        let about = game.description();
+        let cells = about.cells.len();
+        let mut census = Self {
+            positions: 0,
+            was_filled: vec![false; cells],
+            overflows: vec![0; cells],
+            widest_roll: None,
+        };
+        let mut faces = Vec::new();
+        for trial in 0..games {
+            let mut rng = rng(trial);
+            let mut state = game.start();
+            for _ in 0..about.ply_cap {
+                census.positions += 1;
+                for (cell, content) in view(game, &state, 0).into_iter().enumerate() {
+                    census.was_filled[cell] |= content != 0;
+                    census.overflows[cell] += u64::from(content as usize >= 2 * about.levels(cell));
+                }
+                match game.turn(&state) {
+                    Turn::Over => break,
+                    Turn::Seat(_) => {}
+                    Turn::Chance => {
+                        faces.clear();
+                        game.moves(&state, &mut faces);
+                        if faces.len() > census.widest_roll.map_or(MANY_FACES - 1, |(widest, _)| widest) {
+                            let keys: HashSet<_> =
+                                children(game, &state).iter().map(|(_, child)| game.key(child)).collect();
+                            census.widest_roll = Some((faces.len(), keys.len()));
+                        }
+                    }
+                }
+                let chosen = any_move(game, &state, &mut rng);
+                game.play(&mut state, chosen);
+            }
+        }
+        game.take_fault()?;
+        Ok(census)
+    }
+
+    fn repeated_faces(&self) -> Option<String> {
+        let (faces, different) = self.widest_roll.filter(|(faces, different)| 2 * different <= *faces)?;
+        Some(format!(
+            "a roll has {} faces that lead to only {} different positions, which slows training. List each once with its weight, as `dice_throws` and `dice_sums` do",
+            grouped(faces as u64),
+            grouped(different as u64)
+        ))
+    }
+
+    fn empty_cells(&self, about: &Description) -> Option<String> {
+        let on_the_board = about.grid()?.cells();
+        let is_empty = |&cell: &usize| !self.was_filled[cell] && about.topology.is_used(cell);
+        let empty: Vec<&str> =
+            (0..on_the_board).filter(is_empty).map(|cell| about.cells[cell].as_str()).collect();
+        (empty.len() as f64 >= MIN_EMPTY_SHARE * on_the_board as f64).then(|| {
+            format!(
+                "{} of the board's cells stayed empty in every game, such as {}, and training spends time on them. If they are no part of the game, list them in `board.unused`",
+                empty.len(),
+                empty[..empty.len().min(3)].join(", ")
+            )
+        })
+    }
+
+    fn overflowing_count(&self, about: &Description) -> Option<String> {
+        let cell = self.overflows.iter().position(|&overflows| 4 * overflows > self.positions)?;
+        Some(format!(
+            "`{}` is often over twice its `max` of {}, and players hardly tell such values apart. Raise that `max`",
+            about.cells[cell],
+            about.levels(cell) - 1
+        ))
+    }
+}

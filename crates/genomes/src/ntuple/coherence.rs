@@ -1,0 +1,71 @@
+//! Temporal coherence learning (Beal and Smith, 1999). Each weight's share of a step is scaled by |Σδ| / Σ|δ| over
+//! the errors δ that it has seen, so it learns fast while they agree, and slows as they turn to noise.
+
+use std::sync::Arc;
+
+use evolve::Genes;
+use evolve::vector::Space;
+use search::{Batch, Inputs, Policy};
+
+use super::network::Network;
+use super::shape::Shape;
+use crate::learning::{Learned, Learner, StepHistory};
+
+/// The lead is one look-up among hundreds, but says more than any other, so it takes at least this share of a step.
+const SHARE_OF_THE_LEAD: f32 = 0.1;
+
+pub struct CoherenceLearner<'a> {
+    shape: Arc<Shape>,
+    space: &'a Space,
+    weights: Vec<f32>,
+    /// Σδ and Σ|δ| for each weight in turn.
+    sums: Vec<f32>,
+    /// The indices of the weights that count in the row last given to `forward`.
+    active: Vec<u32>,
+}
+
+impl<'a> CoherenceLearner<'a> {
+    pub fn new(shape: Arc<Shape>, space: &'a Space, genes: &Genes, history: &StepHistory) -> Self {
+        let mut sums = history.sums.clone();
+        sums.resize(2 * genes.reals.len(), 0.0);
+        Self { shape, space, weights: genes.reals.clone(), sums, active: Vec::new() }
+    }
+}
+
+impl Learner for CoherenceLearner<'_> {
+    fn policy(&self) -> Policy {
+        Policy::from_placement_evaluator(Arc::new(Network::new(self.shape.clone(), &self.weights)))
+    }
+
+    fn inputs(&self) -> &Inputs {
+        &self.shape.inputs
+    }
+
+    fn forward(&mut self, batch: &Batch, row: usize) -> f64 {
+        self.shape.list_active(batch, row, &mut self.active);
+        self.active.iter().map(|&index| self.weights[index as usize]).sum::<f32>().into()
+    }
+
+    fn backward(&mut self, error: f64, rate: f64) {
+        let step = (rate * error) as f32;
+        let error = error as f32;
+        let equal_share = 1.0 / self.active.len() as f32;
+        let mut share = if self.shape.inputs.lead { equal_share.max(SHARE_OF_THE_LEAD) } else { equal_share };
+        let (sums, _) = self.sums.as_chunks_mut();
+        for &index in &self.active {
+            let index = index as usize;
+            if self.space.is_free(index) {
+                let [signed, absolute] = &mut sums[index];
+                let coherence = if *absolute > 0.0 { signed.abs() / *absolute } else { 1.0 };
+                self.weights[index] += step * share * coherence;
+                *signed += error;
+                *absolute += error.abs();
+            }
+            share = equal_share;
+        }
+    }
+
+    fn finish(self: Box<Self>) -> Learned {
+        Learned::new(self.space, self.weights, StepHistory { sums: self.sums, ..StepHistory::default() })
+    }
+}

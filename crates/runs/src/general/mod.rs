@@ -1,0 +1,46 @@
+//! The recipe `general`, which any game can have. It is written for one game from that game's description and from
+//! counts of the work in a few random games, and never from its name.
+
+mod genome;
+mod schedule;
+mod wishes;
+
+use arena::AnyGame;
+use base::Result;
+
+use self::genome::Genome;
+use self::schedule::Schedule;
+pub use self::wishes::Wishes;
+
+pub const NAME: &str = "general";
+pub const SUMMARY: &str = "A learner for any game, sized to it. Every rules file gets this";
+/// The game that it is written for when none is named.
+pub const EXAMPLE_GAME: &str = "connect4";
+/// Moves that look alike are looked for in this many games.
+const CONFUSION_GAMES: u64 = 4;
+
+/// The recipe as commented TOML. `spec` is the game as the user wrote it.
+pub fn recipe(rules: &dyn AnyGame, spec: &str, wishes: &Wishes) -> Result<String> {
+    let game = rules.description();
+    let profile = rules.profile()?;
+    let needs_dice_rolled =
+        game.has_dice && rules.confusions(CONFUSION_GAMES)?.iter().any(|confusion| confusion.is_told_by_dice);
+    let genome = Genome::choose(game, &profile, needs_dice_rolled, wishes);
+    let schedule = Schedule { game, profile, genome: &genome, wishes };
+    Ok(format!(
+        r#"# {SUMMARY}
+# Its sizes suit the game below. `playbreed recipes FILE` writes it for a rules file.
+game = {}
+
+[budget]
+time = "50s"
+
+{}
+{}
+{}"#,
+        toml::Value::from(spec),
+        genome.section(),
+        schedule.training_sections(),
+        schedule.testing_sections(),
+    ))
+}

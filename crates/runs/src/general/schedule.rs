@@ -1,0 +1,176 @@
+//! The sections of `general` that say how much is played. Each stage gets so many seconds of one core, which the
+//! game's profile turns into counts, so that the recipe is the same on every machine.
+
+use games::Description;
+use games::profile::Profile;
+
+use super::genome::{Genome, Model};
+use super::wishes::Wishes;
+
+/// The seconds of one core for a round of learning games, a generation, each side of a validation, a measure of
+/// progress, and each of the verdict's opponents.
+const ROUND: f64 = 0.004;
+const GENERATION: f64 = 0.35;
+const VALIDATION: f64 = 0.25;
+const PROGRESS: f64 = 0.15;
+const VERDICT: f64 = 4.0;
+/// The positions that a player judges for each move, where it samples the dice to save time.
+const SAMPLES: u32 = 256;
+/// It does so where every face would take this many times as long.
+const WORTH_SAMPLING: f64 = 2.0;
+
+pub struct Schedule<'a> {
+    pub game: &'a Description,
+    pub profile: Profile,
+    pub genome: &'a Genome,
+    pub wishes: &'a Wishes,
+}
+
+impl Schedule<'_> {
+    /// About what a game takes when players judge this many positions in it.
+    fn seconds_a_game(&self, positions: f64) -> f64 {
+        self.profile.seconds_a_game(positions) + positions * self.genome.seconds
+    }
+
+    /// The positions that the genome judges in a game.
+    fn positions(&self) -> f64 {
+        if self.genome.rolls_no_dice { self.profile.afterstates } else { self.profile.outcomes }
+    }
+
+    /// The positions judged in a game by a player that rolls the dice, and samples them if that is worth it.
+    fn positions_with_samples(&self) -> f64 {
+        let sampled = self.profile.decisions * f64::from(SAMPLES);
+        if self.profile.outcomes > WORTH_SAMPLING * sampled { sampled } else { self.profile.outcomes }
+    }
+
+    /// The games and the plies that fit in this time. Plies hold it there as players get better and games longer.
+    fn allowance(&self, seconds: f64, positions: f64) -> (u64, u64) {
+        let games = seconds / self.seconds_a_game(positions);
+        (games as u64, (games * self.profile.plies).ceil() as u64)
+    }
+
+    pub fn training_sections(&self) -> String {
+        let opening =
+            if self.game.has_dice { 0 } else { self.game.opening_plies.max(4).min(self.game.ply_cap - 1) };
+        let method = match &self.wishes.breeding {
+            Some(optimiser) => self.breeding(optimiser),
+            None => self.learning(),
+        };
+        format!("[training]\nopenings = [0, {opening}]  # random plies, including the real start\n\n{method}")
+    }
+
+    fn contest(&self, games: u64) -> String {
+        if self.game.seats.len() == 1 {
+            return format!("[contest]\nkind = \"fixed\"\ngames = {games}\n");
+        }
+        let opponents = games.div_ceil(self.game.seats.len() as u64);
+        format!(
+            "[contest]\nkind = \"peers\"\npeers = {}\nhall_of_fame = {}\ngames = 1\n",
+            opponents - opponents / 3,
+            opponents / 3
+        )
+    }
+
+    fn learning(&self) -> String {
+        let population = if self.wishes.needs_rivals { 4 } else { 1 };
+        let positions = self.positions().min(self.positions_with_samples());
+        let (games, plies) = self.allowance(GENERATION / f64::from(population), positions);
+        let round = self.allowance(ROUND, positions).0.clamp(8, 256).min(games.next_multiple_of(2).max(2));
+        let games = games.clamp(2, 10_000).next_multiple_of(round);
+        let (decay, lambda, replay, moves_kept) = match self.genome.model {
+            Model::Network => ((3000 / games).max(10), 0.3, 250, 4),
+            Model::Tables => (0, 0.5, 250, 1),
+        };
+        format!(
+            r#"# It plays itself, and learns by temporal differences from those games and from older ones.
+[learning]
+method = "replay"
+games = {games}
+plies = {plies}  # a generation ends sooner if its games grow long
+round = {round}  # games between updates
+replay = {replay}  # older moves that are learned again, for each game
+moves_kept = {moves_kept}
+random_moves = 5  # in each game, to explore
+rate = 0.5
+decay = {decay}  # the generation in which the rate has halved; 0 keeps it
+lambda = {lambda}
+
+# The answer is the average of the latest weights. With one learner nothing is selected.
+[optimiser]
+kind = "averaging"
+population = {population}
+averaging = 0.1
+
+{}"#,
+            self.contest(1)
+        )
+    }
+
+    fn breeding(&self, optimiser: &str) -> String {
+        let (games, _) = self.allowance(2.0 * GENERATION, self.positions());
+        let population = (games / 8).clamp(8, 100).next_multiple_of(2);
+        let settings = match optimiser {
+            "es" => format!("pairs = {}\nsigma = 0.1", population / 2),
+            "cma" => format!("population = {population}\nsigma = 0.1\ndiagonal = true"),
+            "ga" => format!("population = {population}\nelite = 1"),
+            _ => format!("population = {population}"),
+        };
+        let optimiser = toml::Value::from(optimiser);
+        format!(
+            "[optimiser]\nkind = {optimiser}\n{settings}\n\n{}",
+            self.contest((games / population).clamp(1, 24))
+        )
+    }
+
+    pub fn testing_sections(&self) -> String {
+        let tolerance = if self.wishes.breeding.is_none() { 2 } else { 0 };
+        let (validation_games, validation_plies) = self.allowance(VALIDATION, self.positions());
+        let validation_games = validation_games.clamp(4, 1000);
+
+        let samples_dice = self.positions_with_samples() < self.profile.outcomes;
+        let mut opponents = vec!["random".to_owned()];
+        for name in &self.game.yardsticks {
+            opponents.push(if name == "greedy" && samples_dice {
+                format!("greedy,samples={SAMPLES}")
+            } else {
+                name.clone()
+            });
+        }
+        let yardstick = opponents.last().map_or("random", String::as_str);
+        let against_greedy = self.positions().max(self.positions_with_samples() / 2.0);
+        let meets_greedy = yardstick.starts_with("greedy") && self.game.seats.len() > 1;
+        let (progress_games, progress_plies) =
+            self.allowance(PROGRESS, if meets_greedy { against_greedy } else { self.positions() });
+        let progress_games = progress_games.clamp(2, 400);
+
+        let (verdict_games, verdict_plies) =
+            self.allowance(VERDICT, self.positions().max(against_greedy / 4.0));
+        let verdict_games = verdict_games.clamp(30, 4000);
+        let sims =
+            [200, 50, 10].into_iter().find(|&sims| self.profile.mcts_games(VERDICT, sims) >= 12).unwrap_or(0);
+        let mcts_games = self.profile.mcts_games(VERDICT, sims.max(1)).clamp(12, 200);
+        format!(
+            r#"[validation]
+every = 20
+games = {validation_games}
+plies = {validation_plies}
+hall = 4
+tolerance = {tolerance}  # the later player wins unless it trails by this many standard errors
+
+[progress]
+yardstick = {}
+games = {progress_games}
+plies = {progress_plies}
+
+[verdict]
+opponents = {}
+games = {verdict_games}
+plies = {verdict_plies}
+sims = {sims}
+mcts_games = {mcts_games}
+"#,
+            toml::Value::from(yardstick),
+            toml::Value::from(opponents.clone()),
+        )
+    }
+}

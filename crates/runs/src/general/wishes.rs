@@ -1,0 +1,52 @@
+//! What the user has set on `general`, where the rest of the recipe must go with it.
+//!
+//! The first release gave every rules file four n-tuple networks. Whatever could be set on that recipe still can.
+
+use serde_json::Value;
+
+use crate::change::{Change, last_value};
+use crate::document::tidy;
+use crate::players::Roster;
+
+const KEYS_OF_TABLES: [&str; 7] = ["tuples", "phases", "tally", "bands", "tilings", "freeze", "reshape"];
+const KEYS_OF_NETWORKS: [&str; 3] = ["hidden", "steps", "blank"];
+
+pub struct Wishes {
+    /// The kind of genome.
+    pub kind: Option<String>,
+    /// Whether the genome scores afterstates.
+    pub afterstates: Option<bool>,
+    /// The optimiser that breeds it, if it does not learn.
+    pub breeding: Option<String>,
+    /// Whether it needs several candidates, for a contest to rank.
+    pub needs_rivals: bool,
+}
+
+impl Wishes {
+    pub fn of(changes: &[Change], players: &Roster<'_>) -> Self {
+        let value = |key: &str| last_value(changes, key);
+        let word = |key: &str| value(key).and_then(Value::as_str).map(tidy);
+        let sets_any = |keys: &[&str]| keys.iter().any(|key| value(&format!("genome.{key}")).is_some());
+        // A player that cannot be found is refused with the rest of the recipe.
+        let start = value("start").and_then(|spec| players.find(spec.as_str()?).ok());
+        let implied_kind = match start.as_ref().and_then(|start| start.model.as_ref()) {
+            Some(model) if model.kind() == "network" => Some("network"),
+            Some(_) => Some("ntuple"),
+            None if sets_any(&KEYS_OF_TABLES) => Some("ntuple"),
+            None => sets_any(&KEYS_OF_NETWORKS).then_some("network"),
+        };
+        let afterstates = match start.as_ref().and_then(|start| start.agent.evaluator()) {
+            Some(evaluator) => Some(evaluator.inputs().afterstates),
+            None if word("learning.method").is_some_and(|method| method != "replay") => Some(false),
+            None => value("genome.afterstates").and_then(Value::as_bool),
+        };
+        let learns = value("learning") != Some(&Value::Bool(false));
+        let selects = value("optimiser.parents").is_some() || value("learning.self_adaptation").is_some();
+        Self {
+            kind: word("genome.kind").or(implied_kind.map(str::to_owned)),
+            afterstates,
+            breeding: (!learns).then(|| word("optimiser.kind").unwrap_or_else(|| "es".to_owned())),
+            needs_rivals: selects || changes.iter().any(|change| change.key.starts_with("contest")),
+        }
+    }
+}
