@@ -9,18 +9,18 @@ use crate::{Cell, Game, Move, RulesLanguage, Turn, conformance, lead};
 
 const MAX_SAMPLES: u64 = 12;
 /// No further sample game is begun once those so far have cost about this many seconds.
-const MAX_SECONDS: f64 = 0.2;
+const MAX_SECONDS: f64 = 0.3;
 
 /// About what one core takes, in seconds: to visit a position of a built-in game,
 const NATIVE_POSITION: f64 = 1.0 / 12e6;
 /// to make a move in interpreted rules, besides their own steps,
-const INTERPRETED_MOVE: f64 = 0.8e-6;
+const INTERPRETED_MOVE: f64 = 2.5e-6;
 /// for each of those steps, which are loop turns and calls,
-const INTERPRETED_STEP: f64 = 12e-9;
+const INTERPRETED_STEP: f64 = 30e-9;
 /// to copy and read each cell of such a position,
-const INTERPRETED_CELL: f64 = 30e-9;
+const INTERPRETED_CELL: f64 = 25e-9;
 /// and to read each face of its dice.
-const INTERPRETED_FACE: f64 = 30e-9;
+const INTERPRETED_FACE: f64 = 50e-9;
 
 /// Means over a few random games.
 #[derive(Clone, Copy, Debug)]

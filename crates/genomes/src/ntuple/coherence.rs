@@ -7,6 +7,7 @@ use evolve::Genes;
 use evolve::vector::Space;
 use search::{Batch, Inputs, Policy};
 
+use super::indices::Cursor;
 use super::network::Network;
 use super::shape::Shape;
 use crate::learning::{Learned, Learner, StepHistory};
@@ -22,13 +23,14 @@ pub struct CoherenceLearner<'a> {
     sums: Vec<f32>,
     /// The indices of the weights that count in the row last given to `forward`.
     active: Vec<u32>,
+    cursor: Cursor,
 }
 
 impl<'a> CoherenceLearner<'a> {
     pub fn new(shape: Arc<Shape>, space: &'a Space, genes: &Genes, history: &StepHistory) -> Self {
         let mut sums = history.sums.clone();
         sums.resize(2 * genes.reals.len(), 0.0);
-        Self { shape, space, weights: genes.reals.clone(), sums, active: Vec::new() }
+        Self { shape, space, weights: genes.reals.clone(), sums, active: Vec::new(), cursor: Cursor::default() }
     }
 }
 
@@ -42,7 +44,7 @@ impl Learner for CoherenceLearner<'_> {
     }
 
     fn forward(&mut self, batch: &Batch, row: usize) -> f64 {
-        self.shape.list_active(batch, row, &mut self.active);
+        self.shape.list_active(batch, row, &mut self.cursor, &mut self.active);
         self.active.iter().map(|&index| self.weights[index as usize]).sum::<f32>().into()
     }
 

@@ -8,6 +8,7 @@ use evolve::Genes;
 use evolve::vector::Space;
 use search::{Batch, Inputs, Policy};
 
+use super::indices::Cursor;
 use super::network::Network;
 use super::shape::Shape;
 use crate::learning::{Learned, Learner, StepHistory};
@@ -23,6 +24,7 @@ pub struct TdLearner<'a> {
     network: Arc<Network>,
     /// The indices of the weights that count in the row last given to `forward`.
     active: Vec<u32>,
+    cursor: Cursor,
 }
 
 impl<'a> TdLearner<'a> {
@@ -30,7 +32,7 @@ impl<'a> TdLearner<'a> {
         let scale = f32::from(i16::MAX) / HEADROOM / largest(&genes.reals).max(0.25);
         let integers = genes.reals.iter().map(|&weight| to_integer(weight, scale));
         let network = Arc::new(Network::changeable(shape.clone(), integers, scale.into()));
-        Self { shape, space, weights: genes.reals.clone(), network, active: Vec::new() }
+        Self { shape, space, weights: genes.reals.clone(), network, active: Vec::new(), cursor: Cursor::default() }
     }
 }
 
@@ -44,7 +46,7 @@ impl Learner for TdLearner<'_> {
     }
 
     fn forward(&mut self, batch: &Batch, row: usize) -> f64 {
-        self.shape.list_active(batch, row, &mut self.active);
+        self.shape.list_active(batch, row, &mut self.cursor, &mut self.active);
         self.active.iter().map(|&index| self.weights[index as usize]).sum::<f32>().into()
     }
 

@@ -10,6 +10,7 @@ mod describe;
 mod families;
 mod gather;
 mod import;
+mod indices;
 mod learner;
 mod model;
 mod network;

@@ -6,6 +6,7 @@ use games::Placements;
 use search::placements::{PlacementEvaluator, Ranker};
 use search::{Batch, Evaluator, Inputs};
 
+use super::indices::Cursor;
 use super::plan::Plan;
 use super::rankers;
 use super::shape::Shape;
@@ -78,9 +79,10 @@ impl Evaluator for Network {
 
     fn score(&self, batch: &Batch, values: &mut Vec<f64>) {
         let weights = self.weights();
+        let mut cursor = Cursor::default();
         for row in 0..batch.cells.len() / self.shape.plan.cells {
             let mut sum = 0;
-            self.shape.visit(batch, row, |index| sum += i32::from(weights[index]));
+            self.shape.visit(batch, row, &mut cursor, |index| sum += i32::from(weights[index]));
             values.push(sum.into());
         }
     }

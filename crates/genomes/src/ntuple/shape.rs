@@ -4,6 +4,7 @@ use base::{Error, Result};
 use games::{Cell, Contents, Description};
 use search::{Batch, Inputs};
 
+use super::indices::{Cursor, Readers};
 use super::patterns::Patterns;
 use super::plan::{Digit, Plan};
 use crate::bitboards::fits_bitboards;
@@ -54,6 +55,8 @@ pub struct Shape {
     active_weights: usize,
     /// The images as vectors over bitboards, where the game and the plan allow.
     pub(super) patterns: Option<Patterns>,
+    /// The same for any other game or plan.
+    readers: Readers,
     pub(super) shortcut: Shortcut,
     contents: Contents,
     /// Pieces with higher numbers belong to nobody.
@@ -93,6 +96,7 @@ impl Shape {
             },
             active_weights: plan.images().count() + tally_weights + usize::from(reads_lead),
             patterns: runs_on_bitboards.then(|| Patterns::new(&plan.tuples, &offsets, bank_size)),
+            readers: if runs_on_bitboards { Readers::default() } else { Readers::new(&plan, &offsets) },
             shortcut: if runs_on_bitboards { Shortcut::of(&plan, game) } else { Shortcut::None },
             contents: game.contents.clone(),
             owned_kinds: game.owned_kinds(),
@@ -103,10 +107,10 @@ impl Shape {
 
     /// Replaces `active` by the indices that [`Self::visit`] gives.
     #[inline(always)]
-    pub(super) fn list_active(&self, batch: &Batch, row: usize, active: &mut Vec<u32>) {
+    pub(super) fn list_active(&self, batch: &Batch, row: usize, cursor: &mut Cursor, active: &mut Vec<u32>) {
         active.resize(self.active_weights, 0);
         let mut slots = active.iter_mut();
-        self.visit(batch, row, |index| {
+        self.visit(batch, row, cursor, |index| {
             if let Some(slot) = slots.next() {
                 *slot = index as u32;
             }
@@ -138,8 +142,8 @@ impl Shape {
 
     /// Calls `visit` with the index of every weight that counts in one row. That of the lead comes first.
     #[inline(always)]
-    pub(super) fn visit(&self, batch: &Batch, row: usize, mut visit: impl FnMut(usize)) {
-        let Plan { phases, turns, clock, tuples, lead, .. } = &self.plan;
+    pub(super) fn visit(&self, batch: &Batch, row: usize, cursor: &mut Cursor, mut visit: impl FnMut(usize)) {
+        let Plan { phases, turns, clock, lead, .. } = &self.plan;
         let cells = &batch.cells[row * self.plan.cells..][..self.plan.cells];
         let phase = if *phases == 1 { 0 } else { clock.phase(clock.read(cells), *phases) };
         let bank = (phase * turns + batch.to_move[row].min(turns - 1)) * self.bank_size();
@@ -162,13 +166,8 @@ impl Shape {
             patterns.visit(bitboard(1), bitboard(2), |index| visit(bank + index));
             return;
         }
-        for (tuple, offset) in tuples.iter().zip(&self.offsets) {
-            for image in &tuple.images {
-                let digits = image.iter().zip(&tuple.digits);
-                let index =
-                    digits.fold(0, |index, (&cell, digit)| index * digit.base + digit.of(cells[cell]));
-                visit(bank + offset + index as usize);
-            }
+        for &index in self.readers.read(cells, cursor) {
+            visit(bank + index as usize);
         }
     }
 }
