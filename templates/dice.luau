@@ -60,6 +60,7 @@ function game.play(state, move)
 end
 
 -- What the dice can show. For unequal chances return a second list, of weights.
+-- For several dice, return dice_sums(2) or dice_throws(5), which give both lists.
 function game.dice(_state)
 	return { 1, 2, 3, 4, 5, 6 }
 end

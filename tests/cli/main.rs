@@ -2,6 +2,8 @@
 
 mod bad_input;
 mod critters;
+mod declarations;
+mod dice;
 #[cfg(unix)]
 mod engines;
 mod experiments;
@@ -9,6 +11,7 @@ mod exports;
 mod fitness;
 mod fixtures;
 mod forecasts;
+mod general;
 mod go;
 mod islands;
 mod learning;

@@ -12,10 +12,13 @@ pub fn with_games() -> Sandbox {
     sandbox.write("breakthrough.luau", include_str!("../../examples/breakthrough.luau"));
     sandbox.write("no_skill.luau", include_str!("../games/no_skill.luau"));
     sandbox.write("gamble.luau", include_str!("../games/gamble.luau"));
+    sandbox.write("quarry.luau", include_str!("../games/quarry.luau"));
+    sandbox.write("reroll.luau", include_str!("../games/reroll.luau"));
+    sandbox.write("two_dice.luau", include_str!("../games/two_dice.luau"));
     sandbox
 }
 
-const SMALL: &str = "--set verdict.sims=0 --set verdict.opponents=[] --set learning.games=15";
+pub const SMALL: &str = "--set verdict.sims=0 --set verdict.opponents=[] --set learning.games=15";
 
 #[test]
 fn templates_and_examples_pass_their_check_and_improve() {
@@ -90,7 +93,7 @@ fn a_run_keeps_its_rules_and_notices_edits() {
 
     std::fs::remove_file(sandbox.path("dice.luau")).unwrap();
     sandbox.write("alone.json", sandbox.read("parts/champion.json"));
-    assert!(sandbox.text("show alone.json").contains("my_score their_score"));
+    assert!(sandbox.text("show alone.json").contains("their_score"));
     sandbox.text("evolve parts/recipe.toml --generations 1 --out again");
     sandbox.write("parts/inputs/dice.luau", rules.replace("face == 1", "face == 2"));
     sandbox.refuses("resume parts", &["inputs/dice.luau has been edited"]);

@@ -49,7 +49,7 @@ pub enum RunningScore {
     Silent,
     /// It is a count that players see.
     Counted,
-    /// It is each seat's number of pieces.
+    /// It follows from how many pieces there are of each kind.
     Pieces,
     /// Something that no cell shows. The lead seldom goes beyond this.
     Hidden(f64),
@@ -112,7 +112,17 @@ struct Survey<'a, G> {
     has_fallen: bool,
     /// The counts that have always been the first seat's score.
     score_cells: Vec<usize>,
+    /// For each change in the numbers of pieces, the change in the lead that first went with it.
+    lead_changes: BTreeMap<Vec<i32>, f64>,
+    /// Whether the two have always gone together.
     is_scored_by_pieces: bool,
+}
+
+/// The first seat's score and lead in one position, and how many pieces of each kind there were.
+struct Standing {
+    score: f64,
+    lead: f64,
+    pieces: Vec<i32>,
 }
 
 impl<'a, G: Game> Survey<'a, G> {
@@ -133,6 +143,7 @@ impl<'a, G: Game> Survey<'a, G> {
             has_risen: false,
             has_fallen: false,
             score_cells: (about.contents.pieces..about.cells.len()).collect(),
+            lead_changes: BTreeMap::new(),
             is_scored_by_pieces: about.contents.pieces > 0,
         }
     }
@@ -143,7 +154,7 @@ impl<'a, G: Game> Survey<'a, G> {
         let mut state = game.start();
         let mut played = Vec::new();
         let mut moves = Vec::new();
-        let mut last_score = None;
+        let mut last = None;
         let mut width = 1;
         while game.turn(&state) != Turn::Over && played.len() < game.description().ply_cap {
             let steps_before = game.interpreted_steps();
@@ -167,7 +178,7 @@ impl<'a, G: Game> Survey<'a, G> {
                 width = moves.len();
                 let before = game.interpreted_steps();
                 self.try_a_move(&state, &moves, &mut rng);
-                self.observe(&state, &mut last_score);
+                self.observe(&state, &mut last);
                 steps_aside = game.interpreted_steps() - before;
             }
             let chosen = any_move(game, &state, &mut rng);
@@ -186,23 +197,31 @@ impl<'a, G: Game> Survey<'a, G> {
         self.trial_steps += self.game.interpreted_steps() - before;
     }
 
-    fn observe(&mut self, state: &G::State, last_score: &mut Option<f64>) {
+    fn observe(&mut self, state: &G::State, last: &mut Option<Standing>) {
         let about = self.game.description();
         let cells = view(self.game, state, 0);
         for (seen, &content) in self.contents.iter_mut().zip(&cells) {
             *seen.entry(content).or_default() += 1;
         }
-        let standing = self.game.standing(state);
-        let score = standing[0];
-        self.leads.push(lead(&standing[..about.seats.len()], 0));
-        if let Some(last) = last_score.replace(score) {
-            self.has_risen |= score > last;
-            self.has_fallen |= score < last;
+        let scores = self.game.standing(state);
+        let mut pieces = Vec::new();
+        if about.contents.pieces > 0 {
+            let board = &cells[..about.contents.pieces];
+            let count = |kind: usize| board.iter().filter(|&&piece| piece as usize == kind).count() as i32;
+            pieces.extend((1..about.levels(0)).map(count));
         }
-        self.score_cells.retain(|&cell| f64::from(cells[cell]) == score);
-        let is_mine = |piece: &&Cell| (1..=about.contents.kinds as Cell).contains(piece);
-        self.is_scored_by_pieces &=
-            cells[..about.contents.pieces].iter().filter(is_mine).count() as f64 == score;
+        let now = Standing { score: scores[0], lead: lead(&scores[..about.seats.len()], 0), pieces };
+        self.leads.push(now.lead);
+        self.score_cells.retain(|&cell| f64::from(cells[cell]) == now.score);
+        if let Some(last) = last {
+            self.has_risen |= now.score > last.score;
+            self.has_fallen |= now.score < last.score;
+            let piece_change = now.pieces.iter().zip(&last.pieces).map(|(now, last)| now - last).collect();
+            let lead_change = now.lead - last.lead;
+            self.is_scored_by_pieces &=
+                *self.lead_changes.entry(piece_change).or_insert(lead_change) == lead_change;
+        }
+        *last = Some(now);
     }
 
     /// About what this many moves take, with these steps of the interpreter and `extra` seconds of its other work.

@@ -22,6 +22,12 @@ fn settings_for(kind: &str) -> Vec<(&'static str, Value)> {
             ("tictactoe", json!({"tuples": ["lines 3", "blocks 2x2"], "reshape": 1.0})),
             ("kalah", json!({"tuples": ["cells"], "bands": 5, "tilings": 3, "phases": 2})),
             ("nim", json!({"variation": {"spread": 0.0}})),
+            ("tictactoe", json!({"tuples": ["stars", "connected 3"], "afterstates": true, "lead": 2.5})),
+        ],
+        "network" => vec![
+            ("tictactoe", json!({})),
+            ("kalah", json!({"hidden": 3, "steps": 5, "lead": 10, "afterstates": true})),
+            ("nim,pile=500", json!({"hidden": 9, "blank": true, "variation": {"step": 1e5}})),
         ],
         "weights" => vec![
             ("othello", json!({})),

@@ -42,3 +42,13 @@ pub fn apply(recipe: &mut Value, change: &Change) -> Result<()> {
     table.insert((*last).to_owned(), change.value.clone());
     Ok(())
 }
+
+/// Whoever sets a section's `games` means that many, so the recipe's own limit on its `plies` gives way.
+pub fn lift_limits_on_plies(recipe: &mut Value, changes: &[Change]) {
+    for (name, section) in recipe.as_object_mut().into_iter().flatten() {
+        let is_set = |key: &str| last_value(changes, &format!("{name}.{key}")).is_some();
+        if let Some(table) = section.as_object_mut().filter(|_| is_set("games") && !is_set("plies")) {
+            table.shift_remove("plies");
+        }
+    }
+}

@@ -349,7 +349,10 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
         let faces = moves.len() - first;
         // Rolls in a row share the outcomes that they may look at.
         let allowed = if rolls == 0 { outcomes } else { *outcomes_left };
-        dice::weigh(self.game, state, &moves[first..], allowed, stream, &mut values[first..]);
+        for (weight, &face) in values[first..].iter_mut().zip(&moves[first..]) {
+            *weight = self.game.odds(state, face);
+        }
+        dice::sample(&mut values[first..], allowed, stream);
         self.work.dice.faces_left = faces_left.saturating_sub(faces as u64);
         let mut sum = 0.0;
         let mut total = 0.0;

@@ -5,7 +5,7 @@
 //! between them.
 
 use base::Stream;
-use games::{Game, Move, Turn};
+use games::{Game, Turn};
 
 /// A search that samples judges about this many positions a move, unless its agent says otherwise.
 pub const USUAL_SAMPLES: u32 = 16_384;
@@ -45,22 +45,11 @@ impl Dice {
     }
 }
 
-/// The faces of a roll that search looks at, with their weights.
+/// Replaces the weights of a roll's faces by those of a sample, if there are more faces than `outcomes`.
 ///
-/// These are all of `faces` if there are no more than `outcomes`. Otherwise that many points are spread evenly over
-/// the total weight, and a face weighs as many points as fall on it.
-pub fn weigh<G: Game>(
-    game: &G,
-    state: &G::State,
-    faces: &[Move],
-    outcomes: f64,
-    stream: Stream,
-    weights: &mut [f64],
-) {
-    for (weight, &face) in weights.iter_mut().zip(faces) {
-        *weight = game.odds(state, face);
-    }
-    if faces.len() as f64 <= outcomes {
+/// That many points are spread evenly over the total weight, and a face weighs as many points as fall on it.
+pub fn sample(weights: &mut [f64], outcomes: f64, stream: Stream) {
+    if weights.len() as f64 <= outcomes {
         return;
     }
     let points = outcomes.floor();
@@ -104,4 +93,28 @@ pub fn typical_size<G: Game>(game: &G, state: &G::State, depth: u32, max_rolls: 
     }
     sizes.sort_by(f64::total_cmp);
     sizes[PROBES / 2]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sample_is_unbiased_and_no_face_is_off_by_a_whole_point() {
+        let odds = [1.0, 30.0, 4.0, 4.0, 0.5, 10.5];
+        let mut totals = [0.0; 6];
+        for trial in 0..4000 {
+            let mut weights = odds;
+            sample(&mut weights, 5.9, Stream::new(trial));
+            assert_eq!(weights.iter().sum::<f64>(), 5.0);
+            for ((total, points), odds) in totals.iter_mut().zip(weights).zip(odds) {
+                assert!((points - odds / 10.0).abs() < 1.0);
+                *total += points / 4000.0;
+            }
+        }
+        assert!(
+            totals.iter().zip(odds).all(|(total, odds)| (total - odds / 10.0).abs() < 0.02),
+            "{totals:?}"
+        );
+    }
 }

@@ -30,7 +30,14 @@ impl<'a> CoherenceLearner<'a> {
     pub fn new(shape: Arc<Shape>, space: &'a Space, genes: &Genes, history: &StepHistory) -> Self {
         let mut sums = history.sums.clone();
         sums.resize(2 * genes.reals.len(), 0.0);
-        Self { shape, space, weights: genes.reals.clone(), sums, active: Vec::new(), cursor: Cursor::default() }
+        Self {
+            shape,
+            space,
+            weights: genes.reals.clone(),
+            sums,
+            active: Vec::new(),
+            cursor: Cursor::default(),
+        }
     }
 }
 

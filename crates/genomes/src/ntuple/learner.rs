@@ -32,7 +32,14 @@ impl<'a> TdLearner<'a> {
         let scale = f32::from(i16::MAX) / HEADROOM / largest(&genes.reals).max(0.25);
         let integers = genes.reals.iter().map(|&weight| to_integer(weight, scale));
         let network = Arc::new(Network::changeable(shape.clone(), integers, scale.into()));
-        Self { shape, space, weights: genes.reals.clone(), network, active: Vec::new(), cursor: Cursor::default() }
+        Self {
+            shape,
+            space,
+            weights: genes.reals.clone(),
+            network,
+            active: Vec::new(),
+            cursor: Cursor::default(),
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The genome of `general`: tables for a board of many kinds of tile, and a neural network for most else.
+//! The genome of `general`: tables for a board or a very small game, and a neural network for counts.
 
 use games::profile::{Profile, RunningScore};
 use games::{Description, Grid};
@@ -9,12 +9,20 @@ use super::wishes::Wishes;
 const MAX_COMMON_ENTRIES: f64 = 2000.0;
 /// and this many in all.
 const MAX_ENTRIES: f64 = 100_000.0;
-/// But a whole position of up to this many possibilities can be learned outright.
-const MAX_WHOLE: f64 = 60_000.0;
+/// A game with no more views than this is learned outright, in one table.
+const MAX_VIEWS: f64 = 60_000.0;
+/// Dice make every entry noisy, so that fewer can be learned in the same time.
+const MAX_VIEWS_WITH_DICE: f64 = 5000.0;
+/// A board of counts with no more values than this is a board of tiles. Other counts are put in this many bands.
+const MAX_TILES: usize = 18;
 const BANDS: usize = 10;
+/// Where cells commonly take this many values, long tuples fill slowly, and short ones must fill in for them.
+const MANY_VALUES: f64 = 4.0;
+/// Each count is crossed with every cell only up to this many pairs.
+const MAX_CROSSED: usize = 4000;
 /// About what one core takes, in seconds, to look up one tuple, and to score a position with one hidden unit.
-const LOOKUP_SECONDS: f64 = 4e-9;
-const UNIT_SECONDS: f64 = 2e-9;
+const LOOKUP_SECONDS: f64 = 2e-9;
+const UNIT_SECONDS: f64 = 3e-9;
 
 pub struct Genome {
     pub model: Model,
@@ -37,7 +45,7 @@ impl Genome {
         let model = match wishes.kind.as_deref() {
             Some("network") => Model::Network,
             Some(_) => Model::Tables,
-            None if game.grid().is_some() => Model::Tables,
+            None if suits_tables(game) => Model::Tables,
             None => Model::Network,
         };
         // Any other kind takes the place of this section, and has no such setting.
@@ -65,7 +73,9 @@ impl Genome {
             }
             RunningScore::Pieces if model == Model::Tables => {
                 let length = game.contents.pieces + 1;
-                genome.lines.push(format!("tally = {length}  # the running score is the number of pieces"));
+                genome.lines.push(format!(
+                    "tally = {length}  # the running score follows from the numbers of pieces"
+                ));
             }
             _ => {}
         }
@@ -97,43 +107,65 @@ fn network(game: &Description, learns: bool) -> Genome {
     Genome { model: Model::Network, rolls_no_dice: true, seconds: f64::from(hidden) * UNIT_SECONDS, lines }
 }
 
+fn suits_tables(game: &Description) -> bool {
+    let Some(grid) = game.grid() else { return is_very_small(game) };
+    let counts = game.cells.len() - grid.cells();
+    let has_patterns =
+        game.contents.pieces > 0 || (game.levels(0) <= MAX_TILES && grid.width.min(grid.height) > 2);
+    is_very_small(game)
+        || (has_patterns && counts <= grid.cells() && counts * game.cells.len() <= MAX_CROSSED)
+}
+
+fn is_very_small(game: &Description) -> bool {
+    let levels = || (0..game.cells.len()).map(|cell| game.levels(cell));
+    let views: f64 = levels().map(|levels| levels as f64).product();
+    views <= if game.has_dice { MAX_VIEWS_WITH_DICE } else { MAX_VIEWS }
+        && levels().all(|levels| levels <= 1024)
+}
+
 fn tables(game: &Description, profile: &Profile) -> Genome {
-    let (families, lookups) = families(game, profile);
+    let bands = match game.grid() {
+        _ if is_very_small(game) => 1024,
+        Some(_) if game.contents.pieces == 0 && game.levels(0) <= MAX_TILES => game.levels(0).max(BANDS),
+        _ => BANDS,
+    };
+    let (families, lookups) = families(game, profile, bands);
     let tilings = if game.cells.len() <= 6 { 8 } else { 2 };
     let lines = vec![
-        "# Each tuple is a table over a few cells. Counts are put in staggered bands.".to_owned(),
+        "# Each tuple is a table over a few cells. Larger counts are put in staggered bands.".to_owned(),
         "[genome]".to_owned(),
         "kind = \"ntuple\"".to_owned(),
         format!("tuples = {}", toml::Value::from(families)),
-        format!("bands = {BANDS}"),
+        format!("bands = {bands}"),
         format!("tilings = {tilings}"),
         "variation.spread = 0.0  # it begins knowing nothing".to_owned(),
     ];
     Genome { model: Model::Tables, rolls_no_dice: true, seconds: lookups as f64 * LOOKUP_SECONDS, lines }
 }
 
-/// How many values a table tells apart in a cell.
-fn digits(game: &Description, cell: usize) -> f64 {
-    let most = if game.contents.holds_piece(cell) { usize::MAX } else { BANDS + 1 };
-    game.levels(cell).min(most) as f64
-}
-
 /// The families of tuples that suit the layout, and roughly how many look-ups they make.
-fn families(game: &Description, profile: &Profile) -> (Vec<String>, usize) {
+fn families(game: &Description, profile: &Profile, bands: usize) -> (Vec<String>, usize) {
+    // How many values a table tells apart in a cell.
+    let digits = |cell: usize| {
+        let most = if game.contents.holds_piece(cell) { usize::MAX } else { bands + 1 };
+        game.levels(cell).min(most) as f64
+    };
     let cells = game.cells.len();
-    let mut families = vec!["cells".to_owned()];
-    let mut lookups = cells;
-    if let Some(grid) = game.grid() {
-        let on_the_board = families_on_the_board(game, grid, profile);
-        lookups += 2 * on_the_board.len() * grid.cells();
-        families.extend(on_the_board);
-    }
     let counts = cells - game.grid().map_or(0, Grid::cells);
-    if cells > 1 && (1..=4000).contains(&(counts * cells)) {
+    let mut families = Vec::new();
+    if let Some(grid) = game.grid() {
+        families = families_on_the_board(game, grid, profile, digits(0));
+    }
+    let mut lookups = cells + 2 * families.len() * cells;
+    // Pairs of cells with many values say all that single ones do, and learn better without them.
+    if counts > 0 || families.first().is_none_or(|first| first != "pairs") {
+        families.insert(0, "cells".to_owned());
+    }
+    if cells > 1 && (1..=MAX_CROSSED).contains(&(counts * cells)) {
         families.push("crossed".to_owned());
         lookups += counts * cells;
     }
-    if (3..=12).contains(&cells) && (0..cells).map(|cell| digits(game, cell)).product::<f64>() <= MAX_WHOLE {
+    if (3..=16).contains(&cells) && (0..cells).map(digits).product::<f64>() <= MAX_VIEWS {
         families.push("all".to_owned());
     } else if game.grid().is_none() && (4..=6).contains(&cells) {
         families.push("subsets 3".to_owned());
@@ -141,13 +173,17 @@ fn families(game: &Description, profile: &Profile) -> (Vec<String>, usize) {
     (families, lookups)
 }
 
-fn families_on_the_board(game: &Description, grid: Grid, profile: &Profile) -> Vec<String> {
+fn families_on_the_board(game: &Description, grid: Grid, profile: &Profile, digits: f64) -> Vec<String> {
     let longest_within =
         |entries: f64, values: f64| (libm::log(entries) / libm::log(values.max(2.0))) as usize;
-    let longest = longest_within(MAX_ENTRIES, digits(game, 0));
+    let longest = longest_within(MAX_ENTRIES, digits);
     let length = longest_within(MAX_COMMON_ENTRIES, profile.variety).min(longest).max(2);
     let topology = &game.topology;
     let mut families = Vec::new();
+    let has_many_values = profile.variety >= MANY_VALUES && length > 2;
+    if has_many_values {
+        families.push("pairs".to_owned());
+    }
     if !topology.regions.is_empty() && topology.regions.iter().all(|region| region.len() <= longest.min(16)) {
         families.push("regions".to_owned());
     }
@@ -163,7 +199,11 @@ fn families_on_the_board(game: &Description, grid: Grid, profile: &Profile) -> V
         }
         return families;
     }
-    families.push(format!("lines {}", length.min(4).min(grid.width.max(grid.height))));
+    let line = length.min(4).min(grid.width.max(grid.height));
+    if has_many_values && line > 3 {
+        families.push("lines 3".to_owned());
+    }
+    families.push(format!("lines {line}"));
     let blocks = [(2, 3), (3, 2), (2, 2)].into_iter().filter(|&(across, down)| {
         across * down <= length
             && (length < 6 || across != down)

@@ -9,15 +9,30 @@ use super::wishes::Wishes;
 
 /// The seconds of one core for a round of learning games, a generation, each side of a validation, a measure of
 /// progress, and each of the verdict's opponents.
-const ROUND: f64 = 0.004;
-const GENERATION: f64 = 0.35;
-const VALIDATION: f64 = 0.25;
-const PROGRESS: f64 = 0.15;
+const ROUND: f64 = 0.005;
+const GENERATION: f64 = 0.5;
+const VALIDATION: f64 = 0.2;
+const PROGRESS: f64 = 0.2;
 const VERDICT: f64 = 4.0;
 /// The positions that a player judges for each move, where it samples the dice to save time.
-const SAMPLES: u32 = 256;
+const SAMPLES: u32 = 128;
 /// It does so where every face would take this many times as long.
 const WORTH_SAMPLING: f64 = 2.0;
+/// However cheap its games, a generation has no more than this, so that a budget in games is not far overshot.
+const MAX_GAMES: u64 = 1000;
+/// A move is learned again about this often at most.
+const MAX_REPLAYS: f64 = 8.0;
+/// A network's learning rate has halved after about this many games.
+const GAMES_TO_HALVE: u64 = 3000;
+
+/// The constants of learning that suit a model.
+struct Constants {
+    rate: f64,
+    lambda: f64,
+    moves_kept: u32,
+    /// The most moves that are learned again for each game.
+    most_replayed: f64,
+}
 
 pub struct Schedule<'a> {
     pub game: &'a Description,
@@ -45,7 +60,10 @@ impl Schedule<'_> {
 
     /// The games and the plies that fit in this time. Plies hold it there as players get better and games longer.
     fn allowance(&self, seconds: f64, positions: f64) -> (u64, u64) {
-        let games = seconds / self.seconds_a_game(positions);
+        self.games_and_plies(seconds / self.seconds_a_game(positions))
+    }
+
+    fn games_and_plies(&self, games: f64) -> (u64, u64) {
         (games as u64, (games * self.profile.plies).ceil() as u64)
     }
 
@@ -71,16 +89,30 @@ impl Schedule<'_> {
         )
     }
 
+    fn constants(&self) -> Constants {
+        match (self.genome.model, self.game.seats.len()) {
+            (Model::Network, _) => Constants { rate: 0.5, lambda: 0.3, moves_kept: 4, most_replayed: 250.0 },
+            // A score has no bound, so a high rate, or the best of several noisy entries, can run away with it.
+            (Model::Tables, 1) => Constants { rate: 0.5, lambda: 0.5, moves_kept: 1, most_replayed: 100.0 },
+            (Model::Tables, _) => Constants { rate: 1.5, lambda: 0.4, moves_kept: 3, most_replayed: 100.0 },
+        }
+    }
+
     fn learning(&self) -> String {
         let population = if self.wishes.needs_rivals { 4 } else { 1 };
         let positions = self.positions().min(self.positions_with_samples());
-        let (games, plies) = self.allowance(GENERATION / f64::from(population), positions);
-        let round = self.allowance(ROUND, positions).0.clamp(8, 256).min(games.next_multiple_of(2).max(2));
-        let games = games.clamp(2, 10_000).next_multiple_of(round);
-        let (decay, lambda, replay, moves_kept) = match self.genome.model {
-            Model::Network => ((3000 / games).max(10), 0.3, 250, 4),
-            Model::Tables => (0, 0.5, 250, 1),
-        };
+        let Constants { rate, lambda, moves_kept, most_replayed } = self.constants();
+        let replay = most_replayed.min(MAX_REPLAYS * self.profile.decisions).round();
+        let seats = self.game.seats.len();
+        let examples = replay + self.profile.decisions * if seats > 2 { seats as f64 } else { 1.0 };
+        // An example is scored with the moves kept beside it, and then once more each way. One thread does it all.
+        let learning = 1.5 * examples * f64::from(moves_kept + 2) * self.genome.seconds;
+        let seconds_a_game = self.seconds_a_game(positions) + learning;
+        let (games, plies) = self.games_and_plies(GENERATION / f64::from(population) / seconds_a_game);
+        let round = ((ROUND / seconds_a_game) as u64).clamp(8, 256).min(games.next_multiple_of(2).max(2));
+        let games = games.clamp(2, MAX_GAMES).next_multiple_of(round);
+        // Temporal coherence slows a table's steps by itself.
+        let decay = if self.genome.model == Model::Network { (GAMES_TO_HALVE / games).max(5) } else { 0 };
         format!(
             r#"# It plays itself, and learns by temporal differences from those games and from older ones.
 [learning]
@@ -91,7 +123,7 @@ round = {round}  # games between updates
 replay = {replay}  # older moves that are learned again, for each game
 moves_kept = {moves_kept}
 random_moves = 5  # in each game, to explore
-rate = 0.5
+rate = {rate:?}
 decay = {decay}  # the generation in which the rate has halved; 0 keeps it
 lambda = {lambda}
 
@@ -99,7 +131,7 @@ lambda = {lambda}
 [optimiser]
 kind = "averaging"
 population = {population}
-averaging = 0.1
+averaging = 0.2
 
 {}"#,
             self.contest(1)

@@ -1,0 +1,150 @@
+//! The recipe `general`, the genome `network`, and learning with replay.
+
+use crate::own_games::{SMALL, with_games};
+use crate::sandbox::{QUICK, Sandbox, succeeded};
+
+#[test]
+fn it_suits_any_game_and_goes_by_no_name() {
+    let sandbox = with_games();
+    for game in ["othello", "kalah", "nim", "go,size=5"] {
+        let evolve = format!("evolve general --set game={game} --generations 6 --out {game} {QUICK} {SMALL}");
+        assert_eq!(
+            sandbox.json(&format!("{evolve} --set learning.games=100"))["verdict"]["improved"],
+            true,
+            "{game}"
+        );
+    }
+    sandbox.write("2048.luau", sandbox.read("dice.luau"));
+    assert_eq!(
+        sandbox.text("recipes 2048.luau").replace("2048.luau", "dice.luau"),
+        sandbox.text("recipes dice.luau")
+    );
+}
+
+#[test]
+fn it_picks_the_genome_and_its_inputs_from_the_game() {
+    let sandbox = with_games();
+    let has =
+        |game: &str, line: &str| sandbox.text(&format!("recipes {game}")).contains(&format!("\n{line}"));
+    assert!(has("dice.luau", "kind = \"network\"") && has("dice.luau", "afterstates = true"));
+    assert!(has("quarry.luau", "kind = \"ntuple\""));
+    // Only where no cell shows the running score is it an input of its own.
+    assert!(has("quarry.luau", "lead = ") && !has("dice.luau", "lead = ") && !has("grid.luau", "lead = "));
+}
+
+#[test]
+fn a_run_is_the_same_on_any_threads_without_simd_and_after_a_resume() {
+    let sandbox = with_games();
+    for (index, (game, kind)) in
+        [("dice.luau,target=20,seats=3", "network"), ("quarry.luau", "network"), ("reroll.luau", "ntuple")]
+            .into_iter()
+            .enumerate()
+    {
+        let evolve = format!("evolve {game} --set genome.kind={kind} {QUICK} {SMALL}");
+        sandbox.text(&format!("{evolve} --generations 7 --threads 3 --out whole{index}"));
+        let mut portable =
+            sandbox.command(&format!("{evolve} --generations 4 --threads 1 --out parts{index}"));
+        succeeded(portable.env("PLAYBREED_SIMD", "off").output().unwrap());
+        sandbox.text(&format!("resume parts{index} --generations 7"));
+        let champion = |run: &str| sandbox.read(&format!("{run}{index}/champion.json"));
+        assert!(champion("whole") == champion("parts"), "{game}");
+        assert!(champion("whole").contains(kind));
+    }
+}
+
+#[test]
+fn a_network_is_bred_without_learning() {
+    let sandbox = Sandbox::new();
+    for optimiser in ["es", "cma", "ga"] {
+        let bred = format!("--set genome.kind=network --set learning=false --set optimiser.kind={optimiser}");
+        let against = "--set contest.kind=fixed --set contest.games=20";
+        sandbox.text(&format!(
+            "evolve general --set game=tictactoe {bred} {against} --generations 30 --out {optimiser} {QUICK}"
+        ));
+        let score = |player: &str| sandbox.score(&format!("tictactoe {player} random --games 2000"));
+        assert!(score(optimiser) > 0.85, "{optimiser} scores {}", score(optimiser));
+    }
+}
+
+#[test]
+fn the_running_score_teaches_what_no_cell_shows() {
+    let sandbox = with_games();
+    for kind in ["ntuple", "network"] {
+        for (run, lead) in [("seeing", ""), ("blind", "--set genome.lead=0")] {
+            let small =
+                format!("--set genome.kind={kind} --set learning.games=100 --set verdict.sims=0 {QUICK}");
+            sandbox.text(&format!("evolve quarry.luau --games 1500 --out {run}-{kind} {lead} {small}"));
+        }
+        let score =
+            sandbox.score(&format!("quarry.luau seeing-{kind} blind-{kind} --openings 3 --games 1000"));
+        assert!(score > 0.5, "{kind} scores {score}");
+    }
+}
+
+#[test]
+fn learning_that_diverges_is_undone_and_told() {
+    let sandbox = with_games();
+    let small = format!("--set genome.kind=ntuple --set learning.games=100 --set verdict.sims=0 {QUICK}");
+    let unstable = "--set learning.rate=10 --set learning.decay=0";
+    for (run, method) in [("plain", "per-game"), ("adaptive", "replay")] {
+        let evolve =
+            format!("evolve reroll.luau --generations 12 {small} {unstable} --set learning.method={method}");
+        let output = sandbox.run(&format!("{evolve} --out {run}"), "");
+        let warnings = String::from_utf8_lossy(&output.stderr).into_owned();
+        assert!(warnings.contains("learning diverged in generation 1"), "{warnings}");
+        assert!(succeeded(output).contains("and was undone there"));
+    }
+    assert!(sandbox.score("reroll.luau adaptive --games 1000") > 12.0);
+
+    let outcome = sandbox.json(&format!("evolve reroll.luau,points=1e13 --generations 4 {small} --out huge"));
+    assert_eq!((&outcome["divergences"], &outcome["verdict"]["improved"]), (&3.into(), &false.into()));
+}
+
+#[test]
+fn what_could_be_set_on_the_first_default_recipe_still_can() {
+    let sandbox = with_games();
+    let evolve = format!("evolve dice.luau,target=20 --generations 2 {QUICK} {SMALL}");
+    for (run, settings) in [
+        "--set genome.tuples=['crossed'] --set genome.bands=5",
+        "--set genome.kind=weights",
+        "--set genome.kind=trees --set optimiser.kind=ga --set optimiser.population=4 --set learning=false",
+        "--set optimiser.kind=ga --set optimiser.population=3 --set learning.heredity=0.2",
+        "--set contest.kind=round-robin --set optimiser.parents=0.5",
+        "--set learning.partners=['hold-at-20'] --set learning.sparring=0.5 --set learning.depth=2",
+        "--set training.signal=margin --set training.noise=0.2 --set migration.islands=2",
+        "--set start=0",
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let evolve = if settings.contains("learning=false") {
+            evolve.replace("--set learning.games=15", "")
+        } else {
+            evolve.clone()
+        };
+        sandbox.text(&format!("{evolve} {settings} --out {run}"));
+    }
+    let verdict = &sandbox.json(&format!("{evolve} --set verdict.games=30000 --out many"))["verdict"];
+    assert_eq!(verdict["tests"][0]["games"], 30_000);
+}
+
+#[test]
+fn a_network_is_shown_and_starts_a_run() {
+    let sandbox = with_games();
+    sandbox.text(&format!("evolve dice.luau,target=30 --games 600 --out run {QUICK} {SMALL}"));
+    let shown = sandbox.text("show run");
+    let effect = |cell: &str| -> f64 {
+        let line = shown.lines().find(|line| line.trim_start().starts_with(cell)).unwrap();
+        line.split_whitespace().last().unwrap().parse().unwrap()
+    };
+    assert!(effect("my_score") > 0.005 && effect("their_score") < -0.005, "{shown}");
+    sandbox.text(&format!(
+        "evolve dice.luau,target=30 --set start=run --generations 1 --out again {QUICK} {SMALL}"
+    ));
+    assert_eq!(sandbox.score("dice.luau,target=30 again run --games 200"), 0.5);
+    sandbox.write(
+        "old.toml",
+        "game = 'dice.luau'\ngenome.kind = 'network'\noptimiser.kind = 'averaging'\n[learning]",
+    );
+    sandbox.refuses("evolve old.toml", &["learning.method", "replay"]);
+}
