@@ -136,7 +136,11 @@ fn check_names_moves_that_players_cannot_tell_apart() {
 #[test]
 fn check_warns_of_what_makes_training_slow() {
     let sandbox = with_games();
-    let every_order = "local faces = {} for i = 0, 215 do faces[i + 1] = i % 6 + 1 end return faces";
+    sandbox.write(
+        "reroll.luau",
+        edited(&sandbox.read("reroll.luau"), &[("die = face", "die = (face - 1) % 6 + 1")]),
+    );
+    let every_order = "local faces = {} for i = 1, 216 do faces[i] = i end return faces";
     for (file, old, new, phrase) in [
         ("reroll.luau", "return dice_sums(1)", every_order, "216 faces that lead to only 6"),
         ("reroll.luau", "state.die = 0", "state.die = 0 for _ = 1, 1e6 do end", "games a minute"),

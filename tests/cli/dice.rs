@@ -69,7 +69,12 @@ fn rival_moves_get_the_same_samples() {
     sandbox
         .text("match three.luau,faces=100 greedy,samples=8 greedy,samples=8 --games 20 --record games.txt");
     let games = sandbox.read("games.txt");
-    assert!(games.contains("defend") && !games.contains("attack"), "{games}");
+    // The last move is left out, since by then the result is seldom in doubt.
+    let moves = games
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+        .flat_map(|line| line.split(' ').step_by(4).take(3));
+    assert_eq!(moves.collect::<Vec<_>>(), ["defend"; 60]);
 }
 
 #[test]

@@ -62,22 +62,26 @@ fn a_network_is_bred_without_learning() {
             "evolve general --set game=tictactoe {bred} {against} --generations 30 --out {optimiser} {QUICK}"
         ));
         let score = |player: &str| sandbox.score(&format!("tictactoe {player} random --games 2000"));
-        assert!(score(optimiser) > 0.85, "{optimiser} scores {}", score(optimiser));
+        assert!(score(optimiser) > 0.8, "{optimiser} scores {}", score(optimiser));
     }
 }
 
 #[test]
 fn the_running_score_teaches_what_no_cell_shows() {
     let sandbox = with_games();
+    // In one round, with the die as the score so far, rolling again gives up points that only the score shows.
+    let rules = sandbox.read("reroll.luau").replace("state.round == 3", "state.round == 1");
+    let rules = rules.replace("state.score += state.die * points", "");
+    sandbox.write("swap.luau", rules.replace("state.die = face", "state.die, state.score = face, face"));
     for kind in ["ntuple", "network"] {
-        for (run, lead) in [("seeing", ""), ("blind", "--set genome.lead=0")] {
+        let score = |run: &str, lead: &str| {
             let small =
                 format!("--set genome.kind={kind} --set learning.games=100 --set verdict.sims=0 {QUICK}");
-            sandbox.text(&format!("evolve quarry.luau --games 1500 --out {run}-{kind} {lead} {small}"));
-        }
-        let score =
-            sandbox.score(&format!("quarry.luau seeing-{kind} blind-{kind} --openings 3 --games 1000"));
-        assert!(score > 0.5, "{kind} scores {score}");
+            sandbox.text(&format!("evolve swap.luau --games 4000 --out {run}-{kind} {lead} {small}"));
+            sandbox.score(&format!("swap.luau {run}-{kind} --games 4000"))
+        };
+        let (seeing, blind) = (score("seeing", ""), score("blind", "--set genome.lead=0"));
+        assert!(seeing > 4.55 && blind < 3.7, "{kind} scores {seeing}, and {blind} without the lead");
     }
 }
 
@@ -96,7 +100,8 @@ fn learning_that_diverges_is_undone_and_told() {
     }
     assert!(sandbox.score("reroll.luau adaptive --games 1000") > 12.0);
 
-    let outcome = sandbox.json(&format!("evolve reroll.luau,points=1e13 --generations 4 {small} --out huge"));
+    let outcome =
+        sandbox.json(&format!("evolve reroll.luau,points=10000000000000 --generations 4 {small} --out huge"));
     assert_eq!((&outcome["divergences"], &outcome["verdict"]["improved"]), (&3.into(), &false.into()));
 }
 
@@ -112,7 +117,7 @@ fn what_could_be_set_on_the_first_default_recipe_still_can() {
         "--set contest.kind=round-robin --set optimiser.parents=0.5",
         "--set learning.partners=['hold-at-20'] --set learning.sparring=0.5 --set learning.depth=2",
         "--set training.signal=margin --set training.noise=0.2 --set migration.islands=2",
-        "--set start=0",
+        "--set start=run0",
     ]
     .into_iter()
     .enumerate()
@@ -122,7 +127,7 @@ fn what_could_be_set_on_the_first_default_recipe_still_can() {
         } else {
             evolve.clone()
         };
-        sandbox.text(&format!("{evolve} {settings} --out {run}"));
+        sandbox.text(&format!("{evolve} {settings} --out run{run}"));
     }
     let verdict = &sandbox.json(&format!("{evolve} --set verdict.games=30000 --out many"))["verdict"];
     assert_eq!(verdict["tests"][0]["games"], 30_000);

@@ -186,6 +186,9 @@ impl<'a, G: Game> Survey<'a, G> {
             played.push(chosen);
             self.game_steps += game.interpreted_steps() - steps_before - steps_aside;
         }
+        if let Some(last) = last {
+            self.note_change(last.score, game.scores(&state)[0]);
+        }
         self.games += 1;
         self.plies += played.len() as u64;
         game.take_fault()
@@ -214,14 +217,18 @@ impl<'a, G: Game> Survey<'a, G> {
         self.leads.push(now.lead);
         self.score_cells.retain(|&cell| f64::from(cells[cell]) == now.score);
         if let Some(last) = last {
-            self.has_risen |= now.score > last.score;
-            self.has_fallen |= now.score < last.score;
+            self.note_change(last.score, now.score);
             let piece_change = now.pieces.iter().zip(&last.pieces).map(|(now, last)| now - last).collect();
             let lead_change = now.lead - last.lead;
             self.is_scored_by_pieces &=
                 *self.lead_changes.entry(piece_change).or_insert(lead_change) == lead_change;
         }
         *last = Some(now);
+    }
+
+    fn note_change(&mut self, old_score: f64, new_score: f64) {
+        self.has_risen |= new_score > old_score;
+        self.has_fallen |= new_score < old_score;
     }
 
     /// About what this many moves take, with these steps of the interpreter and `extra` seconds of its other work.
@@ -268,7 +275,7 @@ impl<'a, G: Game> Survey<'a, G> {
             let mut sizes: Vec<f64> =
                 self.leads.iter().map(|lead| lead.abs()).filter(|&size| size > 0.0).collect();
             sizes.sort_by(f64::total_cmp);
-            RunningScore::Hidden(sizes[sizes.len() * 95 / 100])
+            RunningScore::Hidden(sizes.get(sizes.len() * 95 / 100).copied().unwrap_or(1.0))
         }
     }
 }

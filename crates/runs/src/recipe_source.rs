@@ -10,7 +10,7 @@ use crate::document::{Document, tidy, tidy_keys};
 use crate::general::{self, Wishes};
 use crate::players::Roster;
 use crate::recipe::{Recipe, VERSION};
-use crate::registry::Registry;
+use crate::registry::{GENERAL, Registry};
 use crate::setup::Setup;
 use crate::{objective_kinds, released_keys};
 
@@ -62,7 +62,7 @@ impl RecipeSource {
                 let label = format!("recipe {}", known[index]);
                 match registry.recipes.get(index) {
                     Some(recipe) => Self::new(label, recipe.name, recipe.text, Path::new("")),
-                    None => Self::general(label, general::NAME, general::EXAMPLE_GAME),
+                    None => Self::general(label, GENERAL, general::EXAMPLE_GAME),
                 }
             }
             Err(_) if path.is_dir() => {

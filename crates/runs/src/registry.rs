@@ -10,7 +10,11 @@ use genomes::{Kind, Model, PlayerFile};
 use train::{ObjectiveKind, Solution};
 
 use crate::folder::CHAMPION_FILE;
-use crate::{general, objective_kinds};
+use crate::objective_kinds;
+
+/// The one recipe that has no text of its own, since it is written for each game.
+pub const GENERAL: &str = "general";
+pub const GENERAL_SUMMARY: &str = "A learner for any game, sized to it. Every rules file gets this";
 
 /// Makes the `report.html` of a run folder.
 pub type Reporter = fn(&Registry, &Path, &Cancel) -> Result<String>;
@@ -73,7 +77,7 @@ impl Registry {
         let summary =
             |recipe: &BuiltInRecipe| recipe.text.lines().next().unwrap_or_default().trim_start_matches("# ");
         let written = self.recipes.iter().map(|recipe| (recipe.name, summary(recipe)));
-        written.chain([(general::NAME, general::SUMMARY)]).collect()
+        written.chain([(GENERAL, GENERAL_SUMMARY)]).collect()
     }
 
     /// The game called `NAME,key=value,...`, where the name may be a rules file.

@@ -11,7 +11,8 @@ use crate::walk::{after, any_move, children};
 use crate::{Game, RulesLanguage, Turn};
 
 /// Following a pair tries every move of a whole game twice, so only this many are followed.
-const MAX_PAIRS: usize = 8;
+const MAX_PAIRS: usize = 12;
+const MAX_TRIES_OF_A_PAIR: usize = 3;
 /// No more moves than this are tried in all.
 const MAX_POSITIONS: usize = 20_000;
 
@@ -72,7 +73,7 @@ pub fn find<G: Game>(game: &G, games: u64) -> Result<Vec<Confusion>> {
                     continue;
                 }
                 let moves = [earlier, *chosen].map(|named| game.move_name(&state, named));
-                if followed.contains(&moves) {
+                if followed.iter().filter(|&pair| *pair == moves).count() == MAX_TRIES_OF_A_PAIR {
                     continue;
                 }
                 followed.push(moves.clone());

@@ -69,20 +69,39 @@ impl<G: Game> Mirror<'_, G> {
         while game.turn(&state) != Turn::Over && names.len() < plies {
             is_by_dice &= game.turn(&state) == Turn::Chance;
             let expected = self.chances(&state, &children(game, &state), Self::image);
-            let with_children = twins.iter().map(|twin| (twin, children(game, twin)));
-            let alike = with_children
-                .filter(|(twin, next)| are_equal(&self.chances(twin, next, Self::look), &expected));
-            twins = alike.take(MAX_TWINS).flat_map(|(_, next)| next).map(|(_, child)| child).collect();
-            if twins.is_empty() {
+            let with_children = twins.into_iter().map(|twin| (children(game, &twin), twin));
+            let is_alike =
+                |(next, twin): &(Vec<_>, _)| are_equal(&self.chances(twin, next, Self::look), &expected);
+            let alike: Vec<_> = with_children.filter(is_alike).take(MAX_TWINS).collect();
+            if alike.is_empty() {
                 return Some(Parting { names, is_by_dice });
             }
             let chosen = any_move(game, &state, rng);
-            names.push(game.move_name(&state, chosen));
+            let name = game.move_name(&state, chosen);
             game.play(&mut state, chosen);
             let image = self.image(&state);
-            twins.retain(|twin| self.look(twin) == image);
+            twins =
+                alike.into_iter().flat_map(|(next, twin)| self.answers(&twin, next, &name, &image)).collect();
+            names.push(name);
         }
         None
+    }
+
+    /// Those of a twin's children that may answer the move called `name`, which has led to something like `image`.
+    fn answers(
+        &self,
+        twin: &G::State,
+        mut children: Vec<(Move, G::State)>,
+        name: &str,
+        image: &Look,
+    ) -> Vec<G::State> {
+        children.retain(|(_, child)| self.look(child) == *image);
+        // Where nothing is mirrored the same move is meant. Another could make up for a hidden difference.
+        let is_the_same = |(answer, _): &(Move, G::State)| self.game.move_name(twin, *answer) == name;
+        if self.symmetry.is_sorted() && children.iter().any(is_the_same) {
+            children.retain(is_the_same);
+        }
+        children.into_iter().map(|(_, child)| child).collect()
     }
 
     /// How the children of a position look, each with its chance if dice decide and otherwise with 0.

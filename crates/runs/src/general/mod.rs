@@ -11,9 +11,8 @@ use base::Result;
 use self::genome::Genome;
 use self::schedule::Schedule;
 pub use self::wishes::Wishes;
+use crate::registry::GENERAL_SUMMARY;
 
-pub const NAME: &str = "general";
-pub const SUMMARY: &str = "A learner for any game, sized to it. Every rules file gets this";
 /// The game that it is written for when none is named.
 pub const EXAMPLE_GAME: &str = "connect4";
 /// Moves that look alike are looked for in this many games.
@@ -28,7 +27,7 @@ pub fn recipe(rules: &dyn AnyGame, spec: &str, wishes: &Wishes) -> Result<String
     let genome = Genome::choose(game, &profile, needs_dice_rolled, wishes);
     let schedule = Schedule { game, profile, genome: &genome, wishes };
     Ok(format!(
-        r#"# {SUMMARY}
+        r#"# {GENERAL_SUMMARY}
 # Its sizes suit the game below. `playbreed recipes FILE` writes it for a rules file.
 game = {}
 

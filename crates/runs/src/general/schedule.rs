@@ -10,9 +10,9 @@ use super::wishes::Wishes;
 /// The seconds of one core for a round of learning games, a generation, each side of a validation, a measure of
 /// progress, and each of the verdict's opponents.
 const ROUND: f64 = 0.005;
-const GENERATION: f64 = 0.5;
-const VALIDATION: f64 = 0.2;
-const PROGRESS: f64 = 0.2;
+const GENERATION: f64 = 0.35;
+const VALIDATION: f64 = 0.15;
+const PROGRESS: f64 = 0.15;
 const VERDICT: f64 = 4.0;
 /// The positions that a player judges for each move, where it samples the dice to save time.
 const SAMPLES: u32 = 128;
