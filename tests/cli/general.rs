@@ -28,6 +28,14 @@ fn it_picks_the_genome_and_its_inputs_from_the_game() {
         |game: &str, line: &str| sandbox.text(&format!("recipes {game}")).contains(&format!("\n{line}"));
     assert!(has("dice.luau", "kind = \"network\"") && has("dice.luau", "afterstates = true"));
     assert!(has("quarry.luau", "kind = \"ntuple\""));
+    sandbox.write(
+        "plain.luau",
+        sandbox.read("connect4.luau").replace("symmetries = { \"left-right\" }", "symmetries = {}"),
+    );
+    assert!(
+        has("plain.luau", "board_symmetries = [\"left-right\"]\n")
+            && !has("connect4.luau", "board_symmetries")
+    );
     // Only where no cell shows the running score is it an input of its own.
     assert!(has("quarry.luau", "lead = ") && !has("dice.luau", "lead = ") && !has("grid.luau", "lead = "));
 }

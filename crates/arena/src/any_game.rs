@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use base::{Cancel, Result, Rng, Stream};
 use games::inspection::confusion::{self, Confusion};
-use games::inspection::{self, Findings, efficiency};
+use games::inspection::{self, Findings, efficiency, symmetry};
 use games::position::{self, Line, Position};
 use games::profile::Profile;
 use games::{Description, FastPaths, Game, Move, NoFastPaths, Turn};
@@ -64,6 +64,9 @@ pub trait AnyGame: Send + Sync {
 
     /// Moves that look alike and are not, as far as this many random games find them.
     fn confusions(&self, games: u64) -> Result<Vec<Confusion>>;
+
+    /// The names of the board's symmetries that hold in this many random games, if the game declares none.
+    fn undeclared_symmetries(&self, games: u64) -> Result<Vec<&'static str>>;
 
     /// A warning for each thing in a rules file that will make training slow.
     fn inefficiencies(&self, games: u64) -> Result<Vec<String>>;
@@ -180,6 +183,10 @@ impl<G: Game, F: FastPaths<G>> AnyGame for Compiled<G, F> {
 
     fn confusions(&self, games: u64) -> Result<Vec<Confusion>> {
         confusion::find(&self.game, games)
+    }
+
+    fn undeclared_symmetries(&self, games: u64) -> Result<Vec<&'static str>> {
+        symmetry::undeclared(&self.game, games)
     }
 
     fn inefficiencies(&self, games: u64) -> Result<Vec<String>> {

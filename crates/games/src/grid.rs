@@ -15,6 +15,18 @@ impl Grid {
     /// One step across, down, and along each of the two diagonals, as (columns, rows).
     pub const DIRECTIONS: [(isize, isize); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
 
+    /// The names of the symmetries that follow the identity in [`Self::symmetries`].
+    #[doc(hidden)]
+    pub const SYMMETRY_NAMES: [&str; 7] = [
+        "left-right",
+        "top-bottom",
+        "half-turn",
+        "diagonal",
+        "quarter-turn",
+        "three-quarter-turn",
+        "other-diagonal",
+    ];
+
     /// The number of cells.
     pub fn cells(self) -> usize {
         self.width * self.height

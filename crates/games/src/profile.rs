@@ -33,6 +33,8 @@ pub struct Profile {
     pub afterstates: f64,
     /// The positions judged in a game by a player that rolls every face after each of those moves.
     pub outcomes: f64,
+    /// The faces of all the rolls of a game.
+    pub faces: f64,
     /// About how many values a cell of the board takes in play: two to the entropy of the cells that change.
     pub variety: f64,
     pub running_score: RunningScore,
@@ -68,6 +70,7 @@ impl Profile {
             decisions: mean(survey.decisions),
             afterstates: mean(survey.afterstates),
             outcomes: mean(survey.outcomes),
+            faces: survey.faces as f64 / games,
             variety: survey.variety(),
             running_score: survey.running_score(),
             random_game_seconds: (survey.game_seconds() / games).max(NATIVE_POSITION),

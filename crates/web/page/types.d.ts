@@ -27,8 +27,8 @@ type Estimate = { score: number, low: number, high: number, };
 type Frame = { pointers: Array<Arrow>, stack: Array<number>, tokens: number, instruction: string, };
 
 type Game = { name: string, spec: string, seats: Array<string>, cells: Array<string>, labels: Array<string>,
-  width: number, height: number, pits: number, columns: Array<string>, pieces: number, kinds: number,
-  unused: Array<number>, has_gravity: boolean, appearance: Appearance, };
+  width: number, height: number, pits: number, columns: Array<string>, pieces: number, kinds: number, unused:
+  Array<number>, has_gravity: boolean, appearance: Appearance, };
 
 type GameRecord = { extension: string, text: string, };
 

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use base::Result;
 use base::text::grouped;
 
-use super::mirror::Mirror;
-use super::trial::{MAX_PLIES, rng};
+use super::symmetry;
+use super::trial::rng;
 use crate::profile::Profile;
 use crate::walk::{any_move, children, view};
-use crate::{Description, Game, Turn};
+use crate::{Description, Game, Grid, Turn};
 
 /// Fewer training games than this in a minute on two cores are worth a warning.
 const FEW_GAMES: u64 = 1000;
@@ -19,11 +19,8 @@ const MANY_FACES: usize = 100;
 const MIN_EMPTY_SHARE: f64 = 0.2;
 /// With fewer games than this, a cell that stayed empty may only be rare.
 const MIN_GAMES_FOR_EMPTY_CELLS: u64 = 50;
-/// The symmetries that are looked for, each with its place among a grid's.
-const SYMMETRIES: [(&str, usize); 4] =
-    [("left-right", 1), ("top-bottom", 2), ("half-turn", 3), ("diagonal", 4)];
 /// A symmetry seems to hold if it does in this many games.
-const SYMMETRY_TRIALS: u64 = 10;
+const SYMMETRY_TRIALS: u64 = 5;
 
 /// What the positions of some random games held.
 struct Census {
@@ -62,28 +59,24 @@ fn costly_games(profile: Profile) -> Option<String> {
     })
 }
 
-/// The symmetries of the start that seem to hold in play, in a game that declares none.
 fn undeclared_symmetries<G: Game>(game: &G) -> Result<Option<String>> {
-    let about = game.description();
-    let Some(grid) = about.grid().filter(|_| about.symmetries.len() == 1) else { return Ok(None) };
-    let start = game.start();
-    let of_the_grid = grid.symmetries();
-    let seems_to_hold = |&(_, index): &(&str, usize)| {
-        let Some(on_the_board) = of_the_grid.get(index) else { return false };
-        let symmetry = [on_the_board, &about.symmetries[0][grid.cells()..]].concat();
-        let mirror = Mirror { game, symmetry: &symmetry };
-        symmetry != about.symmetries[0]
-            && mirror.image(&start) == mirror.look(&start)
-            && (0..SYMMETRY_TRIALS)
-                .all(|trial| mirror.follow(&start, &start, MAX_PLIES, &mut rng(trial)).is_none())
+    let found = symmetry::undeclared(game, SYMMETRY_TRIALS)?;
+    let names = match found.len() {
+        0 => return Ok(None),
+        7 => vec!["all"],
+        // The last two of a grid's symmetries have no name in a rules file.
+        _ => found.into_iter().filter(|name| Grid::SYMMETRY_NAMES[..5].contains(name)).collect(),
     };
-    let names: Vec<String> =
-        SYMMETRIES.into_iter().filter(seems_to_hold).map(|(name, _)| format!("\"{name}\"")).collect();
-    game.take_fault()?;
+    let counts =
+        if game.description().grid().is_some_and(|grid| grid.cells() < game.description().cells.len()) {
+            ", and give each count that turns with the board a `width` and a `height`"
+        } else {
+            ""
+        };
     Ok((!names.is_empty()).then(|| {
         format!(
-            "the board seems to have symmetries that are not declared, so training will learn each position and its mirror image apart. Set `board.symmetries` to {{ {} }}",
-            names.join(", ")
+            "the board seems to have symmetries that are not declared, so not all training can use them. Set `board.symmetries` to {{ \"{}\" }}{counts}",
+            names.join("\", \"")
         )
     }))
 }

@@ -20,7 +20,7 @@ pub struct Look {
     score_bits: [u64; MAX_SEATS],
 }
 
-/// A game under one permutation of its cells.
+/// A game under one permutation of its cells. If that is of only its first cells, the others are not looked at.
 pub struct Mirror<'a, G> {
     pub game: &'a G,
     pub symmetry: &'a [usize],
@@ -36,11 +36,9 @@ pub struct Parting {
 
 impl<G: Game> Mirror<'_, G> {
     pub fn look(&self, state: &G::State) -> Look {
-        Look {
-            cells: view(self.game, state, 0),
-            turn: self.game.turn(state),
-            score_bits: self.game.scores(state).map(f64::to_bits),
-        }
+        let mut cells = view(self.game, state, 0);
+        cells.truncate(self.symmetry.len());
+        Look { cells, turn: self.game.turn(state), score_bits: self.game.scores(state).map(f64::to_bits) }
     }
 
     /// How the image of a position looks.

@@ -6,7 +6,7 @@ pub mod efficiency;
 mod mirror;
 mod orientation;
 mod purity;
-mod symmetry;
+pub mod symmetry;
 mod trial;
 
 use std::collections::HashSet;

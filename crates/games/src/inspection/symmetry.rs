@@ -9,7 +9,7 @@ use super::mirror::Mirror;
 use super::trial::{MAX_PLIES, rng};
 use crate::transposition::{Lookalikes, compare_lookalikes};
 use crate::walk::{after, children};
-use crate::{Game, Turn};
+use crate::{Game, Grid, Turn};
 
 /// How many positions near the start are searched for mirror images, and how many games are steered towards one.
 const MAX_SEARCHED: usize = 20_000;
@@ -27,6 +27,28 @@ struct Reached<G: Game> {
 struct Pair<G: Game> {
     original: Reached<G>,
     twin: G::State,
+}
+
+/// The symmetries of a board that hold in this many games, in a game that declares none. Counts are not looked at,
+/// and may or may not turn with the board.
+pub fn undeclared<G: Game>(game: &G, games: u64) -> Result<Vec<&'static str>> {
+    let about = game.description();
+    let Some(grid) = about.grid().filter(|_| about.symmetries.len() == 1) else { return Ok(Vec::new()) };
+    let start = game.start();
+    let is_unused = |cell: &usize| !about.topology.is_used(*cell);
+    let mut names = Vec::new();
+    for (name, symmetry) in Grid::SYMMETRY_NAMES.into_iter().zip(&grid.symmetries()[1..]) {
+        let mirror = Mirror { game, symmetry };
+        if !symmetry.is_sorted()
+            && about.topology.unused.iter().map(|&cell| &symmetry[cell]).all(is_unused)
+            && mirror.image(&start) == mirror.look(&start)
+            && (0..games).all(|trial| mirror.follow(&start, &start, MAX_PLIES, &mut rng(trial)).is_none())
+        {
+            names.push(name);
+        }
+    }
+    game.take_fault()?;
+    Ok(names)
 }
 
 /// Checks each declared symmetry, and warns of the first that could not be checked.

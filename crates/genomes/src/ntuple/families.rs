@@ -149,9 +149,9 @@ pub fn images(cells: &[usize], symmetries: &[Vec<usize>]) -> Vec<Vec<usize>> {
 }
 
 /// One tuple for each list that is not a symmetric image of an earlier one.
-pub fn tuples(
+pub fn tuples<'a>(
     lists: Vec<Vec<usize>>,
-    symmetries: &[Vec<usize>],
+    symmetries_of: impl Fn(&[usize]) -> &'a [Vec<usize>],
     banding: Banding,
     game: &Description,
 ) -> Vec<Tuple> {
@@ -162,7 +162,7 @@ pub fn tuples(
         if covered.contains(&as_set(&cells)) {
             continue;
         }
-        let images = images(&cells, symmetries);
+        let images = images(&cells, symmetries_of(&cells));
         covered.extend(images.iter().map(|image| as_set(image)));
         let first_tiling = tuples.len();
         for tiling in 0..banding.tilings {

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use base::{Error, Result, Rng, settings, within};
+use base::{Error, Result, Rng, names, settings, within};
 use evolve::vector::{Space, Variation};
 use evolve::{Genes, Genome};
-use games::Description;
+use games::{Description, Grid};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -27,6 +27,9 @@ struct Settings {
     tuples: Vec<String>,
     /// Whether a tuple's symmetric images share its table.
     symmetric: bool,
+    /// Symmetries of the grid that the game does not declare. Tuples that lie wholly on the grid share by these.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    board_symmetries: Vec<String>,
     phases: usize,
     /// Each side's number of pieces has a table of this length. Tuples are local, and cannot tell that a side is nearly gone.
     tally: usize,
@@ -52,6 +55,7 @@ impl Default for Settings {
         Self {
             tuples: Vec::new(),
             symmetric: true,
+            board_symmetries: Vec::new(),
             phases: 1,
             tally: 0,
             bands: 16,
@@ -142,7 +146,15 @@ fn plan(settings: &Settings, game: &Description) -> Result<Plan> {
     }
     let symmetries = if settings.symmetric { &game.symmetries[..] } else { &game.symmetries[..1] };
     let banding = Banding { bands: settings.bands, tilings: settings.tilings };
-    let tuples = families::tuples(lists, symmetries, banding, game);
+    let mut of_the_board = symmetries.to_vec();
+    for name in settings.board_symmetries.iter().filter(|_| settings.symmetric) {
+        of_the_board.push(board_symmetry(name, game).map_err(|error| error.under("board_symmetries"))?);
+    }
+    let on_grid = game.grid().map_or(0, Grid::cells);
+    let symmetries_of = |cells: &[usize]| {
+        if cells.iter().all(|&cell| cell < on_grid) { &of_the_board[..] } else { symmetries }
+    };
+    let tuples = families::tuples(lists, symmetries_of, banding, game);
     Ok(Plan {
         viewpoint: perspective::viewpoint(game),
         phases: settings.phases,
@@ -154,6 +166,12 @@ fn plan(settings: &Settings, game: &Description) -> Result<Plan> {
         cells: game.cells.len(),
         tuples,
     })
+}
+
+fn board_symmetry(name: &str, game: &Description) -> Result<Vec<usize>> {
+    let index = 1 + names::find("symmetry", name, &Grid::SYMMETRY_NAMES)?;
+    let symmetry = game.grid().and_then(|grid| grid.symmetries().into_iter().nth(index));
+    symmetry.ok_or_else(|| Error::input(format!("{} has no board with the symmetry `{name}`", game.name)))
 }
 
 /// A network that plays as `linear` does: a table for each cell holds its weight, and the others are 0.

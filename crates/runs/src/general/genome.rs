@@ -85,6 +85,14 @@ impl Genome {
         genome
     }
 
+    /// Has the tables of the board shared among these symmetries of it.
+    pub fn share_by(&mut self, symmetries: Vec<&str>) {
+        if !symmetries.is_empty() {
+            self.lines.push("# These are not declared, but held in random games.".to_owned());
+            self.lines.push(format!("board_symmetries = {}", toml::Value::from(symmetries)));
+        }
+    }
+
     pub fn section(&self) -> String {
         self.lines.iter().map(|line| format!("{line}\n")).collect()
     }

@@ -8,7 +8,7 @@ mod wishes;
 use arena::AnyGame;
 use base::Result;
 
-use self::genome::Genome;
+use self::genome::{Genome, Model};
 use self::schedule::Schedule;
 pub use self::wishes::Wishes;
 use crate::registry::GENERAL_SUMMARY;
@@ -17,6 +17,9 @@ use crate::registry::GENERAL_SUMMARY;
 pub const EXAMPLE_GAME: &str = "connect4";
 /// Moves that look alike are looked for in this many games.
 const CONFUSION_GAMES: u64 = 4;
+/// Undeclared symmetries are looked for in the games that fit in about this time, and in this many at most.
+const SYMMETRY_SECONDS: f64 = 0.5;
+const MAX_SYMMETRY_GAMES: u64 = 10;
 
 /// The recipe as commented TOML. `spec` is the game as the user wrote it.
 pub fn recipe(rules: &dyn AnyGame, spec: &str, wishes: &Wishes) -> Result<String> {
@@ -24,7 +27,15 @@ pub fn recipe(rules: &dyn AnyGame, spec: &str, wishes: &Wishes) -> Result<String
     let profile = rules.profile()?;
     let needs_dice_rolled =
         game.has_dice && rules.confusions(CONFUSION_GAMES)?.iter().any(|confusion| confusion.is_told_by_dice);
-    let genome = Genome::choose(game, &profile, needs_dice_rolled, wishes);
+    let mut genome = Genome::choose(game, &profile, needs_dice_rolled, wishes);
+    if genome.model == Model::Tables && wishes.may_find_symmetries {
+        // Each game is played twice over, trying every move and every face, for each of seven symmetries.
+        let games =
+            (SYMMETRY_SECONDS / (14.0 * profile.seconds_a_game(profile.afterstates + profile.faces))) as u64;
+        if games > 0 {
+            genome.share_by(rules.undeclared_symmetries(games.clamp(2, MAX_SYMMETRY_GAMES))?);
+        }
+    }
     let schedule = Schedule { game, profile, genome: &genome, wishes };
     Ok(format!(
         r#"# {GENERAL_SUMMARY}

@@ -20,6 +20,8 @@ pub struct Wishes {
     pub breeding: Option<String>,
     /// Whether it needs several candidates, for a contest to rank.
     pub needs_rivals: bool,
+    /// Whether tables may be shared by symmetries that the game does not declare. Reshaping knows only the others.
+    pub may_find_symmetries: bool,
 }
 
 impl Wishes {
@@ -45,6 +47,7 @@ impl Wishes {
         Self {
             kind: word("genome.kind").or(implied_kind.map(str::to_owned)),
             afterstates,
+            may_find_symmetries: value("genome.reshape").is_none(),
             breeding: (!learns).then(|| word("optimiser.kind").unwrap_or_else(|| "es".to_owned())),
             needs_rivals: selects || changes.iter().any(|change| change.key.starts_with("contest")),
         }
