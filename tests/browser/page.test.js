@@ -129,6 +129,20 @@ test("a move from one cell to another takes two clicks", async () => {
   await look("breakthrough");
 });
 
+test("a network is drawn, and so are unused cells and neutral pieces", async () => {
+  cpSync(new URL("../games/quarry.luau", import.meta.url), `${folder}/runs/quarry.luau`);
+  await open("play?game=file:quarry.luau&player=random");
+  await page.getByRole("button", { name: "boulder-5" }).click();
+  await page.locator(".grid .piece.neutral").first().waitFor();
+  assert.equal(await page.locator(".grid .unused").count(), 2);
+  await look("quarry");
+  const network = ["--set", "genome.kind=network", "--generations", "3", "--out", "networks/quarry"];
+  playbreed("evolve", "runs/quarry.luau", ...network, ...QUICK);
+  await page.goto(`file://${folder}/networks/quarry/report.html`);
+  await page.getByText("What the hidden units that matter most look at").waitFor();
+  await look("network");
+});
+
 test("the keyboard, undo, redo, scores and the record work", async () => {
   await open("play?game=othello");
   await page.getByRole("button", { name: "c3, empty" }).focus();

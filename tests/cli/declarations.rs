@@ -105,6 +105,7 @@ fn a_bad_declaration_is_refused_with_its_key() {
         ("\"a1\", \"c3\"", "1, 10", ["board.unused", "from 1 to 9"]),
         ("\"a1\", \"c3\"", "\"a1\"", ["board.symmetries", "unused cell a1 to c3"]),
         ("\"b1\", \"c1\"", "\"a1\", \"c1\"", ["board.regions.1", "a1 is unused"]),
+        ("{ \"a2\", \"a3\", \"b3\" }", "4", ["board.regions.2", "in braces"]),
         ("neutral = 1", "neutral = 1, max = 3", ["board", "not both"]),
         ("width = 3, height = 3, index", "width = 9, index", ["`last`", "must be square"]),
         ("width = 3, height = 3, index", "index", ["counts.1", "`length`"]),
@@ -117,6 +118,11 @@ fn a_bad_declaration_is_refused_with_its_key() {
         edited(&sandbox.read("quarry.luau"), &[("state.last = move[2]", "state.last = 10")]),
     );
     sandbox.fails(1, "evolve bad.luau", &["`state.last` is 10", "up to 9"]);
+    sandbox.write("bad.luau", edited(&sandbox.read("quarry.luau"), &[("cell = 2, 8", "cell = 1, 8")]));
+    sandbox.fails(1, "evolve bad.luau", &["`state.board[1]` is", "a1 is listed in `unused`"]);
+    let marked = [("table.create(9, 0)", "{ -1, 0, 0, 0, 0, 0, 0, 0, -1 }")];
+    sandbox.write("marked.luau", edited(&sandbox.read("quarry.luau"), &marked));
+    assert_eq!(sandbox.json("check marked.luau")["ok"], true);
 }
 
 #[test]

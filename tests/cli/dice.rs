@@ -88,6 +88,20 @@ fn moves_that_differ_only_in_their_dice_are_still_learned() {
 }
 
 #[test]
+fn a_player_of_afterstates_knows_whose_roll_it_is() {
+    let sandbox = Sandbox::new();
+    sandbox.write("turn.luau", include_str!("../games/turnabout.luau"));
+    assert_eq!(sandbox.json("check turn.luau"), serde_json::json!({"ok": true, "problems": []}));
+    assert!(sandbox.text("recipes turn.luau").contains("afterstates = true"));
+    for kind in ["network", "ntuple"] {
+        let small = format!("--set genome.kind={kind} --set learning.games=100 {QUICK} {FEW_TESTS}");
+        sandbox.text(&format!("evolve turn.luau --games 1000 --out {kind} {small}"));
+        assert!(sandbox.score(&format!("turn.luau {kind} random --seat 0 --games 400")) > 0.98, "{kind}");
+    }
+    assert!(sandbox.text("export network --lang python").contains("state.holder"));
+}
+
+#[test]
 fn the_helpers_give_every_throw_and_sum_with_its_weight() {
     let sandbox = with_games();
     let output = |call: &str, expression: &str| {

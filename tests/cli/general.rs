@@ -108,6 +108,9 @@ fn learning_that_diverges_is_undone_and_told() {
     }
     assert!(sandbox.score("reroll.luau adaptive --games 1000") > 12.0);
 
+    let dying = format!("evolve dice.luau,seats=3 --generations 4 --set learning.rate=10 {QUICK} {SMALL}");
+    assert!(sandbox.json(&format!("{dying} --set learning.games=100"))["divergences"].as_u64() > Some(0));
+
     let outcome =
         sandbox.json(&format!("evolve reroll.luau,points=10000000000000 --generations 4 {small} --out huge"));
     assert_eq!((&outcome["divergences"], &outcome["verdict"]["improved"]), (&3.into(), &false.into()));

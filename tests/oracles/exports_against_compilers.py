@@ -30,6 +30,7 @@ FILES = {
     "net.toml": "game = 'pig.luau,seats=3,target=200'\ngenome = { kind = 'network', hidden = 12, lead = 50 }\n"
     "optimiser.population = 2\n",
     "after.toml": "game = 'pig.luau'\ngenome = { afterstates = true, lead = 30.5 }\noptimiser.population = 2\n",
+    "turn.toml": f"game = '{PROJECT}/tests/games/turnabout.luau'\ngenome.kind = 'network'\n",
     "solo.toml": f"game = '{PROJECT}/tests/games/reroll.luau'\ngenome.kind = 'network'\ncontest.kind = 'fixed'\n",
     **{
         f"quarry-{index}.toml": f"game = '{PROJECT}/tests/games/quarry.luau'\ngenome = {{ {genome} }}\n"

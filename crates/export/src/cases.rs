@@ -6,15 +6,12 @@ use games::position::Line;
 use games::{Cell, Turn};
 use search::Agent;
 
-/// What `to_move` is when dice are next.
-pub const DICE: i32 = -1;
-
 /// The arguments of one call to the exported function, and its right result.
 pub struct Case {
     pub cells: Vec<Cell>,
     pub seat: usize,
-    /// A seat, or [`DICE`].
-    pub to_move: i32,
+    /// A seat, or where dice are next their roller plus the number of seats.
+    pub to_move: usize,
     pub lead: f64,
     pub value: f64,
 }
@@ -52,8 +49,10 @@ pub fn sample(arena: &dyn AnyGame, player: &Agent, count: usize) -> Result<Sampl
                         _ => rng.below(game.seats.len()),
                     };
                     let to_move = match next.turn() {
-                        Turn::Seat(to_move) => to_move as i32,
-                        Turn::Chance if scores_afterstates => DICE,
+                        Turn::Seat(to_move) => to_move,
+                        Turn::Chance if scores_afterstates => {
+                            game.seats.len() + next.roller().unwrap_or(seat)
+                        }
                         _ => continue,
                     };
                     if let Some(value) = arena.static_eval(next.line(), player, seat)? {

@@ -4,7 +4,7 @@ use games::{Description, Layout, diagram};
 use search::Inputs;
 use textwrap::{Options, WordSplitter};
 
-use crate::cases::{Case, DICE};
+use crate::cases::Case;
 
 /// Words wrap at this width, which leaves room for the comment's mark.
 const MAX_LINE_LENGTH: usize = 104;
@@ -29,8 +29,11 @@ impl Header<'_> {
     pub fn lines(&self) -> Vec<String> {
         let Self { game, kind, depth, evaluate, self_test, .. } = self;
         let Case { cells, seat, to_move, lead, value } = &self.cases[0];
-        let next =
-            if *to_move == DICE { "the dice next".to_owned() } else { format!("seat {to_move} to move") };
+        let next = if *to_move < game.seats.len() {
+            format!("seat {to_move} to move")
+        } else {
+            format!("to_move {to_move}")
+        };
         let (parameter, with_lead) = if self.inputs.lead {
             (", lead", format!(" and a lead of {lead:?}"))
         } else {
@@ -64,11 +67,16 @@ impl Header<'_> {
     /// Sentences for a player that scores afterstates, or reads the lead.
     fn note_on_arguments(&self) -> String {
         let mut note = String::new();
-        if self.inputs.afterstates {
-            note += " Call it straight after a move, with the seat that made the move as seat.";
-            if self.game.has_dice {
-                note += &format!(" Do not roll the dice first: where they are next, to_move is {DICE}.");
-            }
+        if self.inputs.afterstates && self.game.has_dice {
+            let seats = self.game.seats.len();
+            let roller = match &self.game.roller_name {
+                _ if seats == 1 => String::new(),
+                Some(name) => format!(" plus the seat, from 0, that {name} then stands for"),
+                None => " plus the seat whose roll it is, which is the last to move unless the rules say otherwise".to_owned(),
+            };
+            note += &format!(
+                " Call it straight after a move, and roll no dice. Where they are next, to_move is {seats}{roller}."
+            );
         }
         if self.inputs.lead && self.game.seats.len() == 1 {
             note += " lead is the score so far.";

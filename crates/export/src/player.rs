@@ -67,7 +67,7 @@ fn write_view(code: &mut Code, game: &Description, inputs: &Inputs) {
     let count = game.cells.len();
     let viewer = match inputs.viewpoint {
         Viewpoint::Own => "seat",
-        Viewpoint::Waiting if inputs.afterstates => "seat",
+        Viewpoint::Waiting if inputs.afterstates => "1 - to_move % 2",
         Viewpoint::Waiting => "1 - to_move",
         Viewpoint::First => "0",
     };
@@ -75,7 +75,7 @@ fn write_view(code: &mut Code, game: &Description, inputs: &Inputs) {
     code.set("viewer", Type::Int, viewer);
     code.set("turn", Type::Int, &format!("(to_move + {seats} - viewer) % {seats}"));
     if inputs.afterstates && game.has_dice {
-        code.when("to_move < 0", &format!("turn = {seats} + (seat + {seats} - viewer) % {seats}"));
+        code.when(&format!("to_move >= {seats}"), &format!("turn += {seats}"));
     }
     code.ints("view", count);
     code.count("place", 0, count);
@@ -124,7 +124,7 @@ fn write_cases(
     let count = game.cells.len();
     let cells = cases.iter().flat_map(|case| &case.cells);
     let cells = code.table("test_cells", Type::Ints, "The cells of each case.", cells);
-    let seats = cases.iter().flat_map(|case| [case.seat as i32, case.to_move]);
+    let seats = cases.iter().flat_map(|case| [case.seat, case.to_move]);
     let seats = code.table("test_seats", Type::Ints, "Its seat and to_move.", seats);
     let mut arguments = vec![
         language.slice(&cells, &format!("test * {count}"), count),

@@ -125,6 +125,9 @@ fn check_moves<G: Game>(game: &G, state: &G::State, turn: Turn) -> Result<()> {
     let mut names = HashSet::new();
     for &legal in &moves {
         let name = game.move_name(state, legal);
+        if turn == Turn::Chance && names.contains(&name.to_lowercase()) {
+            refuse!("the die face `{name}` is listed twice; list each face once, and give it a weight");
+        }
         if name.is_empty() || name.contains([' ', ',', ';', '#']) || !names.insert(name.to_lowercase()) {
             refuse!("the move name `{name}` is empty, used twice, or holds a space or one of , ; #");
         }

@@ -84,6 +84,9 @@ pub struct Description {
     /// How many kinds of piece belong to no seat. They are numbered after those of all the seats, in every view.
     #[doc(hidden)]
     pub neutral_kinds: usize,
+    /// Where the rules keep the seat that [`Game::roller`](crate::Game::roller) gives, if that has a name.
+    #[doc(hidden)]
+    pub roller_name: Option<String>,
 }
 
 /// How a game's cells are arranged, for diagrams and for genomes that look at neighbouring cells.
@@ -188,6 +191,7 @@ impl Description {
             appearance: Appearance::default(),
             topology: Topology::default(),
             neutral_kinds: 0,
+            roller_name: None,
         }
     }
 

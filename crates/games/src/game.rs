@@ -108,6 +108,14 @@ pub trait Game: Send + Sync + 'static {
         1.0
     }
 
+    /// The seat whose turn it is while dice are next. By default that is taken to be the seat that moved last.
+    ///
+    /// Players that judge a move before its dice need it wherever a move may or may not pass the dice on.
+    #[inline(always)]
+    fn roller(&self, _state: &Self::State) -> Option<usize> {
+        None
+    }
+
     /// What the winner's margin gains besides the lead in the scores, as the empty squares in Othello.
     #[inline(always)]
     fn winners_bonus(&self, _state: &Self::State) -> f64 {

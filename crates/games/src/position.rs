@@ -46,6 +46,8 @@ pub trait Position {
     fn movers(&self) -> &[Turn];
     /// Who acts next.
     fn turn(&self) -> Turn;
+    /// The seat whose turn it is while dice are next, if the rules say.
+    fn roller(&self) -> Option<usize>;
     /// The legal moves or die faces, with their names.
     fn legal(&self) -> Result<Vec<(Move, String)>>;
     /// What records may call a legal move besides its name.
@@ -228,6 +230,10 @@ impl<G: Game> Position for GamePosition<'_, G> {
 
     fn scores(&self) -> Result<Vec<f64>> {
         self.checked(self.game.scores(&self.state)[..self.description().seats.len()].to_vec())
+    }
+
+    fn roller(&self) -> Option<usize> {
+        self.game.roller(&self.state)
     }
 
     fn lead(&self, seat: usize) -> Result<f64> {

@@ -131,6 +131,9 @@ struct Standing {
 impl<'a, G: Game> Survey<'a, G> {
     fn new(game: &'a G) -> Self {
         let about = game.description();
+        let is_the_viewers_own = |&cell: &usize| {
+            about.seats.len() == 1 || about.sources.get(1).is_some_and(|sources| sources[cell] != cell)
+        };
         Self {
             game,
             games: 0,
@@ -145,7 +148,7 @@ impl<'a, G: Game> Survey<'a, G> {
             leads: Vec::new(),
             has_risen: false,
             has_fallen: false,
-            score_cells: (about.contents.pieces..about.cells.len()).collect(),
+            score_cells: (about.contents.pieces..about.cells.len()).filter(is_the_viewers_own).collect(),
             lead_changes: BTreeMap::new(),
             is_scored_by_pieces: about.contents.pieces > 0,
         }

@@ -74,10 +74,14 @@ pub(crate) fn children<G: Game>(game: &G, state: &G::State) -> Vec<(Move, G::Sta
 
 /// Says where in a game something happened, from the names of the moves that led there.
 pub fn after(moves: &[String]) -> String {
-    const MAX_NAMED: usize = 200;
+    after_at_most(moves, 200)
+}
+
+/// The same, with only the last `max_named` of them named.
+pub(crate) fn after_at_most(moves: &[String], max_named: usize) -> String {
     match moves.len() {
         0 => "at the start".to_owned(),
-        1..=MAX_NAMED => format!("after the moves {}", moves.join(" ")),
-        count => format!("after {count} moves that end {}", moves[count - MAX_NAMED..].join(" ")),
+        count if count <= max_named => format!("after the moves {}", moves.join(" ")),
+        count => format!("after {count} moves that end {}", moves[count - max_named..].join(" ")),
     }
 }

@@ -56,15 +56,21 @@ pub struct Learned {
     /// The weights, within the limit on genes.
     pub genes: Genes,
     pub history: StepHistory,
-    /// The size of the largest weight. It is infinite if one has overflowed.
+    /// The size of the largest weight.
     pub largest: f64,
+    /// Whether a weight has overflowed, or the model can learn no more.
+    pub has_broken: bool,
 }
 
 impl Learned {
     pub(crate) fn new(space: &Space, weights: Vec<f32>, history: StepHistory) -> Self {
         let largest = f64::from(largest(&weights));
         let ceiling = f64::from(space.bounded(f64::INFINITY).max(USUAL_LIMIT) as f32);
-        let largest = if largest < ceiling { largest } else { f64::INFINITY };
-        Self { genes: space.confine(weights), history, largest }
+        Self {
+            genes: space.confine(weights),
+            history,
+            largest,
+            has_broken: largest.is_nan() || largest >= ceiling,
+        }
     }
 }

@@ -16,9 +16,8 @@ pub fn viewpoint(game: &Description) -> Viewpoint {
 /// How many values of a batch's `to_move` a model must tell apart. Higher ones count as the last.
 pub fn turns(game: &Description, afterstates: bool) -> usize {
     match (game.seats.len(), afterstates && game.has_dice) {
-        // The viewer is the seat that is not to move.
-        (2, _) if !afterstates => 1,
-        // The viewer has just moved, so dice can follow no other seat's move.
+        // The viewer is the seat that is not to move, so there are only a move and a roll to tell apart.
+        (2, false) => 1,
         (2, true) => 3,
         (seats, true) => 2 * seats,
         (seats, false) => seats,

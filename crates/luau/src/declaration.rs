@@ -162,7 +162,8 @@ pub fn read(returned: &Value) -> Result<Declaration> {
     if let Some(missing) = needed.into_iter().find(|key| !has(key)) {
         refuse!("the rules have no `{missing}` function; `playbreed new` writes an example of each");
     }
-    let Data { seats, board, counts, symmetries, max_plies, opening_plies } = settings::decode(data)?;
+    let Data { seats, board, counts, symmetries, max_plies, opening_plies } =
+        settings::decode(data).map_err(in_luau_terms)?;
     let seats = seat_names(seats.unwrap_or(Seats::Number(2)))?;
     if counts.len() > MAX_COUNTS {
         return Err(
@@ -185,6 +186,13 @@ pub fn read(returned: &Value) -> Result<Declaration> {
         features,
         players,
     })
+}
+
+/// An error about plain data, for lists that are written in braces and count from 1.
+fn in_luau_terms(error: Error) -> Error {
+    let from_one = |part: &str| part.parse().map_or(part.to_owned(), |index: usize| (index + 1).to_string());
+    let key: Vec<String> = error.key().split('.').map(from_one).collect();
+    Error::input(error.without_key().to_string().replace("square brackets", "braces")).under(&key.join("."))
 }
 
 /// Refuses keys that are unknown or should be functions, and returns the plain data.

@@ -14,6 +14,7 @@ use crate::machine::Machine;
 use crate::node::Node;
 use crate::reader::Reader;
 use crate::sandbox::Loading;
+use crate::seat_field::SeatField;
 use crate::{layout, survey, templates};
 
 /// About how many times slower than a built-in game Luau rules are.
@@ -30,11 +31,19 @@ pub struct LuauGame {
     /// The text of the rules. Its address also tells this game's machines from others'.
     source: Arc<str>,
     reader: Reader,
+    seat_field: Option<SeatField>,
 }
 
 /// A position. Clones share one table until one of them moves.
 #[derive(Clone)]
 pub struct State(Rc<Node>);
+
+impl State {
+    /// The state that the rules work on, unless they have failed.
+    pub(crate) fn table(&self) -> Option<&Table> {
+        self.0.table.as_ref()
+    }
+}
 
 impl LuauGame {
     /// Loads rules. `file` is the name of their file without its folder.
@@ -56,9 +65,16 @@ impl LuauGame {
         description.yardsticks.extend_from_slice(&declared.players);
         description.players = declared.players;
         MACHINES.with_borrow_mut(|machines| machines.push((Arc::downgrade(&source), Rc::new(machine))));
-        let mut game = Self { description, source, reader };
+        let mut game = Self { description, source, reader, seat_field: None };
         game.description.clock = game.guess_phase();
         game.take_fault()?;
+        if game.description.has_dice && game.description.seats.len() > 1 {
+            game.seat_field = game.machine().sandbox.quietly(|| SeatField::find(&game));
+            game.description.roller_name =
+                game.seat_field.as_ref().map(|field| format!("state.{}", field.name));
+            // An error in the rules is reported where a game meets it.
+            let _ = game.take_fault();
+        }
         Ok(game)
     }
 
@@ -200,6 +216,10 @@ impl Game for LuauGame {
 
     fn odds(&self, State(node): &State, face: Move) -> f64 {
         node.choices().and_then(|choices| choices.weights.get(face as usize)).copied().unwrap_or(1.0)
+    }
+
+    fn roller(&self, state: &State) -> Option<usize> {
+        self.seat_field.as_ref()?.read(state).filter(|&seat| seat < self.description.seats.len())
     }
 
     fn key(&self, State(node): &State) -> Option<u64> {

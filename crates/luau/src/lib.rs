@@ -19,6 +19,7 @@ mod options;
 mod problem;
 mod reader;
 mod sandbox;
+mod seat_field;
 mod survey;
 mod symmetries;
 mod templates;

@@ -67,7 +67,7 @@ fn split_line<'a>(text: &'a str, file: &str) -> Option<(&'a str, &'a str)> {
 /// Advice to add to those of Luau's messages that do not say what to change.
 fn mend(message: &str) -> &'static str {
     if message.contains("modify a readonly table") {
-        ". Rules cannot set globals or change constants: declare it `local`, or make it in `start`"
+        ". Rules cannot set globals or change constants: declare it `local`, or make it in `start`, or change a `table.clone` of it"
     } else if message.contains("stack overflow") {
         ". Does a function call itself without end?"
     } else {

@@ -39,7 +39,7 @@ impl Reader {
             let in_rows: Vec<usize> = seats.into_iter().chain([height, width]).collect();
             is_read = gather(value, &in_rows, cells).is_some();
         }
-        if !is_read {
+        if !is_read || cells[first..].iter().any(|&content| content < 0) {
             let lists: String = shape.iter().map(|length| format!("a list of {length}, each ")).collect();
             return Err(format!("`state.{}` must be {lists}a whole number of 0 or more", count.name));
         }
@@ -70,23 +70,35 @@ fn read_board(board: &Value, grid: Grid, game: &Description, cells: &mut Vec<Cel
             )
         })?;
     }
-    for &cell in &game.topology.unused {
-        cells[cell] = 0;
+    for (cell, content) in cells.iter_mut().enumerate() {
+        let problem = if !game.topology.is_used(cell) {
+            if *content <= 0 {
+                *content = 0;
+                continue;
+            }
+            format!("{} is listed in `unused`, and so must hold 0 or a negative number", game.cells[cell])
+        } else if *content < 0 {
+            "cells hold whole numbers of 0 or more, unless they are listed in `unused`".to_owned()
+        } else if game.contents.holds_piece(cell) && *content as usize >= game.levels(0) {
+            format!(
+                "the pieces go up to {}. Declare more with `kinds`, or with `neutral` if they are nobody's",
+                game.levels(0) - 1
+            )
+        } else {
+            continue;
+        };
+        let index = if is_one_list {
+            (cell + 1).to_string()
+        } else {
+            format!("{}][{}", cell / width + 1, cell % width + 1)
+        };
+        return Err(format!("`state.board[{index}]` is {content}, but {problem}"));
     }
-    let is_unknown = |&piece: &Cell| piece as usize >= game.levels(0);
-    let Some(cell) = cells[..game.contents.pieces].iter().position(is_unknown) else {
-        return Ok(());
-    };
-    let index = if is_one_list {
-        (cell + 1).to_string()
-    } else {
-        format!("{}][{}", cell / width + 1, cell % width + 1)
-    };
-    Err(format!("`state.board[{index}]` is {}, but the pieces go up to {}", cells[cell], game.levels(0) - 1))
+    Ok(())
 }
 
 /// Appends the numbers in nested lists of these lengths. True and false count as 1 and 0.
-/// Returns nothing if the value has another shape, or holds a negative number.
+/// Returns nothing if the value has another shape.
 fn gather(value: &Value, shape: &[usize], cells: &mut Vec<Cell>) -> Option<()> {
     let Some((&length, inner_shape)) = shape.split_first() else {
         cells.push(to_cell(value)?);
@@ -105,7 +117,7 @@ fn gather(value: &Value, shape: &[usize], cells: &mut Vec<Cell>) -> Option<()> {
 
 fn to_cell(value: &Value) -> Option<Cell> {
     match *value {
-        Value::Integer(number) if number >= 0 => Cell::try_from(number).ok(),
+        Value::Integer(number) => Cell::try_from(number).ok(),
         Value::Boolean(flag) => Some(flag.into()),
         _ => None,
     }

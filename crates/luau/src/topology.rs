@@ -73,7 +73,7 @@ fn read_neighbours(declared: &Neighbours, grid: Grid, names: &[String]) -> Resul
             }
         }
         Neighbours::Listed(lists) => refuse!(
-            "there are {} lists for {} cells; give one for each, and {{}} for a cell that touches none",
+            "there are {} lists for {} cells; give one for each, with no gaps, and {{}} for a cell that touches none",
             lists.len(),
             grid.cells()
         ),

@@ -141,7 +141,7 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
 
     /// The evaluator's output for a position that the owner's move has led to.
     pub fn static_eval(&mut self, state: &G::State) -> f64 {
-        let viewer = self.guide.inputs.viewer(self.owner, self.owner, self.game.turn(state));
+        let viewer = self.guide.inputs.viewer(self.game, state, self.owner, self.owner);
         self.work.batch.push_after(self.game, state, self.owner, viewer, self.guide.inputs);
         self.guide.evaluator.score(&self.work.batch, &mut self.work.outputs);
         self.work.batch.clear();
@@ -456,7 +456,7 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
 
     #[inline(always)]
     fn enqueue(&mut self, state: &G::State, mover: usize, slot: usize) {
-        let viewer = self.guide.inputs.viewer(self.owner, mover, self.game.turn(state));
+        let viewer = self.guide.inputs.viewer(self.game, state, self.owner, mover);
         self.work.batch.push_after(self.game, state, mover, viewer, self.guide.inputs);
         self.work.rows.push((slot, viewer != self.owner));
     }

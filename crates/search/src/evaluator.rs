@@ -53,19 +53,20 @@ pub struct Inputs {
     /// Whether it scores afterstates: positions straight after a move, before any dice. Search then rolls no dice
     /// to choose a move.
     ///
-    /// [`Viewpoint::Waiting`] shows it the view of the seat that has just moved. With one seat its output stands for
-    /// the score still to come, to which search adds the score so far.
+    /// The seat whose roll it is counts as the one to move. With one seat its output stands for the score still to
+    /// come, to which search adds the score so far.
     pub afterstates: bool,
 }
 
 impl Inputs {
-    /// The seat whose view is scored for `owner`, after a move by `mover` has made it `turn`.
+    /// The seat whose view of `state` is scored for `owner`, after a move by `mover`.
     #[doc(hidden)]
     #[inline(always)]
-    pub fn viewer(&self, owner: usize, mover: usize, turn: Turn) -> usize {
-        if self.afterstates && self.viewpoint == Viewpoint::Waiting {
-            return mover;
-        }
+    pub fn viewer<G: Game>(&self, game: &G, state: &G::State, owner: usize, mover: usize) -> usize {
+        let turn = match game.turn(state) {
+            Turn::Chance if self.afterstates => Turn::Seat(game.roller(state).unwrap_or(mover)),
+            turn => turn,
+        };
         self.viewpoint.viewer(owner, mover, turn)
     }
 
@@ -101,7 +102,7 @@ pub struct Batch {
     /// How many seats after the viewer the seat to move sits.
     ///
     /// For an afterstate in which dice are next, it is the number of seats plus how many seats after the viewer
-    /// the last move was made.
+    /// their roller sits.
     pub to_move: Vec<usize>,
     /// Random bits that stay the same while one move is chosen.
     #[doc(alias = "random_bits")]
@@ -164,7 +165,9 @@ impl Batch {
         self.to_move.push(match game.turn(state) {
             Turn::Seat(next) if next >= viewer => next - viewer,
             Turn::Seat(next) => next + seats - viewer,
-            Turn::Chance if inputs.afterstates => seats + (mover + seats - viewer) % seats,
+            Turn::Chance if inputs.afterstates => {
+                seats + (game.roller(state).unwrap_or(mover) + seats - viewer) % seats
+            }
             Turn::Chance => 0,
             Turn::Over => 1.min(seats - 1),
         });

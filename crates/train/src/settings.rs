@@ -197,10 +197,7 @@ impl Learning {
 
     /// Refuses a method that would never show a model of afterstates the positions before the dice.
     pub fn check_inputs(&self, inputs: &Inputs, game: &Description) -> Result<()> {
-        if inputs.afterstates
-            && self.method == LearningMethod::PerGame
-            && (game.has_dice || game.seats.len() == 2)
-        {
+        if inputs.afterstates && game.has_dice && self.method == LearningMethod::PerGame {
             let reason = "a genome with `afterstates` needs method = \"replay\"; set that, or genome.afterstates = false";
             return Err(Error::input(reason).under("method"));
         }

@@ -170,14 +170,13 @@ impl<G: Game, F: FastPaths<G>> Referee<'_, G, F> {
     #[inline(always)]
     fn record(&self, recorder: &mut Recorder<'_>, index: usize, reached: &G::State, mover: usize) {
         let (owner, episode) = &mut recorder.episodes[index];
-        let turn = self.game.turn(reached);
-        if turn == Turn::Over {
+        if self.game.turn(reached) == Turn::Over {
             let worth = (recorder.worth)(&self.result(reached, *owner, Ending::Finished, 0, 0), *owner);
             let value = Value::of_result(worth, self.game.description().seats.len());
             episode.outcomes.push(Outcome::End(value.get()));
             return;
         }
-        let viewer = recorder.inputs.viewer(*owner, mover, turn);
+        let viewer = recorder.inputs.viewer(self.game, reached, *owner, mover);
         let row = episode.batch.rows() as u32;
         episode.batch.push_after(self.game, reached, mover, viewer, recorder.inputs);
         episode.outcomes.push(if viewer == *owner { Outcome::Own(row) } else { Outcome::Other(row) });

@@ -7,12 +7,14 @@ use base::Result;
 
 use super::mirror::Mirror;
 use super::trial::{MAX_PLIES, rng};
-use crate::walk::{after, any_move, children};
+use crate::walk::{after_at_most, any_move, children};
 use crate::{Game, RulesLanguage, Turn};
 
 /// Following a pair tries every move of a whole game twice, so only this many are followed.
 const MAX_PAIRS: usize = 12;
 const MAX_TRIES_OF_A_PAIR: usize = 3;
+/// A warning names only the last few moves before the two, which are what matters.
+const MAX_MOVES_NAMED: usize = 12;
 /// No more moves than this are tried in all.
 const MAX_POSITIONS: usize = 20_000;
 
@@ -39,7 +41,7 @@ impl Confusion {
         };
         format!(
             "the moves `{one}` and `{other}` leave the cells and the scores the same {}, but the game then goes on differently. {cost}. {mend}",
-            after(&self.line)
+            after_at_most(&self.line, MAX_MOVES_NAMED)
         )
     }
 }

@@ -146,7 +146,7 @@ impl Census {
     }
 
     fn overflowing_count(&self, about: &Description) -> Option<String> {
-        let cell = self.overflows.iter().position(|&overflows| 4 * overflows > self.positions)?;
+        let cell = self.overflows.iter().position(|&overflows| 10 * overflows > self.positions)?;
         Some(format!(
             "`{}` is often over twice its `max` of {}, and players hardly tell such values apart. Raise that `max`",
             about.cells[cell],

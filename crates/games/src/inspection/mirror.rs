@@ -17,6 +17,7 @@ const ROUNDING: f64 = 1e-9;
 pub struct Look {
     pub cells: Vec<Cell>,
     turn: Turn,
+    roller: Option<usize>,
     score_bits: [u64; MAX_SEATS],
 }
 
@@ -38,7 +39,9 @@ impl<G: Game> Mirror<'_, G> {
     pub fn look(&self, state: &G::State) -> Look {
         let mut cells = view(self.game, state, 0);
         cells.truncate(self.symmetry.len());
-        Look { cells, turn: self.game.turn(state), score_bits: self.game.scores(state).map(f64::to_bits) }
+        let turn = self.game.turn(state);
+        let roller = if turn == Turn::Chance { self.game.roller(state) } else { None };
+        Look { cells, turn, roller, score_bits: self.game.scores(state).map(f64::to_bits) }
     }
 
     /// How the image of a position looks.

@@ -39,7 +39,9 @@ pub fn inspect<G: Game>(game: &G, games: u64) -> Findings {
         symmetry::check(game, games.div_ceil(20), &mut warnings),
         orientation::check(game, games.div_ceil(10), &mut warnings),
         confusion::find(game, games.div_ceil(3)).map(|found| {
-            warnings.extend(found.iter().map(|confusion| confusion.warning(game.description().language)));
+            // One that nothing tells apart is the worse, and its mend is the same.
+            let worst = found.iter().min_by_key(|confusion| confusion.is_told_by_dice);
+            warnings.extend(worst.map(|confusion| confusion.warning(game.description().language)));
         }),
     ];
     Findings { problems: checks.into_iter().filter_map(Result::err).collect(), warnings }

@@ -189,7 +189,7 @@ impl<G: Game> Mirror<'_, G> {
         self.game.take_fault()?;
         let Some(parting) = parting else { return Ok(()) };
         refuse!(
-            "{} does not hold: {} the mirrored game goes on differently. Remove it from `symmetries`",
+            "{} does not hold: {} the mirrored game goes on differently. Remove it from `symmetries`, or have it move the counts too",
             self.name(),
             after(&[&names[..], &parting.names].concat())
         )

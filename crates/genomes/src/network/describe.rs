@@ -143,6 +143,16 @@ impl Effects {
         let on_grid = game.grid().map_or(0, |grid| grid.cells());
         let mut counts: Vec<_> =
             game.cells[on_grid..].iter().cloned().zip(board.split_off(on_grid)).collect();
+        // It has learned nothing of a count that is always the same when it looks.
+        let mut varies = (on_grid..game.cells.len()).map(|cell| {
+            sample
+                .cells
+                .iter()
+                .skip(cell)
+                .step_by(game.cells.len())
+                .any(|&content| content != sample.cells[cell])
+        });
+        counts.retain(|_| varies.next() == Some(true));
         if network.inputs().lead {
             let band = network.shape.plan.lead / LEAD_BANDS_A_SIDE as f64;
             let with_lead = |change: f64| {

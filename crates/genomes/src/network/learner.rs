@@ -19,6 +19,8 @@ const MINIBATCH: usize = 64;
 const STEP_AT_FULL_RATE: f64 = 0.006;
 /// About how many examples the spread of the targets is measured over.
 const SPREAD_WINDOW: f64 = 20_000.0;
+/// A network is dead if no hidden unit was on for this many examples in a row. No gradient can then revive one.
+const DEAD_AFTER: usize = 256;
 /// The output is summed in this many lanes, whatever the processor has.
 const LANES: usize = 8;
 
@@ -36,6 +38,8 @@ pub struct NetworkLearner<'a> {
     gradients: Vec<f32>,
     pending: usize,
     rate: f64,
+    /// How many examples in a row have turned on no hidden unit.
+    silent_examples: usize,
     /// Of the row last read: its levels, its inputs that are on with how far, its hidden units and its output.
     levels: Vec<u32>,
     active: Vec<(usize, f32)>,
@@ -64,6 +68,7 @@ impl<'a> NetworkLearner<'a> {
             gradients: vec![0.0; genes.reals.len()],
             pending: 0,
             rate: 0.0,
+            silent_examples: 0,
             levels: vec![0; shape.channels.len()],
             active: Vec::new(),
             hidden: vec![0.0; shape.plan.hidden],
@@ -180,6 +185,8 @@ impl Learner for NetworkLearner<'_> {
 
     fn backward(&mut self, error: f64, rate: f64) {
         self.note_target(f64::from(self.output) + error);
+        let is_silent = self.hidden.iter().all(|&unit| unit == 0.0);
+        self.silent_examples = if is_silent { self.silent_examples + 1 } else { 0 };
         let spread = self.spread();
         let error = error / spread / MINIBATCH as f64;
         let inner_error = (error / spread) as f32;
@@ -215,6 +222,7 @@ impl Learner for NetworkLearner<'_> {
         if self.pending > 0 {
             self.finish_minibatch();
         }
-        Learned::new(self.space, self.weights, self.history)
+        let learned = Learned::new(self.space, self.weights, self.history);
+        Learned { has_broken: learned.has_broken || self.silent_examples >= DEAD_AFTER, ..learned }
     }
 }

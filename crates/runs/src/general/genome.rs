@@ -192,8 +192,14 @@ fn families_on_the_board(game: &Description, grid: Grid, profile: &Profile, digi
     if has_many_values {
         families.push("pairs".to_owned());
     }
-    if !topology.regions.is_empty() && topology.regions.iter().all(|region| region.len() <= longest.min(16)) {
+    let regions: Vec<_> = topology.regions.iter().filter(|region| region.len() <= longest.min(16)).collect();
+    if !regions.is_empty() && regions.len() == topology.regions.len() {
         families.push("regions".to_owned());
+    } else {
+        let by_name = |region: &Vec<usize>| {
+            region.iter().map(|&cell| game.cells[cell].as_str()).collect::<Vec<_>>().join(" ")
+        };
+        families.extend(regions.into_iter().map(by_name));
     }
     if !topology.neighbours.is_empty() {
         let most_neighbours =

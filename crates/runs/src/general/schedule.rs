@@ -11,8 +11,8 @@ use super::wishes::Wishes;
 /// progress, and each of the verdict's opponents.
 const ROUND: f64 = 0.005;
 const GENERATION: f64 = 0.35;
-const VALIDATION: f64 = 0.15;
-const PROGRESS: f64 = 0.15;
+const VALIDATION: f64 = 0.1;
+const PROGRESS: f64 = 0.1;
 const VERDICT: f64 = 4.0;
 /// The positions that a player judges for each move, where it samples the dice to save time.
 const SAMPLES: u32 = 128;
@@ -183,7 +183,7 @@ averaging = 0.2
         let mcts_games = self.profile.mcts_games(VERDICT, sims.max(1)).clamp(12, 200);
         format!(
             r#"[validation]
-every = 20
+every = 10
 games = {validation_games}
 plies = {validation_plies}
 hall = 4

@@ -8,7 +8,17 @@ use crate::change::{Change, last_value};
 use crate::document::tidy;
 use crate::players::Roster;
 
-const KEYS_OF_TABLES: [&str; 7] = ["tuples", "phases", "tally", "bands", "tilings", "freeze", "reshape"];
+const KEYS_OF_TABLES: [&str; 9] = [
+    "tuples",
+    "board_symmetries",
+    "phases",
+    "tally",
+    "bands",
+    "tilings",
+    "freeze",
+    "reshape",
+    "variation.spread",
+];
 const KEYS_OF_NETWORKS: [&str; 3] = ["hidden", "steps", "blank"];
 
 pub struct Wishes {

@@ -104,8 +104,8 @@ impl<'a> TdTrainer<'a> {
                 report.lone_score = is_lone.then_some(score);
                 episodes.into_iter().for_each(|episode| memory.buffer.add(episode));
             }
-            let Learned { genes, history, largest } = trained.learned;
-            if largest > DIVERGENCE * memory.scale {
+            let Learned { genes, history, largest, has_broken } = trained.learned;
+            if has_broken || largest > DIVERGENCE * memory.scale {
                 has_diverged = true;
                 continue;
             }
@@ -124,7 +124,7 @@ impl<'a> TdTrainer<'a> {
 
     fn divergence_warning(&self) -> String {
         format!(
-            "learning diverged in generation {}: a weight overflowed, or grew far beyond any result of the game. Each time that happens, what was learned in that generation is dropped and the learning rate is halved. Lower `learning.rate`, or if scores run to billions, scale them down",
+            "learning diverged in generation {}: a weight overflowed or grew far beyond any result of the game, or a network's units all went dead. Each time that happens, what was learned in that generation is dropped and the learning rate is halved. Lower `learning.rate`, or if scores run to billions, scale them down",
             self.generation
         )
     }
