@@ -62,6 +62,14 @@ fn search_samples_dice_that_have_too_many_outcomes() {
 }
 
 #[test]
+fn the_verdicts_greedy_samples_dice_that_are_rolled_one_after_another() {
+    let sandbox = Sandbox::new();
+    sandbox.write("three.luau", include_str!("../cases/rules/three-dice.luau"));
+    assert!(sandbox.text("recipes three.luau,dice=5").contains("yardstick = \"greedy,samples="));
+    assert!(sandbox.text("recipes three.luau,dice=1").contains("yardstick = \"greedy\""));
+}
+
+#[test]
 fn rival_moves_get_the_same_samples() {
     let sandbox = Sandbox::new();
     sandbox.write("three.luau", include_str!("../cases/rules/three-dice.luau"));

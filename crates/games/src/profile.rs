@@ -10,6 +10,8 @@ use crate::{Cell, Game, Move, RulesLanguage, Turn, conformance, lead};
 const MAX_SAMPLES: u64 = 12;
 /// No further sample game is begun once those so far have cost about this many seconds.
 const MAX_SECONDS: f64 = 0.3;
+/// Search samples the dice long before it would judge more positions than this for one move.
+const MAX_WIDTH: usize = 1_000_000;
 
 /// About what one core takes, in seconds: to visit a position of a built-in game,
 const NATIVE_POSITION: f64 = 1.0 / 12e6;
@@ -161,7 +163,7 @@ impl<'a, G: Game> Survey<'a, G> {
         let mut played = Vec::new();
         let mut moves = Vec::new();
         let mut last = None;
-        let mut width = 1;
+        let mut width = 0;
         while game.turn(&state) != Turn::Over && played.len() < game.description().ply_cap {
             let steps_before = game.interpreted_steps();
             moves.clear();
@@ -174,9 +176,9 @@ impl<'a, G: Game> Survey<'a, G> {
             let mut steps_aside = 0;
             if game.turn(&state) == Turn::Chance {
                 self.faces += moves.len() as u64;
-                // The first roll after a move follows every move that could have been made.
-                self.outcomes += (width.min(64) * moves.len()) as u64;
-                width = 1;
+                // Each roll follows every move that could have been made, and every face of the rolls since.
+                width = (width * moves.len()).min(MAX_WIDTH);
+                self.outcomes += width as u64;
             } else {
                 self.decisions += 1;
                 self.afterstates += moves.len() as u64;

@@ -45,6 +45,17 @@ struct Recorder<'a> {
     episodes: Vec<(usize, Episode)>,
 }
 
+/// A move that has just been made.
+struct MadeMove<'a, G: Game> {
+    mover: usize,
+    reached: &'a G::State,
+    /// What the other best moves would have led to, the best first.
+    passed_over: &'a [G::State],
+    /// Whether it was not the best move, and whether what that would have led to is unknown.
+    is_explored: bool,
+    is_imposed: bool,
+}
+
 impl<G: Game, F: FastPaths<G>> Referee<'_, G, F> {
     pub fn practise(&mut self, practice: &Practice<'_>) -> Result<Practised> {
         let played = self.searcher.simd().run(
@@ -95,7 +106,8 @@ impl<G: Game, F: FastPaths<G>> Referee<'_, G, F> {
             };
             practice.cancel.check()?;
 
-            let is_imposed = waits_for_dice && best.first() != Some(&played);
+            let is_explored = best.first().is_some_and(|&first| first != played);
+            let is_imposed = waits_for_dice && is_explored;
             let mut passed_over = Vec::new();
             for &other in best.iter().filter(|&&other| other != played && !is_imposed) {
                 let mut child = state.clone();
@@ -107,21 +119,9 @@ impl<G: Game, F: FastPaths<G>> Referee<'_, G, F> {
             if waits_for_dice {
                 self.roll_dice(&mut state, &mut dice);
             }
-            for index in 0..recorder.episodes.len() {
-                let (chooser, others) = if is_imposed {
-                    (Chooser::Imposed, 0)
-                } else if recorder.episodes[index].0 == mover {
-                    (Chooser::Max, passed_over.len())
-                } else if inputs.viewpoint != Viewpoint::Own {
-                    (Chooser::Min, passed_over.len())
-                } else {
-                    (Chooser::Last, usize::from(best.first().is_some_and(|&first| first != played)))
-                };
-                for reached in std::iter::once(&state).chain(&passed_over[..others]) {
-                    self.record(&mut recorder, index, reached, mover);
-                }
-                recorder.episodes[index].1.steps.push(Decision(chooser, 1 + others as u8));
-            }
+            let made =
+                MadeMove { mover, reached: &state, passed_over: &passed_over, is_explored, is_imposed };
+            self.record_move(&mut recorder, &made);
         };
         if ending == Ending::Finished {
             for partner in partners.iter_mut().flatten() {
@@ -163,6 +163,25 @@ impl<G: Game, F: FastPaths<G>> Referee<'_, G, F> {
             let face = games::roll(game, state, dice, self.searcher.spare_moves());
             game.play(state, face);
             self.line.moves.push(face);
+        }
+    }
+
+    #[inline(always)]
+    fn record_move(&self, recorder: &mut Recorder<'_>, made: &MadeMove<'_, G>) {
+        for index in 0..recorder.episodes.len() {
+            let (chooser, others) = if made.is_imposed {
+                (Chooser::Imposed, 0)
+            } else if recorder.episodes[index].0 == made.mover {
+                (Chooser::Max, made.passed_over.len())
+            } else if recorder.inputs.viewpoint != Viewpoint::Own {
+                (Chooser::Min, made.passed_over.len())
+            } else {
+                (Chooser::Last, usize::from(made.is_explored))
+            };
+            for reached in std::iter::once(made.reached).chain(&made.passed_over[..others]) {
+                self.record(recorder, index, reached, made.mover);
+            }
+            recorder.episodes[index].1.steps.push(Decision(chooser, 1 + others as u8));
         }
     }
 

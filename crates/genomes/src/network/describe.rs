@@ -14,9 +14,12 @@ use super::perceptron::Perceptron;
 use crate::perspective::{self, LEAD_BANDS_A_SIDE};
 use crate::picture::{Map, Picture, View};
 
-/// Games are played until there are this many positions, or this many games.
+/// Games are played until there are this many positions, or this many games, or as many as fit in about this time.
 const POSITIONS: usize = 400;
 const MAX_GAMES: u64 = 20;
+const SECONDS: f64 = 0.3;
+/// The positions judged for each move, by a network that must roll the dice.
+const SAMPLES: u32 = 64;
 /// The chance of a random move in those games, so that they differ.
 const EPSILON: f64 = 0.1;
 const UNITS_DRAWN: usize = 12;
@@ -100,10 +103,11 @@ fn used_only(values: impl Iterator<Item = f64>, game: &Description) -> Vec<Optio
 /// Positions that the network reaches against itself, spread evenly over its games.
 fn sample(network: &Perceptron, arena: &dyn AnyGame) -> Result<Batch> {
     let copy = Perceptron::from_integers(network.shape.clone(), network.weights.clone(), network.scales);
-    let learner = Agent::new(Policy::from_evaluator(Arc::new(copy)), Lookahead::default());
+    let learner =
+        Agent::new(Policy::from_evaluator(Arc::new(copy)), Lookahead::default()).with_samples(SAMPLES);
     let count = arena.description().cells.len();
     let mut sample = Batch::default();
-    for trial in 0..MAX_GAMES {
+    for trial in 0..arena.profile()?.games(SECONDS).clamp(1, MAX_GAMES) {
         let played = arena.practise(&Practice {
             learner: &learner,
             partner: None,

@@ -48,10 +48,8 @@ impl Genome {
             None if suits_tables(game) => Model::Tables,
             None => Model::Network,
         };
-        // Any other kind takes the place of this section, and has no such setting.
-        let has_the_setting = matches!(wishes.kind.as_deref(), None | Some("ntuple" | "network"));
         let suits_afterstates = !needs_dice_rolled && (game.has_dice || game.seats.len() == 1);
-        let afterstates = wishes.afterstates.unwrap_or(suits_afterstates && has_the_setting);
+        let afterstates = wishes.afterstates.unwrap_or(suits_afterstates && wishes.keeps_the_genome());
         let mut genome = match model {
             Model::Tables => tables(game, profile),
             Model::Network => network(game, wishes.breeding.is_none()),

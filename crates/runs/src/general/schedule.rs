@@ -3,6 +3,7 @@
 
 use games::Description;
 use games::profile::Profile;
+use train::settings::LEARNING_SAMPLES;
 
 use super::genome::{Genome, Model};
 use super::wishes::Wishes;
@@ -14,9 +15,9 @@ const GENERATION: f64 = 0.35;
 const VALIDATION: f64 = 0.1;
 const PROGRESS: f64 = 0.1;
 const VERDICT: f64 = 4.0;
-/// The positions that a player judges for each move, where it samples the dice to save time.
-const SAMPLES: u32 = 128;
-/// It does so where every face would take this many times as long.
+/// The positions that `greedy` judges for each move where it samples the dice, which it does if every face would
+/// take this many times as long.
+const GREEDY_SAMPLES: u32 = 32;
 const WORTH_SAMPLING: f64 = 2.0;
 /// However cheap its games, a generation has no more than this, so that a budget in games is not far overshot.
 const MAX_GAMES: u64 = 1000;
@@ -52,9 +53,9 @@ impl Schedule<'_> {
         if self.genome.rolls_no_dice { self.profile.afterstates } else { self.profile.outcomes }
     }
 
-    /// The positions judged in a game by a player that rolls the dice, and samples them if that is worth it.
-    fn positions_with_samples(&self) -> f64 {
-        let sampled = self.profile.decisions * f64::from(SAMPLES);
+    /// The positions that `greedy` judges in a game against itself.
+    fn positions_of_greedy(&self) -> f64 {
+        let sampled = self.profile.decisions * f64::from(GREEDY_SAMPLES);
         if self.profile.outcomes > WORTH_SAMPLING * sampled { sampled } else { self.profile.outcomes }
     }
 
@@ -100,7 +101,8 @@ impl Schedule<'_> {
 
     fn learning(&self) -> String {
         let population = if self.wishes.needs_rivals { 4 } else { 1 };
-        let positions = self.positions().min(self.positions_with_samples());
+        let sampled = self.profile.decisions * f64::from(LEARNING_SAMPLES);
+        let positions = self.positions().min(sampled.max(self.profile.afterstates));
         let Constants { rate, lambda, moves_kept, most_replayed } = self.constants();
         let replay = most_replayed.min(MAX_REPLAYS * self.profile.decisions).round();
         let seats = self.game.seats.len();
@@ -141,12 +143,17 @@ averaging = 0.2
     fn breeding(&self, optimiser: &str) -> String {
         let (games, _) = self.allowance(2.0 * GENERATION, self.positions());
         let population = (games / 8).clamp(8, 100).next_multiple_of(2);
-        let settings = match optimiser {
-            "es" => format!("pairs = {}\nsigma = 0.1", population / 2),
-            "cma" => format!("population = {population}\nsigma = 0.1\ndiagonal = true"),
+        let mut settings = match optimiser {
+            "es" => format!("pairs = {}", population / 2),
             "ga" => format!("population = {population}\nelite = 1"),
             _ => format!("population = {population}"),
         };
+        if matches!(optimiser, "es" | "cma") && self.genome.model == Model::Network {
+            settings += "\nsigma = 0.1  # the size of its first weights";
+        }
+        if optimiser == "cma" && self.wishes.keeps_the_genome() {
+            settings += "\ndiagonal = true  # there are too many weights for a full covariance";
+        }
         let optimiser = toml::Value::from(optimiser);
         format!(
             "[optimiser]\nkind = {optimiser}\n{settings}\n\n{}",
@@ -159,24 +166,23 @@ averaging = 0.2
         let (validation_games, validation_plies) = self.allowance(VALIDATION, self.positions());
         let validation_games = validation_games.clamp(4, 1000);
 
-        let samples_dice = self.positions_with_samples() < self.profile.outcomes;
+        let samples_dice = self.positions_of_greedy() < self.profile.outcomes;
         let mut opponents = vec!["random".to_owned()];
         for name in &self.game.yardsticks {
             opponents.push(if name == "greedy" && samples_dice {
-                format!("greedy,samples={SAMPLES}")
+                format!("greedy,samples={GREEDY_SAMPLES}")
             } else {
                 name.clone()
             });
         }
         let yardstick = opponents.last().map_or("random", String::as_str);
-        let against_greedy = self.positions().max(self.positions_with_samples() / 2.0);
+        let against_greedy = self.positions().max(self.positions_of_greedy() / 2.0);
         let meets_greedy = yardstick.starts_with("greedy") && self.game.seats.len() > 1;
         let (progress_games, progress_plies) =
             self.allowance(PROGRESS, if meets_greedy { against_greedy } else { self.positions() });
         let progress_games = progress_games.clamp(2, 400);
 
-        let (verdict_games, verdict_plies) =
-            self.allowance(VERDICT, self.positions().max(against_greedy / 4.0));
+        let (verdict_games, verdict_plies) = self.allowance(VERDICT, against_greedy);
         let verdict_games = verdict_games.clamp(30, 4000);
         let sims =
             [200, 50, 10].into_iter().find(|&sims| self.profile.mcts_games(VERDICT, sims) >= 12).unwrap_or(0);

@@ -35,6 +35,11 @@ pub struct Wishes {
 }
 
 impl Wishes {
+    /// Whether the genome is of a kind that `general` sizes. Any other takes the place of the whole section.
+    pub fn keeps_the_genome(&self) -> bool {
+        matches!(self.kind.as_deref(), None | Some("ntuple" | "network"))
+    }
+
     pub fn of(changes: &[Change], players: &Roster<'_>) -> Self {
         let value = |key: &str| last_value(changes, key);
         let word = |key: &str| value(key).and_then(Value::as_str).map(tidy);

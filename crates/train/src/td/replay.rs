@@ -18,11 +18,10 @@ use search::{Agent, Lookahead};
 use super::memory::ReplayBuffer;
 use super::returns;
 use super::trainer::{Experience, Rates, TdTrainer, Trained};
+use crate::settings::LEARNING_SAMPLES;
 
 /// However short the game, at least this share of moves is the learner's own.
 const MAX_EPSILON: f64 = 0.5;
-/// Where a learner must roll dice to choose a move, it judges about this many positions.
-const SAMPLES: u32 = 256;
 
 /// A game of a round.
 struct Played {
@@ -58,7 +57,7 @@ impl TdTrainer<'_> {
         while games < learning.games && plies < settings.plies {
             let trials = games..learning.games.min(games + settings.round);
             games = trials.end;
-            let agent = Agent::new(learner.policy(), lookahead).with_samples(SAMPLES);
+            let agent = Agent::new(learner.policy(), lookahead).with_samples(LEARNING_SAMPLES);
             let for_its_length = buffer.mean_length().map_or(0.0, |length| settings.random_moves / length);
             let epsilon = rates.epsilon * for_its_length.min(MAX_EPSILON).max(self.conditions.noise);
             let (learned, played) = rayon::join(

@@ -3,18 +3,19 @@
 //! A node maximises when the seat that is choosing, the owner, is to move, and minimises otherwise. That is right
 //! across extra turns and passes. With more than two seats it is paranoid search: all others play against the owner.
 //! Moves are ordered by their values one ply ahead. There is no transposition table and no pruning at chance nodes,
-//! whose cost [`dice`] bounds. An evaluator of afterstates is asked before the last ply's dice, and any other after them.
+//! which are in `chance`.
 //!
 //! Nodes are compared by their rank for the owner. Where anything is averaged, or there is one seat, a rank is a
 //! [`Value`]. Elsewhere only the order matters, so a rank is the evaluator's output as it is, which keeps every
 //! distinction and costs nothing, and a finished game ranks beyond any output.
+
+mod chance;
 
 use std::marker::PhantomData;
 
 use base::Stream;
 use games::{FastPaths, Game, Move, Turn};
 
-use crate::dice::{self, Dice};
 use crate::evaluator::{Evaluator, Inputs, Viewpoint};
 use crate::lookahead::{Lookahead, Ties};
 use crate::placements::{PlacementEvaluator, Ranker, pick};
@@ -24,10 +25,6 @@ use crate::workspace::Workspace;
 
 /// Where ranks are outputs, a won game ranks at least this high.
 const WIN: f64 = 1e200;
-/// Dice that are rolled more often than this in a row are judged as they lie.
-const MAX_ROLLS: u32 = 4;
-/// The same for an evaluator of afterstates, which has never seen dice half rolled.
-const MAX_ROLLS_TO_AN_AFTERSTATE: u32 = 16;
 
 /// A model as search uses it, with its inputs looked up once.
 #[derive(Clone, Copy)]
@@ -208,39 +205,11 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
     fn search_root(&mut self, state: &G::State, random_bits: u32, exact: bool) {
         // The low bits, because the high ones break ties.
         self.work.batch.luck = random_bits.rotate_left(16);
-        let depth = self.lookahead.depth;
-        let turns_of_dice = depth - u32::from(self.guide.inputs.afterstates);
-        if self.game.description().has_dice && turns_of_dice > 0 {
-            let samples = self.guide.samples.or(self.guide.inputs.afterstates.then_some(dice::USUAL_SAMPLES));
-            if samples.is_none() && self.search_every_face(state, exact) {
-                return;
-            }
-            self.list_moves(state);
-            let width = self.work.moves.len().max(2);
-            self.truncate(0);
-            let samples = samples.unwrap_or(dice::USUAL_SAMPLES);
-            self.work.dice = Dice::sampled(samples, width, depth, turns_of_dice, random_bits);
+        if self.game.description().has_dice {
+            self.search_over_dice(state, random_bits, exact);
+        } else {
+            self.search_moves(state, exact);
         }
-        self.search_moves(state, exact);
-    }
-
-    /// Searches with every face of the dice, unless that proves too much. Returns whether it finished.
-    fn search_every_face(&mut self, state: &G::State, exact: bool) -> bool {
-        if self.search_within(state, exact, dice::FEW_FACES) {
-            return true;
-        }
-        let size = dice::typical_size(self.game, state, self.lookahead.depth, MAX_ROLLS);
-        size <= dice::MAX_EXACT_FACES as f64 && self.search_within(state, exact, dice::MAX_EXACT_FACES)
-    }
-
-    fn search_within(&mut self, state: &G::State, exact: bool, faces: u64) -> bool {
-        self.work.dice = Dice::exact(faces);
-        self.search_moves(state, exact);
-        let has_finished = self.work.dice.faces_left > 0;
-        if !has_finished {
-            self.truncate(0);
-        }
-        has_finished
     }
 
     fn search_moves(&mut self, state: &G::State, exact: bool) {
@@ -327,50 +296,6 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
         }
         self.truncate(first);
         sign * best
-    }
-
-    /// Whether dice are rolled with `depth` plies to go, when they have just been rolled `rolls` times.
-    #[inline(always)]
-    fn rolls_dice(&self, depth: u32, rolls: u32) -> bool {
-        if self.guide.inputs.afterstates {
-            return depth > 0 && rolls < MAX_ROLLS_TO_AN_AFTERSTATE;
-        }
-        rolls < MAX_ROLLS
-    }
-
-    /// The expectimax step: the mean rank over the faces of the dice, or over a sample of them.
-    fn average(&mut self, state: &G::State, mover: usize, depth: u32, rolls: u32) -> f64 {
-        let Dice { outcomes, faces_left, stream } = self.work.dice;
-        if faces_left == 0 {
-            return 0.0;
-        }
-        let first = self.list_moves(state);
-        let Workspace { moves, values, outcomes_left, .. } = &mut *self.work;
-        let faces = moves.len() - first;
-        // Rolls in a row share the outcomes that they may look at.
-        let allowed = if rolls == 0 { outcomes } else { *outcomes_left };
-        for (weight, &face) in values[first..].iter_mut().zip(&moves[first..]) {
-            *weight = self.game.odds(state, face);
-        }
-        dice::sample(&mut values[first..], allowed, stream);
-        self.work.dice.faces_left = faces_left.saturating_sub(faces as u64);
-        let mut sum = 0.0;
-        let mut total = 0.0;
-        let mut taken = 0;
-        for index in first..first + faces {
-            let weight = self.work.values[index];
-            if weight > 0.0 {
-                self.work.outcomes_left = (allowed / faces as f64).max(1.0);
-                self.work.dice.stream = stream.at(taken);
-                let child = self.after(state, self.work.moves[index]);
-                sum += weight * self.value(&child, mover, depth, f64::NEG_INFINITY, f64::INFINITY, rolls + 1);
-                total += weight;
-                taken += 1;
-            }
-        }
-        self.work.dice.stream = stream;
-        self.truncate(first);
-        sum / total
     }
 
     /// Appends the moves of `seat` and their values one ply ahead.

@@ -1,0 +1,129 @@
+//! A recipe's `[learning]` section.
+
+use base::{Error, Result, settings, within};
+use games::Description;
+use search::{Inputs, Lookahead};
+use serde::{Deserialize, Serialize};
+
+use super::MAX_GAMES;
+
+/// Where a learner with replay must roll dice to choose a move, it judges about this many positions.
+pub const LEARNING_SAMPLES: u32 = 256;
+
+/// Learning by temporal differences, in games that each candidate plays before it is scored.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Learning {
+    #[serde(skip_serializing_if = "settings::is_default")]
+    pub method: LearningMethod,
+    /// The games of each candidate in each generation.
+    pub games: u64,
+    pub rate: f64,
+    /// After this many generations the rate has halved. 0 keeps it.
+    pub decay: u64,
+    pub lambda: f64,
+    /// The depth of search in those games.
+    pub depth: u32,
+    /// The opponents of the games that are not self-play.
+    pub partners: Vec<String>,
+    /// The share of the games that are against a partner.
+    pub sparring: f64,
+    /// The share of the wins over a partner that are learned from. Beating a weak one teaches it to count on blunders.
+    pub wins_studied: f64,
+    /// How far a child's learning rate and epsilon stray from its parent's, as the deviation of their logarithms.
+    pub self_adaptation: f64,
+    /// The keys of the method `replay`. [`ReplaySettings`] says what each is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plies: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    round: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replay: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves_kept: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    random_moves: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum LearningMethod {
+    /// Plain steps, after each game.
+    #[default]
+    PerGame,
+    /// Adaptive steps, after each round of games, on those and on older ones.
+    Replay,
+}
+
+/// The keys of [`LearningMethod::Replay`], with their defaults filled in.
+pub struct ReplaySettings {
+    /// A generation ends with the round that brings it to this many plies, if it has not had its games before.
+    pub plies: u64,
+    /// How many games are played with the same weights.
+    pub round: u64,
+    /// For each game, about how many moves of older games are learned again.
+    pub replay: u64,
+    /// How many of the best moves are kept at each step, for the best to be chosen among under later weights.
+    pub moves_kept: usize,
+    /// About how many moves of a game are random.
+    pub random_moves: f64,
+}
+
+impl Default for Learning {
+    fn default() -> Self {
+        Self {
+            method: LearningMethod::default(),
+            games: 500,
+            rate: 0.3,
+            decay: 100,
+            lambda: 0.5,
+            depth: 1,
+            partners: Vec::new(),
+            sparring: 0.1,
+            wins_studied: 1.0,
+            self_adaptation: 0.0,
+            plies: None,
+            round: None,
+            replay: None,
+            moves_kept: None,
+            random_moves: None,
+        }
+    }
+}
+
+impl Learning {
+    pub fn check(&self) -> Result<()> {
+        within("games", self.games, 1..=MAX_GAMES)?;
+        within("rate", self.rate, 1e-9..=10.0)?;
+        within("lambda", self.lambda, 0.0..=1.0)?;
+        within("sparring", self.sparring, 0.0..=1.0)?;
+        within("wins_studied", self.wins_studied, 0.0..=1.0)?;
+        within("self_adaptation", self.self_adaptation, 0.0..=1.0)?;
+        let ReplaySettings { plies, round, replay, moves_kept, random_moves } = self.replay_settings();
+        within("plies", plies, 1..=u64::MAX)?;
+        within("round", round, 1..=10_000)?;
+        within("replay", replay, 0..=100_000)?;
+        within("moves_kept", moves_kept, 1..=100)?;
+        within("random_moves", random_moves, 0.0..=1e6)?;
+        Lookahead { depth: self.depth, ..Lookahead::default() }.check()
+    }
+
+    pub(crate) fn replay_settings(&self) -> ReplaySettings {
+        ReplaySettings {
+            plies: self.plies.unwrap_or(u64::MAX),
+            round: self.round.unwrap_or(8),
+            replay: self.replay.unwrap_or(250),
+            moves_kept: self.moves_kept.unwrap_or(4),
+            random_moves: self.random_moves.unwrap_or(5.0),
+        }
+    }
+
+    /// Refuses a method that would never show a model of afterstates the positions before the dice.
+    pub fn check_inputs(&self, inputs: &Inputs, game: &Description) -> Result<()> {
+        if inputs.afterstates && game.has_dice && self.method == LearningMethod::PerGame {
+            let reason = "a genome with `afterstates` needs method = \"replay\"; set that, or genome.afterstates = false";
+            return Err(Error::input(reason).under("method"));
+        }
+        Ok(())
+    }
+}
