@@ -41,6 +41,19 @@ fn it_picks_the_genome_and_its_inputs_from_the_game() {
 }
 
 #[test]
+fn a_blank_player_expects_an_even_share() {
+    let sandbox = with_games();
+    for kind in ["network", "ntuple"] {
+        let evolve =
+            format!("evolve dice.luau,seats=4 --set genome.kind={kind} --generations 1 --out {kind}");
+        sandbox.text(&format!("{evolve} {QUICK} {SMALL}"));
+        let player = playbreed::Playbreed::new().load_player(sandbox.path(kind)).unwrap();
+        let value = player.rate_moves(&player.start().unwrap()).unwrap()[0].value;
+        assert!((value + 0.5).abs() < 0.01, "{kind} gives {value}");
+    }
+}
+
+#[test]
 fn a_run_is_the_same_on_any_threads_without_simd_and_after_a_resume() {
     let sandbox = with_games();
     for (index, (game, kind)) in

@@ -24,6 +24,16 @@ pub fn turns(game: &Description, afterstates: bool) -> usize {
     }
 }
 
+/// The output that stands for an even share of first place, or with one seat for no points.
+///
+/// With more than two seats that is below 0. A learner that began at 0 would find every step towards the end of the
+/// game a disappointment, and learn to stall.
+pub fn even_output(game: &Description) -> f32 {
+    let seats = game.seats.len() as f64;
+    let value = if seats > 2.0 { 2.0 / seats - 1.0 } else { 0.0 };
+    (value / (1.0 - value * value).sqrt()) as f32
+}
+
 /// The band of a lead, from 0, where the bands reach out to plus and minus `range`.
 #[inline]
 pub fn lead_band(lead: f64, range: f64) -> usize {

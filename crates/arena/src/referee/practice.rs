@@ -8,6 +8,10 @@ use super::{DICE, OPENING, PLAYERS, Referee};
 use crate::episode::{Chooser, Decision, Episode, Outcome};
 use crate::match_config::{Ending, GameResult, Openings};
 
+/// With over two seats, an episode holds only its owner's moves, which are all that a search of one ply asks about.
+/// Learning the others' as well drowns those, so only this share of games gives one seat them too, for deeper search.
+const ONLOOKER_CHANCE: f64 = 0.25;
+
 /// What a game is worth to a seat: from 0 to 1, or with one seat a score.
 pub type Worth<'a> = &'a (dyn Fn(&GameResult, usize) -> f64 + Sync);
 
@@ -43,6 +47,8 @@ struct Recorder<'a> {
     worth: Worth<'a>,
     /// Each episode, after the seat that owns it.
     episodes: Vec<(usize, Episode)>,
+    /// Where each seat has its own view, the one episode that holds the other seats' moves too.
+    onlooker: Option<usize>,
 }
 
 /// A move that has just been made.
@@ -79,8 +85,10 @@ impl<G: Game, F: FastPaths<G>> Referee<'_, G, F> {
             None => 0..1,
         };
         let first_owner = owners.start;
+        let mut draws = stream.purpose("onlooker").rng();
+        let onlooker = draws.chance(ONLOOKER_CHANCE).then(|| draws.below(owners.len()));
         let episodes = owners.map(|owner| (owner, Episode::default())).collect();
-        let mut recorder = Recorder { inputs, worth: practice.worth, episodes };
+        let mut recorder = Recorder { inputs, worth: practice.worth, episodes, onlooker };
         let mut partners = seat_partners(practice, seats, stream)?;
         let mut state = self.open(practice.openings, practice.trial, stream.at(OPENING))?;
         let mut dice = stream.at(DICE).rng();
@@ -169,9 +177,13 @@ impl<G: Game, F: FastPaths<G>> Referee<'_, G, F> {
     #[inline(always)]
     fn record_move(&self, recorder: &mut Recorder<'_>, made: &MadeMove<'_, G>) {
         for index in 0..recorder.episodes.len() {
+            let is_own = recorder.episodes[index].0 == made.mover;
+            if !is_own && recorder.inputs.viewpoint == Viewpoint::Own && recorder.onlooker != Some(index) {
+                continue;
+            }
             let (chooser, others) = if made.is_imposed {
                 (Chooser::Imposed, 0)
-            } else if recorder.episodes[index].0 == made.mover {
+            } else if is_own {
                 (Chooser::Max, made.passed_over.len())
             } else if recorder.inputs.viewpoint != Viewpoint::Own {
                 (Chooser::Min, made.passed_over.len())

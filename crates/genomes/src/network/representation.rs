@@ -28,7 +28,7 @@ struct Settings {
     lead: f64,
     /// Whether it learns from the symmetric images of positions too.
     symmetric: bool,
-    /// Whether a new network's weights to the output are 0, so that it prefers no move.
+    /// Whether a new network gives every position an even share, and so prefers no move.
     blank: bool,
     variation: Variation,
 }
@@ -53,6 +53,7 @@ struct Perceptrons {
     space: Space,
     symmetries: Vec<Vec<usize>>,
     has_one_seat: bool,
+    even_output: f32,
     start: Option<Genes>,
 }
 
@@ -77,7 +78,16 @@ pub fn build(blueprint: Blueprint<'_>) -> Result<Box<dyn Representation>> {
         space.begin_at(&start.reals, |_| false)?;
     }
     let symmetries = if settings.symmetric { &game.symmetries[..] } else { &game.symmetries[..1] };
-    Ok(Box::new(Perceptrons { symmetries: symmetries.to_vec(), settings, shape, space, has_one_seat, start }))
+    let even_output = perspective::even_output(game);
+    Ok(Box::new(Perceptrons {
+        symmetries: symmetries.to_vec(),
+        even_output,
+        settings,
+        shape,
+        space,
+        has_one_seat,
+        start,
+    }))
 }
 
 fn plan(settings: &Settings, afterstates: bool, game: &Description) -> Plan {
@@ -99,6 +109,7 @@ impl Genome for Perceptrons {
         let mut genes = self.space.random(rng);
         if self.settings.blank {
             genes.reals[self.shape.first_layer()..].fill(0.0);
+            genes.reals[self.shape.weight_count() - 1] = self.even_output;
         }
         genes
     }

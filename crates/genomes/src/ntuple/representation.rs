@@ -47,6 +47,9 @@ struct Settings {
     /// If above 0, the lead in the running score has a table, whose bands reach out to this.
     #[serde(skip_serializing_if = "settings::is_default")]
     lead: f64,
+    /// Whether a new network gives every position an even share, and so prefers no move.
+    #[serde(skip_serializing_if = "settings::is_default")]
+    blank: bool,
     variation: Variation,
 }
 
@@ -64,6 +67,7 @@ impl Default for Settings {
             reshape: 0.0,
             afterstates: false,
             lead: 0.0,
+            blank: false,
             variation: Variation::default(),
         }
     }
@@ -76,6 +80,7 @@ struct Networks {
     /// The code of a new individual, which is empty without reshaping.
     code: Vec<u32>,
     space: Space,
+    even_output: f32,
     start: Option<Genes>,
 }
 
@@ -102,7 +107,8 @@ pub fn build(blueprint: Blueprint<'_>) -> Result<Box<dyn Representation>> {
     let reshaping = reshaping_for(&settings, &shape, game)?;
     let code = if reshaping.is_some() { reshaping::code_of(&shape) } else { Vec::new() };
     let start = start_weights.map(|weights| Genes { code: code.clone(), ..Genes::from_reals(weights) });
-    Ok(Box::new(Networks { settings, shape, space, reshaping, code, start }))
+    let even_output = perspective::even_output(game);
+    Ok(Box::new(Networks { settings, even_output, shape, space, reshaping, code, start }))
 }
 
 /// The shape to breed, and the weights of the starting player if there is one.
@@ -214,7 +220,11 @@ impl Networks {
 
 impl Genome for Networks {
     fn random(&self, rng: &mut Rng) -> Genes {
-        Genes { code: self.code.clone(), ..self.space.random(rng) }
+        let mut genes = Genes { code: self.code.clone(), ..self.space.random(rng) };
+        if self.settings.blank {
+            genes.reals.fill(self.even_output / self.shape.active_weights as f32);
+        }
+        genes
     }
 
     fn cross(&self, first: &Genes, second: &Genes, rng: &mut Rng) -> Genes {

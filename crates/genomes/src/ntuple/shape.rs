@@ -52,7 +52,7 @@ pub struct Shape {
     pub offsets: Vec<usize>,
     pub(super) inputs: Inputs,
     /// How many weights count in any one position.
-    active_weights: usize,
+    pub(super) active_weights: usize,
     /// The images as vectors over bitboards, where the game and the plan allow.
     pub(super) patterns: Option<Patterns>,
     /// The same for any other game or plan.

@@ -54,6 +54,9 @@ impl Genome {
             Model::Tables => tables(game, profile),
             Model::Network => network(game, wishes.breeding.is_none()),
         };
+        if wishes.begins_blank && (model == Model::Tables || wishes.breeding.is_none()) {
+            genome.lines.push("blank = true  # it begins knowing nothing".to_owned());
+        }
         genome.rolls_no_dice = afterstates || !game.has_dice;
         if game.has_dice || game.seats.len() == 1 {
             let why = if needs_dice_rolled {
@@ -100,16 +103,13 @@ fn network(game: &Description, learns: bool) -> Genome {
     // Breeding has one number for each game to go by, where learning has one for each move.
     let hidden = if learns { 128 } else { 16 };
     let steps = (2048 / game.contents.usual.len().max(1)).clamp(1, 16);
-    let mut lines = vec![
+    let lines = vec![
         "# A perceptron with one hidden layer. It sees a count as a thermometer, and so learns from its neighbours too.".to_owned(),
         "[genome]".to_owned(),
         "kind = \"network\"".to_owned(),
         format!("hidden = {hidden}"),
         format!("steps = {steps}"),
     ];
-    if learns {
-        lines.push("blank = true  # it begins knowing nothing".to_owned());
-    }
     Genome { model: Model::Network, rolls_no_dice: true, seconds: f64::from(hidden) * UNIT_SECONDS, lines }
 }
 
@@ -144,7 +144,6 @@ fn tables(game: &Description, profile: &Profile) -> Genome {
         format!("tuples = {}", toml::Value::from(families)),
         format!("bands = {bands}"),
         format!("tilings = {tilings}"),
-        "variation.spread = 0.0  # it begins knowing nothing".to_owned(),
     ];
     Genome { model: Model::Tables, rolls_no_dice: true, seconds: lookups as f64 * LOOKUP_SECONDS, lines }
 }

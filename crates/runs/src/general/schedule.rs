@@ -105,8 +105,7 @@ impl Schedule<'_> {
         let positions = self.positions().min(sampled.max(self.profile.afterstates));
         let Constants { rate, lambda, moves_kept, most_replayed } = self.constants();
         let replay = most_replayed.min(MAX_REPLAYS * self.profile.decisions).round();
-        let seats = self.game.seats.len();
-        let examples = replay + self.profile.decisions * if seats > 2 { seats as f64 } else { 1.0 };
+        let examples = replay + self.profile.decisions;
         // An example is scored with the moves kept beside it, and then once more each way. One thread does it all.
         let learning = 1.5 * examples * f64::from(moves_kept + 2) * self.genome.seconds;
         let seconds_a_game = self.seconds_a_game(positions) + learning;

@@ -19,7 +19,7 @@ const KEYS_OF_TABLES: [&str; 9] = [
     "reshape",
     "variation.spread",
 ];
-const KEYS_OF_NETWORKS: [&str; 3] = ["hidden", "steps", "blank"];
+const KEYS_OF_NETWORKS: [&str; 2] = ["hidden", "steps"];
 
 pub struct Wishes {
     /// The kind of genome.
@@ -30,6 +30,8 @@ pub struct Wishes {
     pub breeding: Option<String>,
     /// Whether it needs several candidates, for a contest to rank.
     pub needs_rivals: bool,
+    /// Whether it begins knowing nothing, and not from random weights of a spread that the user has set.
+    pub begins_blank: bool,
     /// Whether tables may be shared by symmetries that the game does not declare. Reshaping knows only the others.
     pub may_find_symmetries: bool,
 }
@@ -62,6 +64,7 @@ impl Wishes {
         Self {
             kind: word("genome.kind").or(implied_kind.map(str::to_owned)),
             afterstates,
+            begins_blank: value("genome.variation.spread").is_none(),
             may_find_symmetries: value("genome.reshape").is_none(),
             breeding: (!learns).then(|| word("optimiser.kind").unwrap_or_else(|| "es".to_owned())),
             needs_rivals: selects || changes.iter().any(|change| change.key.starts_with("contest")),

@@ -3,7 +3,7 @@
 
 use games::{FastPaths, Game};
 
-use super::AlphaBeta;
+use super::minimax::AlphaBeta;
 use crate::dice::{self, Dice};
 use crate::workspace::Workspace;
 
