@@ -5,7 +5,7 @@ use games::Description;
 use search::{Inputs, Lookahead};
 use serde::{Deserialize, Serialize};
 
-use super::MAX_GAMES;
+use super::limits::MAX_GAMES;
 
 /// Where a learner with replay must roll dice to choose a move, it judges about this many positions.
 pub const LEARNING_SAMPLES: u32 = 256;

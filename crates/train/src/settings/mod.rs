@@ -1,6 +1,7 @@
 //! The sections of a recipe that decide training, with their defaults and limits.
 
 mod learning;
+mod limits;
 
 use arena::{Conditions, Ending, GameResult, Openings};
 use base::{Result, settings, within};
@@ -8,8 +9,8 @@ use games::Description;
 use serde::{Deserialize, Serialize};
 
 pub use self::learning::{LEARNING_SAMPLES, Learning, LearningMethod};
+use self::limits::MAX_GAMES;
 
-const MAX_GAMES: u64 = 10_000_000;
 /// What a forfeit costs where games are worth a raw score. The score so far may well be better than any that
 /// finishing the game could bring.
 const FORFEIT_COST: f64 = 1e9;
