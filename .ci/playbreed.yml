@@ -15,3 +15,4 @@ globals:
       - type: string
       - type: any
       - type: "..."
+        required: false

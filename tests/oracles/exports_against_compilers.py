@@ -27,14 +27,18 @@ FILES = {
     "phases.toml": "game = 'othello'\ngenome = { tuples = ['lines 3'], phases = 4, tally = 9 }\n",
     "go.toml": "game = 'go,size=5'\ngenome.tuples = ['blocks 2x2']\n",
     "pig.toml": "game = 'pig.luau,seats=3'\ngenome.tuples = ['crossed']\noptimiser.population = 2\n",
-    "net.toml": "game = 'pig.luau,seats=3,target=200'\ngenome = { kind = 'network', hidden = 12, lead = 50 }\n"
+    "net.toml": "game = 'pig.luau,seats=3,target=200'\n"
+    "genome = { kind = 'network', hidden = 12, lead = 50 }\noptimiser.population = 2\n",
+    "after.toml": "game = 'pig.luau'\ngenome = { afterstates = true, lead = 30.5 }\n"
     "optimiser.population = 2\n",
-    "after.toml": "game = 'pig.luau'\ngenome = { afterstates = true, lead = 30.5 }\noptimiser.population = 2\n",
     "turn.toml": f"game = '{PROJECT}/tests/games/turnabout.luau'\ngenome.kind = 'network'\n",
-    "solo.toml": f"game = '{PROJECT}/tests/games/reroll.luau'\ngenome.kind = 'network'\ncontest.kind = 'fixed'\n",
+    "solo.toml": f"game = '{PROJECT}/tests/games/reroll.luau'\n"
+    "genome.kind = 'network'\ncontest.kind = 'fixed'\n",
     **{
         f"quarry-{index}.toml": f"game = '{PROJECT}/tests/games/quarry.luau'\ngenome = {{ {genome} }}\n"
-        for index, genome in enumerate(["kind = 'network', lead = 4", "tally = 4, lead = 4", "kind = 'weights'"])
+        for index, genome in enumerate(
+            ["kind = 'network', lead = 4", "tally = 4, lead = 4", "kind = 'weights'"]
+        )
     },
     "break.toml": f"game = '{PROJECT}/examples/breakthrough.luau'\noptimiser.population = 2\n",
 }
