@@ -43,6 +43,19 @@ fn check_runs(version: &str) {
     }
 }
 
+#[test]
+fn an_export_of_a_first_release_player_takes_the_same_arguments() {
+    let sandbox = Sandbox::new();
+    copy_in(&sandbox, "tests/fixtures/v1", "v1");
+    for name in ["bits", "ntuple", "trees", "weights"] {
+        let code = sandbox.text(&format!("export v1/{name} --lang c"));
+        assert!(
+            code.contains("double evaluate(const int *cells, int seat, int to_move) {"),
+            "{name}: {code}"
+        );
+    }
+}
+
 /// The first release read UTF-16 without a byte-order mark, so a run's copy of its rules may be in it.
 #[test]
 fn a_copy_in_an_encoding_that_is_no_longer_detected_is_migrated() {

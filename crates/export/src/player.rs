@@ -16,7 +16,7 @@ use crate::header::Header;
 use crate::language::{Language, Type};
 use crate::request::Request;
 use crate::self_test::write_self_test;
-use crate::writers::{not_exportable, write_model};
+use crate::writers::{inputs_of_code, not_exportable, write_model};
 
 /// The source code of `model`. `agent` is the same model under the search that it was bred for.
 pub fn player(
@@ -32,7 +32,7 @@ pub fn player(
 
     let mut code = request.code()?;
     let evaluate = code.full_name("evaluate");
-    let inputs = evaluator.inputs();
+    let inputs = &inputs_of_code(model, evaluator);
     let mut parameters = vec![("cells", Type::Ints), ("seat", Type::Int), ("to_move", Type::Int)];
     parameters.extend(inputs.lead.then_some(("lead", Type::Real)));
     let outer = code.begin(&evaluate, true, &parameters, Type::Real);

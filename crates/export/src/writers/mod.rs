@@ -10,8 +10,17 @@ use std::any::Any;
 
 use base::{Error, Result};
 use genomes::Model;
+use genomes::bits::BitString;
+use search::{Evaluator, Inputs};
 
 use crate::context::Export;
+
+/// What the written code reads. A bit string needs the lead only at a count of 0, and its table holds that answer.
+pub fn inputs_of_code(model: &dyn Model, evaluator: &dyn Evaluator) -> Inputs {
+    let any: &dyn Any = model;
+    let inputs = evaluator.inputs();
+    Inputs { lead: inputs.lead && !any.is::<BitString>(), ..inputs.clone() }
+}
 
 /// Writes the statements that work out a model's output for the viewer, and returns that as a real expression.
 pub fn write_model(model: &dyn Model, export: &mut Export<'_>) -> Result<String> {
