@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// Each crate may use only those before it.
-const LAYERS: [&str; 15] = [
-    "base", "funge", "evolve", "games", "luau", "search", "arena", "genomes", "export", "train", "forecast",
+const LAYERS: [&str; 16] = [
+    "base", "funge", "evolve", "games", "compiler", "luau", "search", "arena", "genomes", "export", "train", "forecast",
     "cluster", "runs", "studies", "web",
 ];
 

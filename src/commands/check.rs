@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use arena::AnyGame;
 use base::text::counted;
 use base::{Options, Result};
-use games::RulesLanguage;
 use games::inspection::Findings;
+use games::{NotCompiled, RulesLanguage};
 use serde_json::json;
 
 use crate::commands::shared::context::Context;
@@ -18,7 +18,8 @@ use crate::output;
 ///
 /// It looks for errors, endless games, rules that depend on something outside the state, moves that go
 /// otherwise on a copy, and declared symmetries and views that do not hold. It warns of moves that
-/// players cannot tell apart, and of what will make training slow.
+/// players cannot tell apart, and of what will make training slow. It says whether the rules run as
+/// native code, and if not, which line stands in the way.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  playbreed check harbour.luau,seats=3")]
 pub struct Args {
@@ -31,7 +32,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
-    let Findings { problems, warnings } = match context.registry.game(&args.game) {
+    let loaded = context.registry.game(&args.game);
+    let rules = loaded.as_ref().ok().filter(|game| game.description().language == RulesLanguage::Luau).cloned();
+    let Findings { problems, warnings } = match loaded {
         Ok(game) => inspect(&*game, args.games),
         // Rules that do not even load have failed the check.
         Err(problem) if Path::new(Options::split(&args.game).0).is_file() => {
@@ -40,7 +43,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         Err(error) => return Err(error),
     };
     let problems: Vec<String> = problems.iter().map(ToString::to_string).collect();
-    let text = if problems.is_empty() {
+    let mut text = if problems.is_empty() {
         format!("No problem found in {}.\n", counted(args.games, "random game"))
     } else {
         problems.iter().map(|problem| format!("Problem: {problem}\n")).collect()
@@ -49,11 +52,26 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     if !warnings.is_empty() {
         fields["warnings"] = json!(warnings);
     }
+    // An error in the rules stops compiled code too, and has been reported in full.
+    if let Some(rules) = rules.filter(|_| problems.is_empty()) {
+        let obstacle = rules.not_compiled().map(|obstacle| explain(&obstacle, &rules.description().name));
+        text += &obstacle.as_ref().map_or_else(
+            || "The rules run as native code.\n".to_owned(),
+            |obstacle| format!("The rules run in the interpreter, which is about ten times slower: {obstacle}.\n"),
+        );
+        fields["compiled"] = json!(obstacle.is_none());
+        fields["not_compiled"] = json!(obstacle);
+    }
     for warning in &warnings {
         output::warn(warning);
     }
     context.report(&fields, &text)?;
     Ok(if problems.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn explain(NotCompiled { line, cause, mend, .. }: &NotCompiled, file: &str) -> String {
+    let place = line.map(|line| format!("{file}, line {line}: ")).unwrap_or_default();
+    format!("{place}{cause}; {mend}")
 }
 
 fn inspect(game: &dyn AnyGame, games: u64) -> Findings {

@@ -9,7 +9,7 @@ use games::inspection::confusion::{self, Confusion};
 use games::inspection::{self, Findings, efficiency, symmetry};
 use games::position::{self, Line, Position};
 use games::profile::Profile;
-use games::{Description, FastPaths, Game, Move, NoFastPaths, Turn};
+use games::{NotCompiled, Description, FastPaths, Game, Move, NoFastPaths, Turn};
 use search::solver::{Solution, Solver};
 use search::{Agent, Audit, Inputs, RatedMove, Searcher, SeatedAgent};
 
@@ -70,6 +70,9 @@ pub trait AnyGame: Send + Sync {
 
     /// A warning for each thing in a rules file that will make training slow.
     fn inefficiencies(&self, games: u64) -> Result<Vec<String>>;
+
+    /// Why a rules file runs in the interpreter, if it does so far.
+    fn not_compiled(&self) -> Option<NotCompiled>;
 
     /// The number of leaves of the game tree at this depth.
     fn perft(&self, depth: u32) -> Result<u64>;
@@ -191,6 +194,10 @@ impl<G: Game, F: FastPaths<G>> AnyGame for Compiled<G, F> {
 
     fn inefficiencies(&self, games: u64) -> Result<Vec<String>> {
         efficiency::warnings(&self.game, games)
+    }
+
+    fn not_compiled(&self) -> Option<NotCompiled> {
+        self.game.not_compiled()
     }
 
     fn perft(&self, depth: u32) -> Result<u64> {

@@ -24,6 +24,23 @@ pub enum RulesLanguage {
     Luau,
 }
 
+/// Why a rules file runs in the interpreter.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+#[non_exhaustive]
+pub struct NotCompiled {
+    /// The line that stood in the way, where one did.
+    pub line: Option<u32>,
+    pub cause: &'static str,
+    pub mend: &'static str,
+}
+
+impl NotCompiled {
+    pub fn new(line: Option<u32>, cause: &'static str, mend: &'static str) -> Self {
+        Self { line, cause, mend }
+    }
+}
+
 /// The format in which a game is saved when nobody names one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -5,7 +5,7 @@
 use base::{Result, Rng, refuse};
 
 use crate::scoring::{lead, with_bonus};
-use crate::{Cell, Description, Edit, Move, Scores, Turn};
+use crate::{Cell, Description, Edit, Move, NotCompiled, Scores, Turn};
 
 /// Bounds that the solver may assume on the final margin of the seat to move: it lies within `reach` of `banked`.
 #[derive(Clone, Copy, Debug)]
@@ -217,6 +217,24 @@ pub trait Game: Send + Sync + 'static {
     #[doc(hidden)]
     fn interpreted_steps(&self) -> u64 {
         0
+    }
+
+    /// The first state in the interpreter, where steps are counted, even if the rules are compiled.
+    #[doc(hidden)]
+    fn start_interpreted(&self) -> Self::State {
+        self.start()
+    }
+
+    /// Whether the compiler covers a rules file. Work is sized by it, so it is the same wherever the rules run.
+    #[doc(hidden)]
+    fn can_be_compiled(&self) -> bool {
+        false
+    }
+
+    /// Why a rules file runs in the interpreter, if it does so far.
+    #[doc(hidden)]
+    fn not_compiled(&self) -> Option<NotCompiled> {
+        None
     }
 
     /// Reports, once, that the rules broke on this thread. Until then every state counts as over, so that

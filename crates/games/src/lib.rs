@@ -34,7 +34,7 @@ pub mod transposition;
 mod types;
 mod walk;
 
-pub use declarations::{
+pub use declarations::{NotCompiled, 
     Appearance, BoardStyle, CountStyle, Information, PieceStyle, RecordFormat, RulesLanguage, StandardGame,
 };
 pub use description::{Contents, Description, Feature, Layout};

@@ -159,7 +159,7 @@ impl<'a, G: Game> Survey<'a, G> {
     fn play(&mut self) -> Result<()> {
         let game = self.game;
         let mut rng = Stream::new(self.games).purpose("profile").rng();
-        let mut state = game.start();
+        let mut state = game.start_interpreted();
         let mut played = Vec::new();
         let mut moves = Vec::new();
         let mut last = None;

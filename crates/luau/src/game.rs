@@ -4,20 +4,23 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 
 use base::{Error, ErrorKind, Options, Result, names};
-use games::{Cell, Description, Feature, Game, Move, Phase, RulesLanguage, Scores, Turn, conformance};
-use mlua::{LuaString, Table, Variadic};
+use compiler::{Cause, Obstacle};
+use games::{Cell, Description, Feature, Game, Move, NotCompiled, Phase, RulesLanguage, Scores, Turn, conformance};
 
+use crate::compiled::{self, Engine, Position};
 use crate::machine::Machine;
 use crate::node::Node;
 use crate::reader::Reader;
 use crate::sandbox::Loading;
 use crate::seat_field::SeatField;
+use crate::state::State;
 use crate::{layout, survey, templates};
 
-/// About how many times slower than a built-in game Luau rules are.
+/// About how many times slower than a built-in game interpreted rules are. The solver's limits follow from it, so it
+/// is the same for compiled rules, which must give the same results.
 const SLOWNESS: u64 = 200;
 
 thread_local! {
@@ -32,25 +35,25 @@ pub struct LuauGame {
     source: Arc<str>,
     reader: Reader,
     seat_field: Option<SeatField>,
-}
-
-/// A position. Clones share one table until one of them moves.
-#[derive(Clone)]
-pub struct State(Rc<Node>);
-
-impl State {
-    /// The state that the rules work on, unless they have failed.
-    pub(crate) fn table(&self) -> Option<&Table> {
-        self.0.table.as_ref()
-    }
+    /// Whether compiled code is wanted.
+    compiles: bool,
+    /// The first thing that kept a machine from running it.
+    obstacle: Arc<OnceLock<Obstacle>>,
+    /// What the compiler's trial games met, once they have been played.
+    trial: OnceLock<Option<Obstacle>>,
 }
 
 impl LuauGame {
     /// Loads rules. `file` is the name of their file without its folder.
     pub fn new(file: &str, source: &str, options: &mut Options) -> Result<Self> {
+        Self::load(file, source, options, !compiled::is_turned_off())
+    }
+
+    /// Like [`Self::new`], with the choice of compiled code that is otherwise the environment's.
+    pub fn load(file: &str, source: &str, options: &mut Options, compiles: bool) -> Result<Self> {
         let (machine, declared) = templates::load(file, source, options, Loading::First)?;
         let mut description = layout::describe(file, &declared).map_err(|error| error.in_file(file))?;
-        let reader = Reader::new(&declared);
+        let reader = Reader::new(&declared, &description);
         finish_options(options, declared.seats.len()).map_err(|error| error.in_file(file))?;
         for name in declared.features {
             description.features.retain(|derived| !derived.name.eq_ignore_ascii_case(&name));
@@ -64,8 +67,9 @@ impl LuauGame {
         description.yardsticks = vec!["greedy".to_owned()];
         description.yardsticks.extend_from_slice(&declared.players);
         description.players = declared.players;
-        MACHINES.with_borrow_mut(|machines| machines.push((Arc::downgrade(&source), Rc::new(machine))));
-        let mut game = Self { description, source, reader, seat_field: None };
+        let (obstacle, trial) = Default::default();
+        let mut game = Self { description, source, reader, seat_field: None, compiles, obstacle, trial };
+        MACHINES.with_borrow_mut(|machines| machines.push((Arc::downgrade(&game.source), game.equip(machine))));
         game.description.clock = game.guess_phase();
         game.take_fault()?;
         if game.description.has_dice && game.description.seats.len() > 1 {
@@ -108,7 +112,7 @@ impl LuauGame {
                     return machine.clone();
                 }
             }
-            let machine = Rc::new(self.load_again().unwrap_or_else(|error| {
+            let machine = self.equip(self.load_again().unwrap_or_else(|error| {
                 let fault = Error::fault(format!("the rules loaded once, but not again: {error}"));
                 Machine::broken(fault.with_kind(ErrorKind::Rules).with_file(&self.description.name))
             }));
@@ -117,19 +121,41 @@ impl LuauGame {
         })
     }
 
-    /// The cells as the first seat sees them. After a fault they are all 0.
-    fn first_view<'a>(&self, node: &'a Node) -> &'a [Cell] {
-        node.cells.get_or_init(|| {
-            if let Some(table) = &node.table
-                && !node.machine.has_failed()
-            {
-                match self.reader.read(table, &self.description) {
-                    Ok(cells) => return cells,
-                    Err(problem) => node.fail(&problem),
-                }
-            }
-            vec![0; self.description.cells.len()]
+    /// Makes a newly loaded machine one of this game's, with compiled rules if they are wanted and can be had.
+    fn equip(&self, mut machine: Machine) -> Rc<Machine> {
+        machine.obstacle = self.obstacle.clone();
+        if self.compiles && !machine.has_failed() {
+            self.compile(&machine);
+        }
+        Rc::new(machine)
+    }
+
+    fn compile(&self, machine: &Machine) {
+        match Engine::new(machine, &self.reader, self.description.seats.len()) {
+            Ok(engine) => *machine.engine.borrow_mut() = Some(engine),
+            Err(obstacle) => _ = machine.obstacle.set(obstacle),
+        }
+    }
+
+    /// What the compiler meets in a few games on a machine of their own. It does not depend on what else has been played.
+    fn trial(&self) -> Option<Obstacle> {
+        *self.trial.get_or_init(|| {
+            let machine = Rc::new(self.load_again().ok()?);
+            self.compile(&machine);
+            compiled::trial(&machine, &self.description, &self.reader)
         })
+    }
+
+    pub(crate) fn interpreted_start(&self) -> Rc<Node> {
+        Node::start(self.machine())
+    }
+
+    /// Shows the cells as the first seat sees them. After a fault they are all 0.
+    #[inline]
+    fn with_first_view<T>(&self, state: &State, mut look: impl FnMut(&[Cell]) -> T) -> T {
+        let (reader, game) = (&self.reader, &self.description);
+        let compiled = state.ask_compiled(|driver| driver.first_view(reader, game).map(&mut look));
+        compiled.unwrap_or_else(|| state.node().with_first_view(reader, game, look))
     }
 }
 
@@ -147,96 +173,98 @@ impl Game for LuauGame {
     }
 
     fn start(&self) -> State {
-        let before_start = Node::new(self.machine(), None, None, Vec::new());
-        let machine = &before_start.machine;
-        let (table, turn) = before_start.call::<(Table, i32)>(&machine.start, ()).unzip();
-        State(Rc::new(Node::new(machine.clone(), table, turn, Vec::new())))
+        let machine = self.machine();
+        Position::start(&machine).map_or_else(|| Node::start(machine).into(), State::from)
     }
 
-    fn turn(&self, State(node): &State) -> Turn {
-        if node.machine.has_failed() { Turn::Over } else { node.turn }
+    #[inline]
+    fn turn(&self, state: &State) -> Turn {
+        state.turn()
     }
 
-    fn moves(&self, State(node): &State, moves: &mut Vec<Move>) {
-        if let Some(choices) = node.choices() {
-            moves.extend(0..choices.count);
-        }
+    #[inline]
+    fn moves(&self, state: &State, moves: &mut Vec<Move>) {
+        moves.extend(0..state.count());
     }
 
-    fn play(&self, State(node): &mut State, chosen: Move) {
-        let is_shared = Rc::strong_count(node) > 1;
-        let (copy, turn) = node.play(chosen, is_shared).unzip();
-        let machine = node.machine.clone();
-        if let Some(only) = Rc::get_mut(node) {
-            let mut history = std::mem::take(&mut only.history);
-            history.push(chosen);
-            *only = Node::new(machine, only.table.take(), turn, history);
-        } else {
-            let history = [&node.history[..], &[chosen]].concat();
-            *node = Rc::new(Node::new(machine, copy.flatten(), turn, history));
-        }
+    #[inline]
+    fn random_move(&self, state: &State, random_bits: u32, _spare: &mut Vec<Move>) -> Move {
+        ((u64::from(random_bits) * u64::from(state.count())) >> 32) as Move
     }
 
-    fn scores(&self, State(node): &State) -> Scores {
-        let given: Variadic<f64> = node.call(&node.machine.scores, node.table.as_ref()).unwrap_or_default();
-        let mut scores = Scores::default();
-        for (score, given) in scores.iter_mut().zip(given) {
-            *score = given;
-        }
-        scores
+    #[inline]
+    fn play(&self, state: &mut State, chosen: Move) {
+        state.play(chosen);
     }
 
-    fn view(&self, State(node): &State, seat: usize, cells: &mut [Cell]) {
-        self.description.view_from(self.first_view(node), seat, cells);
+    fn scores(&self, state: &State) -> Scores {
+        state.ask(|driver| driver.scores(), Node::scores)
     }
 
-    fn move_name(&self, State(node): &State, named: Move) -> String {
-        let Some(choices) = node.choices() else { return String::new() };
-        let arguments = (node.table.as_ref(), &choices.list, named + 1, node.is_dice());
-        let Some(name) = node.call::<LuaString>(&node.machine.name, arguments) else { return String::new() };
+    fn view(&self, state: &State, seat: usize, cells: &mut [Cell]) {
+        self.with_first_view(state, |first_view| self.description.view_from(first_view, seat, cells));
+    }
+
+    fn clock(&self, state: &State, _spare: &mut Vec<Cell>) -> i64 {
+        self.with_first_view(state, |first_view| self.description.clock.read(first_view))
+    }
+
+    fn move_name(&self, state: &State, named: Move) -> String {
+        let name = state.ask(|driver| driver.name(named), |node| node.name(named).unwrap_or_default());
         // Records separate moves by spaces and commas.
-        names::clip(name.to_string_lossy().trim())
+        names::clip(String::from_utf8_lossy(&name).trim())
             .replace(|c: char| c.is_whitespace() || ",;#\"".contains(c), "-")
     }
 
     fn features(&self, state: &State, seat: usize, wanted: &[usize], values: &mut Vec<f64>) {
-        let State(node) = state;
         let cells = conformance::view(self, state, seat);
         for &index in wanted {
-            let feature = &self.description.features[index];
-            values.push(match &feature.formula {
+            let Feature { formula, name, .. } = &self.description.features[index];
+            values.push(match formula {
                 Some(formula) => formula.value(&cells, &[]),
-                None => {
-                    let arguments = (node.table.as_ref(), seat + 1, feature.name.as_str());
-                    node.call(&node.machine.feature, arguments).unwrap_or(0.0)
-                }
+                None => state.ask(|driver| driver.feature(seat, name), |node| node.feature(seat, name)),
             });
         }
     }
 
-    fn odds(&self, State(node): &State, face: Move) -> f64 {
-        node.choices().and_then(|choices| choices.weights.get(face as usize)).copied().unwrap_or(1.0)
+    #[inline]
+    fn odds(&self, state: &State, face: Move) -> f64 {
+        state.ask(|driver| driver.odds(face), |node| node.odds(face))
     }
 
     fn roller(&self, state: &State) -> Option<usize> {
         self.seat_field.as_ref()?.read(state).filter(|&seat| seat < self.description.seats.len())
     }
 
-    fn key(&self, State(node): &State) -> Option<u64> {
-        let spelled = node.call(&node.machine.spell, node.table.as_ref());
-        Some(spelled.as_ref().map_or(0, Machine::hash))
+    fn key(&self, state: &State) -> Option<u64> {
+        Some(state.ask(|driver| Ok(driver.key()), Node::key))
     }
 
-    fn with_board(&self, State(node): &State, cells: &[Cell]) -> Option<State> {
-        let arguments = (node.table.as_ref(), cells, self.description.grid()?.width);
-        let (table, turn) = node.call::<(Table, i32)>(&node.machine.with_board, arguments).unzip();
-        Some(State(Rc::new(Node::new(node.machine.clone(), table, turn, node.history.clone()))))
+    /// No moves lead to such a position, so it could not be played again after a trap, and is interpreted.
+    fn with_board(&self, state: &State, cells: &[Cell]) -> Option<State> {
+        Some(state.node().with_board(cells, self.description.grid()?.width).into())
     }
 
-    fn scripted_move(&self, State(node): &State, player: usize) -> Move {
-        let Some(choices) = node.choices() else { return 0 };
-        let arguments = (node.table.as_ref(), &choices.list, self.description.players[player].as_str());
-        node.call::<Move>(&node.machine.scripted_move, arguments).map_or(0, |place| place - 1)
+    fn scripted_move(&self, state: &State, player: usize) -> Move {
+        let name = &self.description.players[player];
+        state.ask(|driver| driver.scripted_move(name), |node| node.scripted_move(name))
+    }
+
+    fn start_interpreted(&self) -> State {
+        self.interpreted_start().into()
+    }
+
+    fn can_be_compiled(&self) -> bool {
+        self.trial().is_none_or(|obstacle| obstacle.cause == Cause::Platform)
+    }
+
+    fn not_compiled(&self) -> Option<NotCompiled> {
+        if !self.compiles {
+            return Some(NotCompiled::new(None, "PLAYBREED_COMPILE is off", "unset it"));
+        }
+        let Obstacle { line, cause, .. } = self.obstacle.get().copied().or_else(|| self.trial())?;
+        let (cause, mend) = cause.explain();
+        Some(NotCompiled::new(line, cause, mend))
     }
 
     fn interpreted_steps(&self) -> u64 {

@@ -1,14 +1,17 @@
 //! One thread's copy of the rules.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::sync::{Arc, OnceLock};
 
 use base::{Error, Options, Result};
+use compiler::{Loaded, Obstacle};
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Table, Value};
 
 use games::Turn;
 
+use crate::compiled::Engine;
 use crate::declaration::{self, Declaration};
-use crate::native;
+use crate::{key, native};
 use crate::sandbox::{Loading, Sandbox};
 
 /// The rules of a machine whose own did not load. They are never called.
@@ -26,9 +29,16 @@ pub struct Machine {
     pub name: Function,
     pub feature: Function,
     pub scripted_move: Function,
-    /// What `state.luau` returns, and the entry of it that is called often.
+    /// What `state.luau` returns, and its numbers for the tables and functions that states share.
     pub states: Table,
-    pub spell: Function,
+    constants: Table,
+    /// Whether a constant or a state has been seen to have a table or a function as a key.
+    pub has_met_table_keys: Cell<bool>,
+    rules: Value,
+    /// The same rules as native code, for as long as they can run so.
+    pub engine: RefCell<Option<Engine>>,
+    /// What has kept them from it, on this machine or on another with the same game.
+    pub obstacle: Arc<OnceLock<Obstacle>>,
     /// Whether a copy of the first state plays as the one that `start` returns does.
     pub can_copy_start: bool,
     /// The first fault since one was last taken.
@@ -62,16 +72,13 @@ impl Machine {
     fn drive(sandbox: Sandbox, rules: Value, seats: usize) -> mlua::Result<Self> {
         let lua = &sandbox.lua;
         // The driver has the frozen library as its globals, so that the rules cannot change them under it.
-        let library: Table = match lua.globals().metatable() {
-            Some(proxy) => proxy.get("__index")?,
-            None => lua.globals(),
-        };
+        let library = sandbox.library()?;
         let chunk =
             |text| lua.load(text).set_name("=playbreed").set_environment(library.clone()).into_function();
         let (upvalues, copy) = native::functions(lua)?;
         let states: Table =
             sandbox.call(&chunk(include_str!("state.luau"))?, (&rules, lua.globals(), upvalues, copy))?;
-        let driver: Table = sandbox.call(&chunk(include_str!("driver.luau"))?, (rules, seats, &states))?;
+        let driver: Table = sandbox.call(&chunk(include_str!("driver.luau"))?, (&rules, seats, &states))?;
         Ok(Self {
             start: driver.get("start")?,
             with_board: driver.get("with_board")?,
@@ -81,7 +88,11 @@ impl Machine {
             name: driver.get("name")?,
             feature: driver.get("feature")?,
             scripted_move: driver.get("scripted_move")?,
-            spell: states.get("spell")?,
+            constants: states.get("constants")?,
+            has_met_table_keys: Cell::new(states.get("has_met_table_keys")?),
+            rules,
+            engine: RefCell::default(),
+            obstacle: Arc::default(),
             states,
             can_copy_start: true,
             fault: RefCell::default(),
@@ -95,6 +106,7 @@ impl Machine {
         self.sandbox.call(&self.states.get::<Function>(name)?, arguments)
     }
 
+    #[inline]
     pub fn has_failed(&self) -> bool {
         self.fault.borrow().is_some()
     }
@@ -109,9 +121,24 @@ impl Machine {
         if self.is_stand_in { self.fault.borrow().clone() } else { self.fault.take() }
     }
 
-    /// A hash of a string, such as a spelled state, that is the same on every machine.
-    pub fn hash(spelled: &mlua::LuaString) -> u64 {
-        spelled.as_bytes().iter().map(|&byte| byte.into()).fold(0, base::mix)
+    pub fn key(&self, state: &Table) -> u64 {
+        let values = key::Interpreted { constants: &self.constants, has_met_table_keys: &self.has_met_table_keys };
+        key::of(&values, Value::Table(state.clone()))
+    }
+
+    /// What the compiler starts from. Its roots are the rules, and then these strings.
+    pub fn for_compiler(&self, names: &[&str]) -> mlua::Result<Loaded> {
+        let Sandbox { lua, meter, .. } = &self.sandbox;
+        let names = names.iter().map(|name| lua.create_string(name).map(Value::String));
+        let meter = meter.clone();
+        Ok(Loaded {
+            lua: lua.clone(),
+            library: self.sandbox.library()?,
+            chunks: self.sandbox.chunks.clone(),
+            roots: [Ok(self.rules.clone())].into_iter().chain(names).collect::<mlua::Result<_>>()?,
+            constants: self.constants.clone(),
+            restart_meter: Box::new(move || meter.restart()),
+        })
     }
 }
 

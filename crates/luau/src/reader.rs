@@ -5,41 +5,86 @@ use mlua::{Table, Value};
 
 use crate::declaration::{Count, Declaration};
 
-/// Knows where a state keeps its counts.
+/// Appends the numbers that a field of the state holds in nested lists of these lengths, and says whether it has that
+/// shape. The field is a place in [`Reader::fields`]. True and false count as 1 and 0.
+pub trait Gather: FnMut(usize, &[usize], &mut Vec<Cell>) -> bool {}
+impl<F: FnMut(usize, &[usize], &mut Vec<Cell>) -> bool> Gather for F {}
+
+const BOARD: usize = 0;
+
+/// Knows where a state keeps its cells.
 pub struct Reader {
-    counts: Vec<Count>,
-    seats: usize,
+    counts: Vec<ShapedCount>,
+    /// The most that each cell of the board may hold.
+    highest: Vec<u32>,
+}
+
+struct ShapedCount {
+    count: Count,
+    shape: Vec<usize>,
+    /// The other shape that a grid may have.
+    in_rows: Option<Vec<usize>>,
 }
 
 impl Reader {
-    pub fn new(declared: &Declaration) -> Self {
-        Self { counts: declared.counts.clone(), seats: declared.seats.len() }
+    pub fn new(declared: &Declaration, game: &Description) -> Self {
+        let shaped = |count: &Count| {
+            let seats = count.per_seat.then_some(declared.seats.len());
+            let shape = seats.into_iter().chain(count.items().filter(|_| !count.index)).collect();
+            let grid = count.grid().filter(|_| !count.index);
+            let in_rows = grid.map(|Grid { width, height }| seats.into_iter().chain([height, width]).collect());
+            ShapedCount { count: count.clone(), shape, in_rows }
+        };
+        let highest = |cell| match game.topology.is_used(cell) {
+            false => 0,
+            true if game.contents.holds_piece(cell) => game.levels(0) as u32 - 1,
+            true => Cell::MAX as u32,
+        };
+        let board = 0..game.grid().map_or(0, |grid| grid.cells());
+        Self { counts: declared.counts.iter().map(shaped).collect(), highest: board.map(highest).collect() }
     }
 
-    /// The cells as the first seat sees them. The error says what is wrong with the state.
-    pub fn read(&self, state: &Table, game: &Description) -> Result<Vec<Cell>, String> {
-        let mut cells = Vec::with_capacity(game.cells.len());
-        let field = |name: &str| state.raw_get::<Value>(name).unwrap_or(Value::Nil);
+    /// The fields of a state that may hold cells.
+    pub fn fields(&self) -> impl Iterator<Item = &str> {
+        ["board"].into_iter().chain(self.counts.iter().map(|shaped| shaped.count.name.as_str()))
+    }
+
+    /// Like [`Self::read`], for a state of the interpreter's.
+    pub fn read_table(&self, state: &Table, game: &Description, cells: &mut Vec<Cell>) -> Result<(), String> {
+        self.read(game, cells, |field, shape, cells| {
+            let value = self.fields().nth(field).and_then(|name| state.raw_get(name).ok());
+            value.and_then(|value| gather(&value, shape, cells)).is_some()
+        })
+    }
+
+    /// Fills an empty list with the cells as the first seat sees them. The error says what is wrong with the state.
+    #[inline]
+    pub fn read(&self, game: &Description, cells: &mut Vec<Cell>, mut gather: impl Gather) -> Result<(), String> {
         if let Some(grid) = game.grid() {
-            read_board(&field("board"), grid, game, &mut cells)?;
+            let is_one_list = gather(BOARD, &[grid.cells()], cells);
+            if !is_one_list {
+                read_rows(grid, cells, &mut gather)?;
+            }
+            let any_too_high = cells.iter().zip(&self.highest).fold(false, |any, (&cell, &highest)| any | (cell as u32 > highest));
+            if any_too_high {
+                check_board(grid, is_one_list, game, cells)?;
+            }
         }
-        for count in &self.counts {
-            self.read_count(count, &field(&count.name), &mut cells)?;
-        }
-        Ok(cells)
+        (BOARD + 1..).zip(&self.counts).try_for_each(|(field, count)| count.read(field, cells, &mut gather))
     }
+}
 
-    fn read_count(&self, count: &Count, value: &Value, cells: &mut Vec<Cell>) -> Result<(), String> {
+impl ShapedCount {
+    #[inline]
+    fn read(&self, field: usize, cells: &mut Vec<Cell>, gather: &mut impl Gather) -> Result<(), String> {
+        let Self { count, shape, in_rows } = self;
         let first = cells.len();
-        let seats = count.per_seat.then_some(self.seats);
-        let shape: Vec<usize> = seats.into_iter().chain(count.items().filter(|_| !count.index)).collect();
-        let mut is_read = gather(value, &shape, cells).is_some();
-        if let Some(Grid { width, height }) = count.grid().filter(|_| !is_read && !count.index) {
+        let mut is_read = gather(field, shape, cells);
+        if let Some(in_rows) = in_rows.as_ref().filter(|_| !is_read) {
             cells.truncate(first);
-            let in_rows: Vec<usize> = seats.into_iter().chain([height, width]).collect();
-            is_read = gather(value, &in_rows, cells).is_some();
+            is_read = gather(field, in_rows, cells);
         }
-        if !is_read || cells[first..].iter().any(|&content| content < 0) {
+        if !is_read || cells[first..].iter().fold(0, |all, content| all | content) < 0 {
             let lists: String = shape.iter().map(|length| format!("a list of {length}, each ")).collect();
             return Err(format!("`state.{}` must be {lists}a whole number of 0 or more", count.name));
         }
@@ -58,18 +103,20 @@ impl Reader {
     }
 }
 
-fn read_board(board: &Value, grid: Grid, game: &Description, cells: &mut Vec<Cell>) -> Result<(), String> {
+fn read_rows(grid: Grid, cells: &mut Vec<Cell>, gather: &mut impl Gather) -> Result<(), String> {
     let Grid { width, height } = grid;
-    let is_one_list = gather(board, &[grid.cells()], cells).is_some();
-    if !is_one_list {
-        cells.clear();
-        gather(board, &[height, width], cells).ok_or_else(|| {
-            format!(
-                "`state.board` must be one list of {} whole numbers, row by row, or {height} rows of {width}, with 0 for an empty cell",
-                grid.cells()
-            )
-        })?;
+    cells.clear();
+    if gather(BOARD, &[height, width], cells) {
+        return Ok(());
     }
+    Err(format!(
+        "`state.board` must be one list of {} whole numbers, row by row, or {height} rows of {width}, with 0 for an empty cell",
+        grid.cells()
+    ))
+}
+
+/// Clears the unused cells of a board, and refuses what no cell may hold.
+fn check_board(Grid { width, .. }: Grid, is_one_list: bool, game: &Description, cells: &mut [Cell]) -> Result<(), String> {
     for (cell, content) in cells.iter_mut().enumerate() {
         let problem = if !game.topology.is_used(cell) {
             if *content <= 0 {
@@ -97,8 +144,7 @@ fn read_board(board: &Value, grid: Grid, game: &Description, cells: &mut Vec<Cel
     Ok(())
 }
 
-/// Appends the numbers in nested lists of these lengths. True and false count as 1 and 0.
-/// Returns nothing if the value has another shape.
+/// [`Gather`] for a value of the interpreter's.
 fn gather(value: &Value, shape: &[usize], cells: &mut Vec<Cell>) -> Option<()> {
     let Some((&length, inner_shape)) = shape.split_first() else {
         cells.push(to_cell(value)?);

@@ -5,6 +5,7 @@ use std::io::Write;
 use std::rc::Rc;
 
 use base::{Error, Options, Result};
+use compiler::Chunk;
 use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table, Value, Variadic};
 
@@ -36,6 +37,8 @@ pub struct Sandbox {
     /// The name of the rules file, without its folder.
     pub file: String,
     pub meter: Rc<Meter>,
+    /// The bytecode of the rules and of `dice.luau`.
+    pub chunks: Vec<Chunk>,
     /// Whether `print` does nothing for now.
     is_quiet: Rc<Cell<bool>>,
 }
@@ -46,7 +49,8 @@ impl Sandbox {
         let libraries = StdLib::TABLE | StdLib::STRING | StdLib::MATH | StdLib::BIT | StdLib::UTF8;
         let lua = Lua::new_with(libraries, LuaOptions::default())
             .map_err(|error| Error::fault(error.to_string()))?;
-        let sandbox = Self { lua, file: file.to_owned(), meter: Rc::default(), is_quiet: Rc::default() };
+        let (file_name, chunks) = (file.to_owned(), Vec::new());
+        let mut sandbox = Self { lua, file: file_name, meter: Rc::default(), chunks, is_quiet: Rc::default() };
         let shared_reader = Rc::new(RefCell::new(OptionReader::new(std::mem::take(options))));
 
         sandbox.is_quiet.set(loading == Loading::Again);
@@ -64,14 +68,28 @@ impl Sandbox {
         Ok((sandbox, returned))
     }
 
-    fn run(&self, source: &str, reader: Rc<RefCell<OptionReader>>) -> mlua::Result<Value> {
+    fn run(&mut self, source: &str, reader: Rc<RefCell<OptionReader>>) -> mlua::Result<Value> {
         self.replace_absent_globals()?;
-        self.add_globals(reader)?;
+        let dice = Chunk { name: "=playbreed".to_owned(), bytecode: Compiler::new().compile(include_str!("dice.luau"))? };
+        self.add_globals(&dice, reader)?;
         self.lock_down()?;
-        let chunk = self.lua.load(source).set_name(format!("={}", self.file)).set_mode(ChunkMode::Text);
-        let returned = chunk.eval()?;
+        let name = format!("={}", self.file);
+        let compiler = Compiler::new().set_optimization_level(2).set_debug_level(1);
+        self.lua.set_compiler(compiler.clone());
+        let returned = self.lua.load(source).set_name(&name).set_mode(ChunkMode::Text).eval()?;
         self.lua.globals().set_readonly(true);
+        // `eval` takes a file that is one expression as if it returned that.
+        let bytecode = compiler.compile(format!("return {source}")).or_else(|_| compiler.compile(source))?;
+        self.chunks = vec![Chunk { name, bytecode }, dice];
         Ok(returned)
+    }
+
+    /// The frozen library, without the globals that the rules have set.
+    pub fn library(&self) -> mlua::Result<Table> {
+        match self.lua.globals().metatable() {
+            Some(proxy) => proxy.get("__index"),
+            None => Ok(self.lua.globals()),
+        }
     }
 
     /// Makes each of [`ABSENT`] fail with its reason when it is called or indexed.
@@ -97,11 +115,11 @@ impl Sandbox {
     }
 
     /// Adds `option`, `print` and the helpers of `dice.luau`.
-    fn add_globals(&self, reader: Rc<RefCell<OptionReader>>) -> mlua::Result<()> {
+    fn add_globals(&self, dice: &Chunk, reader: Rc<RefCell<OptionReader>>) -> mlua::Result<()> {
         let globals = self.lua.globals();
         let option = move |lua: &Lua, arguments| reader.borrow_mut().read(lua, arguments);
         globals.set("option", self.lua.create_function(option)?)?;
-        let helpers: Table = self.lua.load(include_str!("dice.luau")).set_name("=playbreed").eval()?;
+        let helpers: Table = self.lua.load(&dice.bytecode).set_name(&dice.name).eval()?;
         helpers.for_each(|name: String, helper: Function| globals.set(name, helper))?;
         let is_quiet = self.is_quiet.clone();
         let print = move |_: &Lua, values| if is_quiet.get() { Ok(()) } else { print(values) };
@@ -110,7 +128,6 @@ impl Sandbox {
 
     /// Freezes the libraries, and sets the limits on memory and time.
     fn lock_down(&self) -> mlua::Result<()> {
-        self.lua.set_compiler(Compiler::new().set_optimization_level(2).set_debug_level(1));
         self.lua.sandbox(true)?;
         self.lua.set_memory_limit(MAX_MEGABYTES << 20)?;
         let meter = self.meter.clone();

@@ -4,7 +4,8 @@ use base::Stream;
 use games::{Game, Turn, conformance};
 use mlua::{LuaString, Table, Value};
 
-use crate::game::{LuauGame, State};
+use crate::game::LuauGame;
+use crate::state::State;
 
 /// Saved players depend on which field is found, so these trial games must never change.
 const TRIAL_GAMES: u64 = 2;
@@ -20,7 +21,7 @@ pub struct SeatField {
 impl SeatField {
     /// The first field by name that held the seat to move at every move of some trial games.
     pub fn find(game: &LuauGame) -> Option<Self> {
-        let mut fields = candidates(game.start().table()?);
+        let mut fields = candidates(game.interpreted_start().table.as_ref()?);
         let mut has_left_the_first_seat = false;
         for trial in 0..TRIAL_GAMES {
             let mut rng = Stream::new(trial).purpose("seat field").rng();
@@ -42,8 +43,7 @@ impl SeatField {
     }
 
     pub fn read(&self, state: &State) -> Option<usize> {
-        let Ok(Value::Integer(number)) = state.table()?.raw_get(self.name.as_str()) else { return None };
-        usize::try_from(number.checked_sub(self.first)?).ok()
+        usize::try_from(state.whole_field(&self.name)?.checked_sub(self.first)?).ok()
     }
 }
 

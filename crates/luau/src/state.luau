@@ -1,5 +1,5 @@
 --!strict
--- Copies and compares states so that the rules cannot tell a copy from its original.
+-- Copies states so that the rules cannot tell a copy from its original.
 --
 -- A state is a graph and not a tree: it may hold one table twice, or in a circle, and moves may hold its tables.
 -- It may also hold constants, the tables that the file built as it loaded, which the rules can compare it with.
@@ -19,7 +19,7 @@ local function is_keyed_by_references(value: any): boolean
 	return false
 end
 
-local states = { has_met_table_keys = false, starts_with_closures = false }
+local states = { has_met_table_keys = false, starts_with_closures = false, constants = {} }
 
 -- Every table and function that the rules can reach without calling anything, and without going through `barred`.
 -- Each has a number that is the same on every machine, or else 0.
@@ -66,6 +66,7 @@ local function reach(barred: any): { [any]: number }
 end
 
 local constants = reach(nil)
+states.constants = constants
 
 -- Frozen tables that are known to hold nothing that can change.
 local inert: any = setmetatable({}, { __mode = "k" })
@@ -92,88 +93,6 @@ local twins = {}
 -- A copy of the state, and the move carried over to it. There is none for a move that holds a closure.
 function states.copy(state: any, move: any): (any, any)
 	return copy(twins, constants, is_inert, state, move)
-end
-
--- The text for a value that needs no walk through it, or nil for a table that does.
-local function spell_plain(value: any): string?
-	if type(value) == "string" then
-		return `{#value}"{value}`
-	elseif not is_reference(value) then
-		return tostring(value)
-	elseif (constants[value] or 0) > 0 then
-		return `c{constants[value]}`
-	end
-	return if type(value) == "function" then "function" else nil
-end
-
--- The plain fields of a table, by which one that has no number yet is put in order.
-local function outline(value: any): string
-	local fields = {}
-	for key, part in next, value do
-		table.insert(fields, `{spell_plain(key)}={spell_plain(part)}`)
-	end
-	table.sort(fields)
-	return table.concat(fields, ",")
-end
-
--- Text that is equal only for equal states. Tables are numbered as they are met, so that sharing shows.
-function states.spell(state: any): string
-	local queue = { state }
-	local numbers = { [state] = 1 }
-	local words = {}
-	local function spell(value: any): string
-		local plain = spell_plain(value)
-		if plain then
-			return plain
-		elseif not numbers[value] then
-			table.insert(queue, value)
-			numbers[value] = #queue
-		end
-		return `#{numbers[value]}`
-	end
-	-- Entries whose keys have no order wait until their keys have had the chance to be numbered.
-	local waiting = {}
-	local done = 0
-	while done < #queue do
-		done += 1
-		local value = queue[done]
-		local labels = {}
-		local fields = {}
-		local length = rawlen(value)
-		for index = 1, length do
-			table.insert(words, spell(rawget(value, index)))
-		end
-		for key, part in next, value do
-			if type(key) ~= "number" or key < 1 or key > length or key % 1 ~= 0 then
-				local label = spell_plain(key)
-				states.has_met_table_keys = states.has_met_table_keys or is_reference(key)
-				if label then
-					table.insert(labels, label)
-					fields[label] = part
-				else
-					table.insert(waiting, { owner = done, key = key, part = part, order = "" })
-				end
-			end
-		end
-		table.sort(labels)
-		for _, label in labels do
-			table.insert(words, `{label}={spell(fields[label])}`)
-		end
-		table.insert(words, `;{spell(getmetatable(value))}`)
-		if done == #queue and #waiting > 0 then
-			for _, entry in waiting do
-				entry.order = `{entry.owner} {numbers[entry.key] or outline(entry.key)} {spell_plain(entry.part)}`
-			end
-			table.sort(waiting, function(a, b)
-				return a.order < b.order
-			end)
-			for _, entry in waiting do
-				table.insert(words, `{entry.owner}:{spell(entry.key)}={spell(entry.part)}`)
-			end
-			table.clear(waiting)
-		end
-	end
-	return table.concat(words, ",")
 end
 
 -- A constant in the first state is either a template that `play` may change, or a token such as a phase that the

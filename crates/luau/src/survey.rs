@@ -28,7 +28,7 @@ pub fn check(load: impl Fn() -> Result<Machine>) -> Result<()> {
         // The error is reported where a game meets it, with the moves that led there.
         return Ok(());
     }
-    let has_table_keys = machine.states.get("has_met_table_keys").unwrap_or(false);
+    let has_table_keys = machine.has_met_table_keys.get();
     let again = in_place(&machine);
     if again.outward != expected.outward {
         // Global state would have given the same games on a new machine.

@@ -67,7 +67,7 @@ impl Trace {
             let chosen = 1 + rng.below(count as usize);
             let decoy = 1 + rng.below(count as usize);
             let name: LuaString = sandbox.call(&machine.name, (&state, &list, chosen, is_dice))?;
-            self.outward.push(mix(Machine::hash(&name), count.into()));
+            self.outward.push(name.as_bytes().iter().map(|&byte| byte.into()).fold(count.into(), mix));
 
             let is_shared = manner == Manner::OnCopies;
             if is_shared {
@@ -77,7 +77,7 @@ impl Trace {
                 sandbox.call(&machine.play, (&state, &list, chosen, is_dice, is_shared))?;
             state = copy.unwrap_or(state);
             turn = next_turn;
-            self.inward.push(Machine::hash(&sandbox.call(&machine.spell, &state)?));
+            self.inward.push(machine.key(&state));
         }
         Ok(())
     }

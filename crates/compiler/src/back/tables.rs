@@ -1,0 +1,233 @@
+//! Making, reading and writing tables. `runtime::table` has the general case of each.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{Block, InstBuilder};
+
+use super::emitter::{Checked, Emitter, Word};
+use super::facts::Fact;
+use crate::ir::{Operand, Register, Values};
+use crate::runtime::arena::{NOTHING, SLOTS, VALUES, WORD};
+use crate::runtime::heap::{flag, header};
+use crate::runtime::helpers;
+use crate::value::{Table, Value};
+
+/// A template of more bytes than this is copied by a helper.
+const MAX_INLINE_TEMPLATE: u32 = 32 * WORD;
+/// Only a helper may change a table that has one of these flags, or add a key to one with one of those.
+const GUARDED: u32 = flag::FROZEN | flag::KEPT;
+const GUARDED_FROM_NEW_KEYS: u32 = GUARDED | flag::HAS_METATABLE | flag::LISTED;
+
+impl Emitter<'_> {
+    /// The operand as a table. If it is not one, that is a wrong guess, or else a case for the `general` block.
+    fn indexed(&mut self, operand: Operand, general: Block) -> Checked {
+        let otherwise = if self.facts.guesses(self.site, Fact::Table, &[operand]) { self.trap() } else { general };
+        self.table(operand, otherwise)
+    }
+
+    fn is_name(&self, key: Operand) -> bool {
+        self.facts.constant(key).is_some_and(|key| key.as_string().is_some())
+    }
+
+    /// The address of the node in which this site last found its key, if the key is there and has a value.
+    fn usual_node(&mut self, table: Checked, key: Word, otherwise: Block) -> (Word, Word) {
+        let slot = self.load_fixed_field(SLOTS + self.site as u32 * 4);
+        let (nodes, mask) = (self.field(table, header::NODES), self.field(table, header::MASK));
+        let offset = self.builder.ins().band(slot, mask);
+        let node = self.builder.ins().iadd(nodes, offset);
+        let found = self.load(node, 0);
+        self.require_that(IntCC::Equal, found, key, otherwise);
+        let value = self.load(node, WORD);
+        self.require_not(value, Value::NIL, otherwise);
+        (node, value)
+    }
+
+    pub fn get(&mut self, to: Register, table: Operand, key: Operand) {
+        let is_name = self.is_name(key);
+        let (subject, key, site) = (self.operand(table), self.operand(key), self.number(self.site as i64));
+        let common = |emitter: &mut Self, general| {
+            let table = emitter.indexed(table, general);
+            if is_name {
+                let (_, value) = emitter.usual_node(table, key, general);
+                emitter.assign(to, value);
+            } else {
+                emitter.get_item(to, table, key, general);
+            }
+        };
+        self.either(common, |emitter| {
+            let value = emitter.help(if is_name { helpers::get_field } else { helpers::get }, &[subject, key, site]);
+            emitter.assign(to, value);
+        });
+    }
+
+    fn get_item(&mut self, to: Register, table: Checked, key: Word, general: Block) {
+        let among_items = |emitter: &mut Self, beyond| {
+            let capacity = emitter.field(table, header::CAPACITY);
+            emitter.require_that(IntCC::UnsignedLessThanOrEqual, key, capacity, beyond);
+            let at = emitter.item_at(table, key);
+            let value = emitter.load(at, 0);
+            if table.constant.is_none_or(|constant| emitter.facts.heap.has(constant, flag::HAS_METATABLE)) {
+                emitter.require_not(value, Value::NIL, beyond);
+            }
+            emitter.assign(to, value);
+        };
+        self.either(among_items, |emitter| {
+            emitter.require_lack(table, flag::KEYED | flag::HAS_METATABLE, general);
+            let nil = emitter.constant(Value::NIL);
+            emitter.assign(to, nil);
+        });
+    }
+
+    pub fn set(&mut self, table: Operand, key: Operand, content: Operand) {
+        let is_name = self.is_name(key);
+        let [subject, key, value] = [table, key, content].map(|operand| self.operand(operand));
+        let common = |emitter: &mut Self, general| {
+            let table = emitter.indexed(table, general);
+            if is_name {
+                emitter.require_lack(table, GUARDED, general);
+                let (node, _) = emitter.usual_node(table, key, general);
+                emitter.store(node, WORD, value);
+            } else {
+                emitter.present(content, general);
+                emitter.set_item(table, key, value, general);
+            }
+        };
+        self.either(common, |emitter| {
+            if is_name {
+                let site = emitter.number(emitter.site as i64);
+                emitter.store_fixed(VALUES, value);
+                emitter.help(helpers::set_field, &[subject, key, site]);
+            } else {
+                emitter.help(helpers::set, &[subject, key, value]);
+            }
+        });
+    }
+
+    fn set_item(&mut self, table: Checked, key: Word, value: Word, general: Block) {
+        let (before, length) = (self.plus(key, -1), self.field(table, header::LENGTH));
+        let within_list = |emitter: &mut Self, beyond| {
+            emitter.require_that(IntCC::UnsignedLessThan, before, length, beyond);
+            emitter.require_lack(table, GUARDED, general);
+        };
+        self.either(within_list, |emitter| {
+            let capacity = emitter.field(table, header::CAPACITY);
+            emitter.require_that(IntCC::UnsignedLessThan, before, capacity, general);
+            emitter.require_lack(table, GUARDED_FROM_NEW_KEYS, general);
+            let at_end = |emitter: &mut Self, further| {
+                emitter.require_that(IntCC::Equal, before, length, further);
+                emitter.set_field(table, header::LENGTH, key);
+            };
+            emitter.either(at_end, |emitter| {
+                let flags = emitter.field(table, header::FLAGS);
+                let flags = emitter.builder.ins().bor_imm_u(flags, i64::from(flag::SCATTERED));
+                emitter.set_field(table, header::FLAGS, flags);
+            });
+        });
+        let at = self.item_at(table, key);
+        self.store(at, 0, value);
+    }
+
+    pub fn length(&mut self, to: Register, of: Operand) {
+        let (subject, is_guessed) = (self.operand(of), self.facts.guesses(self.site, Fact::Table, &[of]));
+        let of_list = |emitter: &mut Self, general| {
+            let table = emitter.indexed(of, general);
+            emitter.require_lack(table, flag::SCATTERED | flag::HAS_METATABLE, general);
+            let length = emitter.field(table, header::LENGTH);
+            emitter.assign(to, length);
+        };
+        self.either(of_list, |emitter| {
+            let length = emitter.help(helpers::length, &[subject]);
+            if is_guessed {
+                let (is_whole, wrong) = (emitter.is_whole(length), emitter.trap());
+                emitter.require(is_whole, wrong);
+            }
+            emitter.assign(to, length);
+        });
+    }
+
+    /// `table.insert(list, value)`.
+    pub fn push(&mut self, list: Operand, value: Operand) {
+        let wrong = self.trap();
+        let (list, word) = (self.table(list, wrong), self.operand(value));
+        let with_room = |emitter: &mut Self, general| {
+            emitter.present(value, general);
+            emitter.require_lack(list, GUARDED | flag::LISTED | flag::SCATTERED, general);
+            let (length, capacity) = (emitter.field(list, header::LENGTH), emitter.field(list, header::CAPACITY));
+            emitter.require_that(IntCC::UnsignedLessThan, length, capacity, general);
+            let (at, longer) = (emitter.item_at(list, length), emitter.plus(length, 1));
+            emitter.store(at, WORD, word);
+            emitter.set_field(list, header::LENGTH, longer);
+        };
+        self.either(with_room, |emitter| _ = emitter.help(helpers::append, &[list.address, word]));
+    }
+
+    /// `table.remove(list)`, unless the list is empty or needs a helper.
+    pub fn pop(&mut self, list: Operand, general: Block) -> Word {
+        let list = self.table(list, general);
+        self.require_lack(list, GUARDED | flag::SCATTERED, general);
+        let length = self.field(list, header::LENGTH);
+        self.require_not(length, Value(0), general);
+        let (at, shorter, nil) = (self.item_at(list, length), self.plus(length, -1), self.constant(Value::NIL));
+        let last = self.load(at, 0);
+        self.store(at, 0, nil);
+        self.set_field(list, header::LENGTH, shorter);
+        last
+    }
+
+    pub fn set_list(&mut self, table: Operand, first: u32, values: &Values) {
+        let general = |emitter: &mut Self| {
+            emitter.pass_all(values);
+            let arguments = [emitter.operand(table), emitter.number(first)];
+            emitter.help(helpers::set_list, &arguments);
+        };
+        if values.pack.is_some() {
+            return general(self);
+        }
+        let in_order = |emitter: &mut Self, other| {
+            let words: Vec<Word> = values.fixed.iter().map(|&value| emitter.present(value, other)).collect();
+            let table = emitter.table(table, other);
+            let (before, last) = (emitter.number(first - 1), emitter.number(first - 1 + words.len() as u32));
+            let (length, capacity) = (emitter.field(table, header::LENGTH), emitter.field(table, header::CAPACITY));
+            emitter.require_that(IntCC::Equal, length, before, other);
+            emitter.require_that(IntCC::UnsignedLessThanOrEqual, last, capacity, other);
+            let items = emitter.field(table, header::ITEMS);
+            (first..).zip(words).for_each(|(key, word)| emitter.store(items, key * WORD, word));
+            emitter.set_field(table, header::LENGTH, last);
+        };
+        self.either(in_order, general);
+    }
+
+    pub fn new_table(&mut self, to: Register, template: Table) {
+        let heap = self.facts.heap;
+        let (items, nodes) = heap.part_sizes(template);
+        if header::SIZE + items + nodes > MAX_INLINE_TEMPLATE {
+            let template = self.constant(template.into());
+            let table = self.help(helpers::clone_template, &[template]);
+            return self.assign(to, table);
+        }
+        let mut fields: [u32; 8] = std::array::from_fn(|place| heap.field(template, 4 * place as u32));
+        fields[header::FLAGS as usize / 4] &= !flag::OF_KEPT;
+        let table = self.new_object(fields, items, nodes);
+        let part = |field, size| heap.arena.values(heap.field(template, field), size / WORD);
+        for (place, value) in (0..).zip(part(header::ITEMS, items).chain(part(header::NODES, nodes))) {
+            let word = self.constant(value);
+            self.store(table, header::SIZE + place * WORD, word);
+        }
+        self.assign(to, table);
+    }
+
+    /// A header with these fields, save that it points to the items and nodes of these sizes that follow it.
+    pub fn new_object(&mut self, mut fields: [u32; 8], items: u32, nodes: u32) -> Word {
+        let address = self.allocate(header::SIZE + items + nodes);
+        fields[header::ITEMS as usize / 4] = if items > 0 { header::SIZE } else { NOTHING };
+        fields[header::NODES as usize / 4] = if nodes > 0 { header::SIZE + items } else { NOTHING };
+        for (offset, &[low, high]) in (0..).step_by(WORD as usize).zip(fields.as_chunks().0) {
+            let mut word = self.number(i64::from(low) | i64::from(high) << 32);
+            if offset == header::ITEMS {
+                let relative = self.builder.ins().imul_imm_s(address, i64::from(items > 0) | i64::from(nodes > 0) << 32);
+                word = self.builder.ins().iadd(word, relative);
+            }
+            self.store(address, offset, word);
+        }
+        address
+    }
+}

@@ -1,0 +1,261 @@
+//! The library functions.
+//!
+//! Those that take tables or functions are written here in full. Those on numbers and strings are written here only
+//! for their common cases. The rest of their calls go to the interpreter's own function, so the result is the same.
+
+mod basic;
+mod lists;
+mod numbers;
+mod sort;
+mod text;
+
+use mlua::{Function, Lua, MultiValue};
+
+use self::Body::{Common, Full};
+use super::Runtime;
+use super::arena::{COUNT, Region};
+use super::heap::{Heap, LIBRARY, header};
+use crate::trap::{Cause, Result};
+use crate::value::{Table, Value};
+
+/// What a call of the interpreter counts for against the limit on work.
+const INTERPRETER_STEPS: u32 = 32;
+
+#[derive(Clone, Copy)]
+pub enum Body {
+    /// It gets its closure, and passes its results.
+    Full(fn(&mut Runtime, Table) -> Result<Value>),
+    /// It gives the only result, or nothing where the interpreter's function must be asked.
+    Common(fn(&mut Heap) -> Option<Value>),
+}
+
+/// A builtin's place here is the number of its code. Its closure's first capture is a place in [`Library::originals`].
+pub const BUILTINS: &[(&str, Body)] = &[
+    ("any other", Common(|_| None)),
+    ("the iterator of gmatch", Full(text::next_match)),
+    ("the iterator of ipairs", Full(basic::next_item)),
+    ("next", Full(basic::next)),
+    ("assert", Full(basic::assert)),
+    ("error", Full(|_, _| Err(Cause::Error.into()))),
+    ("getmetatable", Full(basic::getmetatable)),
+    ("ipairs", Full(basic::ipairs)),
+    ("option", Full(|_, _| Err(Cause::Function.into()))),
+    ("pairs", Full(basic::pairs)),
+    ("pcall", Full(|runtime, _| basic::protected_call(runtime, 1))),
+    ("print", Full(|_, _| Err(Cause::Print.into()))),
+    ("rawequal", Full(basic::rawequal)),
+    ("rawget", Full(basic::rawget)),
+    ("rawlen", Full(basic::rawlen)),
+    ("rawset", Full(basic::rawset)),
+    ("select", Full(basic::select)),
+    ("setmetatable", Full(basic::setmetatable)),
+    ("tonumber", Common(text::tonumber)),
+    ("tostring", Full(text::tostring)),
+    ("type", Common(basic::type_of)),
+    ("typeof", Common(basic::type_of)),
+    ("unpack", Full(lists::unpack)),
+    ("xpcall", Full(|runtime, _| basic::protected_call(runtime, 2))),
+    ("table.clear", Full(lists::clear)),
+    ("table.clone", Full(lists::clone)),
+    ("table.concat", Full(lists::concat)),
+    ("table.create", Full(lists::create)),
+    ("table.find", Full(lists::find)),
+    ("table.freeze", Full(lists::freeze)),
+    ("table.getn", Full(lists::getn)),
+    ("table.insert", Full(lists::insert)),
+    ("table.isfrozen", Full(lists::isfrozen)),
+    ("table.maxn", Full(lists::maxn)),
+    ("table.move", Full(lists::move_items)),
+    ("table.pack", Full(lists::pack)),
+    ("table.remove", Full(lists::remove)),
+    ("table.sort", Full(sort::sort)),
+    ("table.unpack", Full(lists::unpack)),
+    ("math.abs", Common(|heap| numbers::of_one(heap, f64::abs))),
+    ("math.ceil", Common(|heap| numbers::of_one(heap, f64::ceil))),
+    ("math.clamp", Common(numbers::clamp)),
+    ("math.cos", Common(|heap| numbers::of_one(heap, f64::cos))),
+    ("math.exp", Common(|heap| numbers::of_one(heap, f64::exp))),
+    ("math.floor", Common(|heap| numbers::of_one(heap, f64::floor))),
+    ("math.fmod", Common(|heap| numbers::of_two(heap, |left, right| left % right))),
+    ("math.log", Common(|heap| numbers::of_one(heap, f64::ln))),
+    ("math.max", Common(|heap| numbers::extreme(heap, |new, best| new > best))),
+    ("math.min", Common(|heap| numbers::extreme(heap, |new, best| new < best))),
+    ("math.pow", Common(|heap| numbers::of_two(heap, f64::powf))),
+    ("math.round", Common(|heap| numbers::of_one(heap, f64::round))),
+    ("math.sign", Common(|heap| numbers::of_one(heap, |number| if number == 0.0 { 0.0 } else { number.signum() }))),
+    ("math.sin", Common(|heap| numbers::of_one(heap, f64::sin))),
+    ("math.sqrt", Common(|heap| numbers::of_one(heap, f64::sqrt))),
+    ("math.tanh", Common(|heap| numbers::of_one(heap, f64::tanh))),
+    ("bit32.band", Common(|heap| numbers::of_all_bits(heap, !0, |all, bits| all & bits))),
+    ("bit32.bnot", Common(|heap| numbers::of_bits(heap, |bits| !bits))),
+    ("bit32.bor", Common(|heap| numbers::of_all_bits(heap, 0, |all, bits| all | bits))),
+    ("bit32.btest", Common(numbers::btest)),
+    ("bit32.bxor", Common(|heap| numbers::of_all_bits(heap, 0, |all, bits| all ^ bits))),
+    ("bit32.countlz", Common(|heap| numbers::of_bits(heap, u32::leading_zeros))),
+    ("bit32.countrz", Common(|heap| numbers::of_bits(heap, u32::trailing_zeros))),
+    ("bit32.extract", Common(numbers::extract)),
+    ("bit32.lshift", Common(|heap| numbers::shift(heap, u32::checked_shl))),
+    ("bit32.replace", Common(numbers::replace)),
+    ("bit32.rshift", Common(|heap| numbers::shift(heap, u32::checked_shr))),
+    ("string.byte", Common(text::byte)),
+    ("string.char", Common(text::char)),
+    ("string.format", Common(text::format)),
+    ("string.gmatch", Full(text::gmatch)),
+    ("string.len", Common(text::len)),
+    ("string.lower", Common(|heap| text::map(heap, <[u8]>::make_ascii_lowercase))),
+    ("string.rep", Common(text::rep)),
+    ("string.reverse", Common(|heap| text::map(heap, <[u8]>::reverse))),
+    ("string.sub", Common(text::sub)),
+    ("string.upper", Common(|heap| text::map(heap, <[u8]>::make_ascii_uppercase))),
+];
+
+const NEXT_MATCH: u32 = 1;
+pub const NEXT_ITEM: u32 = 2;
+pub const NEXT: u32 = 3;
+
+/// The number of the code for the library function of this name.
+pub fn code_of(name: &str) -> u32 {
+    BUILTINS.iter().position(|(builtin, _)| *builtin == name).unwrap_or(0) as u32
+}
+
+/// The name of a builtin, such as `table.insert`.
+pub fn name_of(heap: &Heap, function: Value) -> Option<&'static str> {
+    Some(BUILTINS.get(heap.field(function.as_closure()?, header::CODE) as usize)?.0)
+}
+
+/// What builtins need besides the heap.
+pub struct Library {
+    pub lua: Lua,
+    /// The interpreter's own function behind each builtin closure.
+    pub originals: Vec<Function>,
+    /// Gives the interpreter a fresh allowance of work.
+    pub restart_meter: Box<dyn Fn()>,
+    /// Whether it has had one for the running call.
+    pub has_asked_interpreter: bool,
+    /// The table `string`, in which a string finds its methods.
+    pub string: Table,
+    /// The functions that `pairs` and `ipairs` return.
+    pub pairs_next: Value,
+    pub ipairs_next: Value,
+}
+
+impl Library {
+    pub fn is_next(&self, heap: &Heap, function: Value) -> bool {
+        function.as_closure().is_some_and(|closure| heap.field(closure, header::CODE) == NEXT)
+    }
+
+    /// A number as Luau writes it.
+    pub fn write_number(&self, number: f64) -> Result<Vec<u8>> {
+        let written = self.lua.coerce_string(mlua::Value::Number(number)).ok().flatten();
+        Ok(written.ok_or(Cause::Memory)?.as_bytes().to_vec())
+    }
+}
+
+impl Heap {
+    /// An argument, counted from 0.
+    #[inline]
+    fn argument(&self, index: u32) -> Value {
+        self.arena.passed(index)
+    }
+
+    /// An argument that must be there, if only as nil.
+    #[inline]
+    fn given(&self, index: u32) -> Result<Value> {
+        if index < self.arena.passed_count() { Ok(self.argument(index)) } else { Err(Cause::Error.into()) }
+    }
+
+    #[inline]
+    fn table_argument(&self, index: u32) -> Result<Table> {
+        self.argument(index).as_table().ok_or(Cause::Error.into())
+    }
+
+    /// An argument as a whole number, without any fraction. Nil gives the default, if there is one.
+    #[inline]
+    fn whole_argument(&self, index: u32, default: Option<i32>) -> Result<i32> {
+        let argument = self.argument(index);
+        let rounded = || Value(argument.as_number()? as i64).as_whole();
+        let whole = if argument.is_nil() { default } else { argument.as_whole().or_else(rounded) };
+        whole.ok_or(Cause::Function.into())
+    }
+
+    /// The value as the only result.
+    #[inline]
+    fn give(&mut self, result: Value) -> Result<Value> {
+        self.arena.set_field(COUNT, 1);
+        Ok(result)
+    }
+
+    /// What a value of the interpreter's is here, unless it is a table or a function.
+    pub(crate) fn import_plain(&mut self, value: &mlua::Value) -> Result<Value> {
+        match value {
+            mlua::Value::Nil => Ok(Value::NIL),
+            mlua::Value::Boolean(flag) => Ok(Value::boolean(*flag)),
+            mlua::Value::Integer(number) => Value::number(*number as f64).ok_or(Cause::NotANumber.into()),
+            mlua::Value::Number(number) => Value::number(*number).ok_or(Cause::NotANumber.into()),
+            mlua::Value::String(text) => self.strings.intern(&text.as_bytes()),
+            _ => Err(Cause::Value.into()),
+        }
+    }
+}
+
+impl Runtime {
+    #[inline]
+    pub(crate) fn call_builtin(&mut self, code: usize, closure: Table) -> Result<Value> {
+        self.heap.arena.charge(1)?;
+        match BUILTINS[code].1 {
+            Full(body) => body(self, closure),
+            Common(body) => match body(&mut self.heap) {
+                Some(result) => self.heap.give(result),
+                None => {
+                    let results = self.ask_interpreter(closure)?;
+                    let results = self.import_results(&results)?;
+                    self.heap.arena.pass(&results)
+                }
+            },
+        }
+    }
+
+    /// Calls the interpreter's own function with the arguments that are being passed.
+    fn ask_interpreter(&mut self, closure: Table) -> Result<MultiValue> {
+        let (heap, library) = (&mut self.heap, &mut self.library);
+        if !std::mem::replace(&mut library.has_asked_interpreter, true) {
+            (library.restart_meter)();
+        }
+        let mut arguments = MultiValue::new();
+        let mut steps = INTERPRETER_STEPS;
+        for argument in heap.arena.all_passed() {
+            arguments.push_back(if let Some(text) = heap.text(argument) {
+                steps += text.len() as u32 / 64;
+                mlua::Value::String(library.lua.create_string(text).map_err(|_| Cause::Memory)?)
+            } else if let Some(number) = argument.as_number() {
+                mlua::Value::Number(number)
+            } else if argument.as_object().is_some() {
+                return Err(Cause::Function.into());
+            } else {
+                argument.as_boolean().map_or(mlua::Value::Nil, mlua::Value::Boolean)
+            });
+        }
+        heap.arena.charge(steps)?;
+        library.originals[heap.item(closure, 1).0 as usize].call(arguments).map_err(|_| Cause::Error.into())
+    }
+
+    /// The results of one of the interpreter's functions. The only table among them is the list from `string.split`.
+    fn import_results(&mut self, results: &MultiValue) -> Result<Vec<Value>> {
+        let import = |result: &mlua::Value| match result {
+            mlua::Value::Table(list) => {
+                let copy = self.heap.new_table(Region::Work, LIBRARY, 0, 0)?;
+                for item in list.sequence_values() {
+                    let item = self.heap.import_plain(&item.map_err(|_| Cause::Memory)?)?;
+                    self.heap.append(copy, item)?;
+                }
+                Ok(copy.into())
+            }
+            mlua::Value::Function(_) => Err(Cause::Function.into()),
+            plain => {
+                self.heap.arena.charge(plain.as_string().map_or(0, |text| text.as_bytes().len() as u32 / 64))?;
+                self.heap.import_plain(plain)
+            }
+        };
+        results.iter().map(import).collect()
+    }
+}

@@ -1,0 +1,44 @@
+//! A few random games on compiled rules, which show whether they will stay compiled.
+
+use std::rc::Rc;
+
+use base::Stream;
+use compiler::{Obstacle, Result};
+use games::{Description, Move, Turn};
+
+use super::Position;
+use super::driver::Driver;
+use crate::machine::Machine;
+use crate::reader::Reader;
+
+/// Recipes are sized by the outcome, so the games are the same every time.
+const GAMES: u64 = 4;
+const MAX_PLIES: usize = 200;
+
+/// Compiles all the rules on a newly loaded machine and plays them. Returns what stood in the way, if anything did.
+pub fn trial(machine: &Rc<Machine>, game: &Description, reader: &Reader) -> Option<Obstacle> {
+    for number in 0..GAMES {
+        let mut rng = Stream::new(number).purpose("compiler").rng();
+        let Some(mut position) = Position::start(machine) else { break };
+        for _ in 0..MAX_PLIES {
+            let Some(count @ 1..) = position.ask(|driver| ask_everything(driver, game, reader)) else { break };
+            let chosen = rng.below(count as usize) as Move;
+            position.ask(|driver| driver.name(chosen));
+            position.play(chosen);
+        }
+    }
+    let compiled = machine.engine.borrow_mut().as_mut().map(|engine| engine.compile_all());
+    machine.obstacle.get().copied().or(compiled?.err().map(Obstacle::from))
+}
+
+/// Returns the number of moves, which is 0 when the game is over.
+fn ask_everything(driver: &mut Driver, game: &Description, reader: &Reader) -> Result<Move> {
+    driver.scores()?;
+    driver.first_view(reader, game)?;
+    if let Turn::Seat(seat) = driver.frame.turn {
+        for feature in game.features.iter().filter(|feature| feature.formula.is_none()) {
+            driver.feature(seat, &feature.name)?;
+        }
+    }
+    if driver.frame.turn == Turn::Over { Ok(0) } else { driver.count() }
+}
