@@ -48,10 +48,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     } else {
         problems.iter().map(|problem| format!("Problem: {problem}\n")).collect()
     };
-    let mut fields = json!({"ok": problems.is_empty(), "problems": problems});
-    if !warnings.is_empty() {
-        fields["warnings"] = json!(warnings);
-    }
+    let mut fields = json!({"ok": problems.is_empty(), "problems": problems, "warnings": warnings});
     // An error in the rules stops compiled code too, and has been reported in full.
     if let Some(rules) = rules.filter(|_| problems.is_empty()) {
         let obstacle = rules.not_compiled().map(|obstacle| explain(&obstacle, &rules.description().name));

@@ -51,12 +51,11 @@ impl Caller {
     }
 }
 
-/// Calls a closure with the arguments that are being passed. Its results are then being passed.
-#[inline]
-pub fn enter(runtime: &mut Runtime, closure: Table) -> Result<Value> {
+/// Calls a closure with these first arguments, and any others that are being passed. Its results are then being passed.
+#[inline(always)]
+pub fn enter(runtime: &mut Runtime, closure: Table, [first, second, third, fourth]: [Value; 4]) -> Result<Value> {
     let arena = &runtime.heap.arena;
     let entry = arena.value(ENTRIES + runtime.heap.field(closure, header::CODE) * WORD).0 as usize;
-    let [first, second, third, fourth] = [0, 1, 2, 3].map(|index| arena.passed(index));
     let pointer = &raw mut *runtime;
     // SAFETY: the entry of every closure's code is an `Entry` in Rust, or was compiled with that signature and lives
     // as long as the runtime. The pointer's place is in the arena, and is put back for any helper further out.
@@ -100,7 +99,9 @@ impl Code {
     pub fn add(&mut self, context: &mut Context) -> Option<usize> {
         let module = self.0.as_mut()?;
         let id = module.declare_anonymous_function(&context.func.signature).ok()?;
+        context.set_disasm(std::env::var_os("DISASM").is_some());
         module.define_function(id, context).ok()?;
+        if let Some(text) = &context.compiled_code().unwrap().vcode { eprintln!("FUNC {id}\n{text}"); }
         module.finalize_definitions().ok()?;
         Some(module.get_finalized_function(id) as usize)
     }

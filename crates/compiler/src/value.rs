@@ -91,6 +91,14 @@ impl Value {
         }
     }
 
+    /// The sum of some values if all are small whole numbers above 0. It is exact, and much quicker than adding floats.
+    #[inline]
+    pub fn sum_of_counts(values: impl Iterator<Item = Self>) -> Option<f64> {
+        let add = |(sum, bits): (i64, i64), Self(value)| (sum.wrapping_add(value), bits | value | value.wrapping_sub(1));
+        let (sum, bits) = values.fold((0, 0), add);
+        (0..WHOLE_LIMIT).contains(&bits).then_some(sum as f64)
+    }
+
     #[inline]
     pub fn as_boolean(self) -> Option<bool> {
         (self == Self::TRUE || self == Self::FALSE).then_some(self == Self::TRUE)

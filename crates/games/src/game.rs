@@ -5,6 +5,7 @@
 use base::{Result, Rng, refuse};
 
 use crate::scoring::{lead, with_bonus};
+use crate::walk::place_of_draw;
 use crate::{Cell, Description, Edit, Move, NotCompiled, Scores, Turn};
 
 /// Bounds that the solver may assume on the final margin of the seat to move: it lies within `reach` of `banked`.
@@ -140,6 +141,20 @@ pub trait Game: Send + Sync + 'static {
         let chosen = spare.get(first + index as usize).copied().unwrap_or_default();
         spare.truncate(first);
         chosen
+    }
+
+    /// The face of the dice that a draw from 0 to 1 falls on. `spare` is left as it was.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn random_face(&self, state: &Self::State, draw: f64, spare: &mut Vec<Move>) -> Move {
+        let first = spare.len();
+        self.moves(state, spare);
+        let weights = spare[first..].iter().map(|&face| self.odds(state, face));
+        let place = place_of_draw(draw, weights.clone().sum(), weights);
+        // After a fault there may be no face.
+        let rolled = spare.get(first + place).copied().unwrap_or_default();
+        spare.truncate(first);
+        rolled
     }
 
     /// A hash of the whole state, by which the solver knows a position that it has met before.

@@ -48,4 +48,4 @@ pub use record::sgf;
 pub use scoring::{lead, share, with_bonus};
 pub use topology::Topology;
 pub use types::{Cell, Edit, MAX_SEATS, Move, PASS, Scores, Turn};
-pub use walk::{fingerprint, roll};
+pub use walk::{fingerprint, place_of_draw, roll};

@@ -30,22 +30,21 @@ pub fn fingerprint<G: Game + ?Sized>(game: &G, state: &G::State, seat: usize) ->
 
 /// Rolls the dice of a chance turn, with exactly one draw from `dice`. `spare` is left as it was.
 pub fn roll<G: Game>(game: &G, state: &G::State, dice: &mut Rng, spare: &mut Vec<Move>) -> Move {
-    let first = spare.len();
-    game.moves(state, spare);
-    let faces = &spare[first..];
-    let total_weight: f64 = faces.iter().map(|&face| game.odds(state, face)).sum();
-    let mut left = dice.unit() * total_weight;
-    // Rounding may leave a little over, which goes to the last face. After a fault there may be no face.
-    let mut rolled = faces.last().copied().unwrap_or_default();
-    for &face in faces {
-        left -= game.odds(state, face);
-        if left < 0.0 {
-            rolled = face;
-            break;
-        }
-    }
-    spare.truncate(first);
-    rolled
+    game.random_face(state, dice.unit(), spare)
+}
+
+/// The place of the face that a draw from 0 to 1 falls on, given their weights and the total of those.
+#[doc(hidden)]
+#[inline]
+pub fn place_of_draw(draw: f64, total_weight: f64, mut weights: impl ExactSizeIterator<Item = f64>) -> usize {
+    // Rounding may leave a little over, which goes to the last face.
+    let last = weights.len().saturating_sub(1);
+    let mut left = draw * total_weight;
+    let reaches_draw = |weight| {
+        left -= weight;
+        left < 0.0
+    };
+    weights.position(reaches_draw).unwrap_or(last)
 }
 
 /// A random move, or a roll of the dice, in a game that is not over.

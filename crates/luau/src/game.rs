@@ -232,6 +232,11 @@ impl Game for LuauGame {
         state.ask(|driver| driver.odds(face), |node| node.odds(face))
     }
 
+    #[inline]
+    fn random_face(&self, state: &State, draw: f64, _spare: &mut Vec<Move>) -> Move {
+        state.ask(|driver| driver.random_face(draw), |node| node.random_face(draw))
+    }
+
     fn roller(&self, state: &State) -> Option<usize> {
         self.seat_field.as_ref()?.read(state).filter(|&seat| seat < self.description.seats.len())
     }

@@ -138,6 +138,11 @@ impl Node {
         self.choices().and_then(|choices| choices.weights.get(face as usize)).copied().unwrap_or(1.0)
     }
 
+    pub fn random_face(&self, draw: f64) -> Move {
+        let weights = (0..self.count()).map(|face| self.odds(face));
+        games::place_of_draw(draw, weights.clone().sum(), weights) as Move
+    }
+
     /// Makes a move, on a copy of the table if the node has another holder.
     pub fn play(self: &mut Rc<Self>, chosen: Move) {
         let (copy, turn) = self.ask_to_play(chosen, Rc::strong_count(self) > 1).unzip();

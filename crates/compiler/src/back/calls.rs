@@ -5,6 +5,7 @@
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::types::I64;
 
+use super::guesses::Choice;
 use super::emitter::{Checked, Emitter, Word};
 use super::intrinsics::Intrinsic;
 use crate::ir::{Call, Operand, Register, Results, Values};
@@ -99,7 +100,7 @@ impl Emitter<'_> {
             let first = call_closure(emitter, otherwise);
             emitter.builder.def_var(result, first);
         };
-        self.either(common, call_other);
+        self.either(Choice::Help, common, call_other);
         self.builder.use_var(result)
     }
 
@@ -127,7 +128,7 @@ impl Emitter<'_> {
                     let last = emitter.pop(arguments[0], otherwise);
                     emitter.receive(last, results);
                 };
-                self.either(pop, general);
+                self.either(Choice::Beyond, pop, general);
             }
             (Some(Intrinsic::OfWholes(function)), _) => {
                 let result = self.of_wholes(function, arguments);

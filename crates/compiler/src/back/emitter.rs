@@ -6,6 +6,7 @@ use cranelift_codegen::ir::{self as clif, Block, InstBuilder, MemFlagsData, SigR
 use cranelift_frontend::{FunctionBuilder, Variable};
 
 use super::facts::{Fact, Facts};
+use super::guesses::Choice;
 use crate::ir::{Operand, Register, SiteId};
 use crate::runtime::arena::{COUNT, END, FUEL, TOP, VALUES, WORD};
 use crate::runtime::heap::header;
@@ -142,14 +143,29 @@ impl Emitter<'_> {
     }
 
     /// Writes the common case, which jumps to the block that it is given when it does not apply, and then the rest.
-    pub fn either(&mut self, common: impl FnOnce(&mut Self, Block), rest: impl FnOnce(&mut Self)) {
+    pub fn either(&mut self, choice: Choice, common: impl FnOnce(&mut Self, Block), rest: impl FnOnce(&mut Self)) {
+        if self.facts.is_tuned(self.site, choice) {
+            let wrong = self.trap();
+            return common(self, wrong);
+        }
         let (other, done) = (self.cold_block(), self.builder.create_block());
         common(self, other);
+        self.count(choice.counter(self.site));
         self.builder.ins().jump(done, &[]);
         self.enter(other);
+        self.count(choice.counter(self.site) + 4);
         rest(self);
         self.builder.ins().jump(done, &[]);
         self.enter(done);
+    }
+
+    /// Adds one to a counter, unless the code is tuned.
+    pub fn count(&mut self, counter: Address) {
+        if self.facts.guesses.is_counting {
+            let count = self.load_fixed_field(counter);
+            let count = self.plus(count, 1);
+            self.store_fixed_field(counter, count);
+        }
     }
 
     /// The block that leaves with a trap at this site: a wrong guess, or what a helper has just reported.

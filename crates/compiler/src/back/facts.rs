@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::guesses::{Choice, Guesses};
 use super::intrinsics::{self, Intrinsic, OfWholes};
 use crate::ir::{Arithmetic, Call, Exit, Function, Instruction, Label, Operand, Program, Register, Results, SiteId, Test};
 use crate::runtime::Heap;
@@ -10,30 +11,6 @@ use crate::runtime::library::{self, Library};
 use crate::runtime::loops::{OVER_ALL, OVER_LIST};
 use crate::runtime::operators::calculate;
 use crate::value::{Table, Value};
-
-/// After so many wrong guesses a function makes none, so that it is not compiled over and over.
-const MAX_WRONG: u32 = 12;
-
-/// Which sites have guessed wrong.
-pub struct Guesses {
-    is_wrong: Vec<bool>,
-    wrong_in_function: Vec<u32>,
-}
-
-impl Guesses {
-    pub fn new(program: &Program) -> Self {
-        Self { is_wrong: vec![false; program.sites.len()], wrong_in_function: vec![0; program.functions.len()] }
-    }
-
-    pub fn is_made_at(&self, program: &Program, site: SiteId) -> bool {
-        !self.is_wrong[site] && self.wrong_in_function[program.sites[site].function] < MAX_WRONG
-    }
-
-    pub fn give_up(&mut self, program: &Program, site: SiteId) {
-        self.is_wrong[site] = true;
-        self.wrong_in_function[program.sites[site].function] += 1;
-    }
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Fact {
@@ -69,7 +46,7 @@ pub struct Facts<'a> {
     pub heap: &'a Heap,
     pub library: &'a Library,
     program: &'a Program,
-    guesses: &'a Guesses,
+    pub guesses: &'a Guesses,
     registers: Vec<Fact>,
 }
 
@@ -125,6 +102,10 @@ impl<'a> Facts<'a> {
 
     pub fn guesses_at(&self, site: SiteId) -> bool {
         self.guesses.is_made_at(self.program, site)
+    }
+
+    pub fn is_tuned(&self, site: SiteId, choice: Choice) -> bool {
+        self.guesses.is_tuned(self.program, &self.heap.arena, site, choice)
     }
 
     /// Whether all the operands may be of this kind.

@@ -8,7 +8,8 @@ use cranelift_codegen::isa::TargetIsa;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 
 use super::emitter::{Checked, Emitter, Word};
-use super::facts::{Facts, Guesses};
+use super::facts::Facts;
+use super::guesses::Guesses;
 use crate::ir::{Exit, Function, Instruction, Operand, Program, Register};
 use crate::native::IN_REGISTERS;
 use crate::runtime::Heap;

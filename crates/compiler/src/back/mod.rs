@@ -4,6 +4,7 @@
 //! rest never happens, which spares the call and tells later instructions the types of its operands. A wrong guess is
 //! a trap, after which the function is compiled again without it.
 //!
+//! - `guesses` keeps what may be taken for granted.
 //! - `facts` works out what is known of each register, and `intrinsics` which calls need not be made.
 //! - `emitter` has the pieces from which `flow`, `numbers`, `tables` and `calls` build each instruction.
 
@@ -11,9 +12,10 @@ mod calls;
 mod emitter;
 mod facts;
 mod flow;
+mod guesses;
 mod intrinsics;
 mod numbers;
 mod tables;
 
-pub use self::facts::Guesses;
+pub use self::guesses::Guesses;
 pub use self::flow::emit;

@@ -4,6 +4,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder};
 
+use super::guesses::Choice;
 use super::emitter::{Emitter, Word};
 use super::facts::{Fact, keeps_wholes};
 use super::intrinsics::OfWholes;
@@ -28,7 +29,7 @@ impl Emitter<'_> {
             let wrong = self.trap();
             on_wholes(self, wrong);
         } else {
-            self.either(on_wholes, on_others);
+            self.either(Choice::Help, on_wholes, on_others);
         }
     }
 
@@ -84,7 +85,7 @@ impl Emitter<'_> {
             self.whole(operand, wrong);
         } else {
             let word = self.operand(operand);
-            self.either(|emitter, other| _ = emitter.whole(operand, other), |emitter| _ = emitter.help(helpers::expect_number, &[word]));
+            self.either(Choice::Help, |emitter, other| _ = emitter.whole(operand, other), |emitter| _ = emitter.help(helpers::expect_number, &[word]));
         }
     }
 

@@ -1,18 +1,20 @@
 //! Making, reading and writing tables. `runtime::table` has the general case of each.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{Block, InstBuilder};
+use cranelift_codegen::ir::types::I64X2;
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData};
 
+use super::guesses::Choice;
 use super::emitter::{Checked, Emitter, Word};
 use super::facts::Fact;
 use crate::ir::{Operand, Register, Values};
-use crate::runtime::arena::{NOTHING, SLOTS, VALUES, WORD};
+use crate::runtime::arena::{LOWEST_CHANGED, NOTHING, SLOTS, VALUES, WORD};
 use crate::runtime::heap::{flag, header};
 use crate::runtime::helpers;
-use crate::value::{Table, Value};
+use crate::value::{FUNCTIONS, RANGE, Table, Value};
 
 /// A template of more bytes than this is copied by a helper.
-const MAX_INLINE_TEMPLATE: u32 = 32 * WORD;
+const MAX_INLINE_TEMPLATE: u32 = 72 * WORD;
 /// Only a helper may change a table that has one of these flags, or add a key to one with one of those.
 const GUARDED: u32 = flag::FROZEN | flag::KEPT;
 const GUARDED_FROM_NEW_KEYS: u32 = GUARDED | flag::HAS_METATABLE | flag::LISTED;
@@ -30,7 +32,8 @@ impl Emitter<'_> {
 
     /// The address of the node in which this site last found its key, if the key is there and has a value.
     fn usual_node(&mut self, table: Checked, key: Word, otherwise: Block) -> (Word, Word) {
-        let slot = self.load_fixed_field(SLOTS + self.site as u32 * 4);
+        let (at, is_tuned) = (SLOTS + self.site as u32 * 4, self.facts.is_tuned(self.site, Choice::HelpWithField));
+        let slot = if is_tuned { self.number(self.facts.heap.arena.field(at)) } else { self.load_fixed_field(at) };
         let (nodes, mask) = (self.field(table, header::NODES), self.field(table, header::MASK));
         let offset = self.builder.ins().band(slot, mask);
         let node = self.builder.ins().iadd(nodes, offset);
@@ -53,7 +56,7 @@ impl Emitter<'_> {
                 emitter.get_item(to, table, key, general);
             }
         };
-        self.either(common, |emitter| {
+        self.either(if is_name { Choice::HelpWithField } else { Choice::Help }, common, |emitter| {
             let value = emitter.help(if is_name { helpers::get_field } else { helpers::get }, &[subject, key, site]);
             emitter.assign(to, value);
         });
@@ -70,11 +73,32 @@ impl Emitter<'_> {
             }
             emitter.assign(to, value);
         };
-        self.either(among_items, |emitter| {
+        self.either(Choice::Beyond, among_items, |emitter| {
             emitter.require_lack(table, flag::KEYED | flag::HAS_METATABLE, general);
             let nil = emitter.constant(Value::NIL);
             emitter.assign(to, nil);
         });
+    }
+
+    /// [`crate::Heap::note_change`], if the value that a table is given is an object.
+    fn note_change(&mut self, table: Checked, value: Operand) {
+        let note = |emitter: &mut Self| {
+            let lowest = emitter.load_fixed_field(LOWEST_CHANGED);
+            let lowest = emitter.builder.ins().umin(lowest, table.address);
+            emitter.store_fixed_field(LOWEST_CHANGED, lowest);
+        };
+        let unless_object = |emitter: &mut Self, object| {
+            let word = emitter.operand(value);
+            let offset = emitter.plus(word, -FUNCTIONS);
+            let is_plain = emitter.compare(IntCC::UnsignedGreaterThanOrEqual, offset, 2 * RANGE);
+            emitter.require(is_plain, object);
+        };
+        match self.facts.of(value) {
+            Fact::Whole => {}
+            Fact::Constant(value) if value.as_object().is_none() => {}
+            Fact::Unknown => self.either(Choice::Object, unless_object, note),
+            Fact::Table | Fact::Constant(_) => note(self),
+        }
     }
 
     pub fn set(&mut self, table: Operand, key: Operand, content: Operand) {
@@ -82,6 +106,7 @@ impl Emitter<'_> {
         let [subject, key, value] = [table, key, content].map(|operand| self.operand(operand));
         let common = |emitter: &mut Self, general| {
             let table = emitter.indexed(table, general);
+            emitter.note_change(table, content);
             if is_name {
                 emitter.require_lack(table, GUARDED, general);
                 let (node, _) = emitter.usual_node(table, key, general);
@@ -91,7 +116,7 @@ impl Emitter<'_> {
                 emitter.set_item(table, key, value, general);
             }
         };
-        self.either(common, |emitter| {
+        self.either(if is_name { Choice::HelpWithField } else { Choice::Help }, common, |emitter| {
             if is_name {
                 let site = emitter.number(emitter.site as i64);
                 emitter.store_fixed(VALUES, value);
@@ -108,7 +133,7 @@ impl Emitter<'_> {
             emitter.require_that(IntCC::UnsignedLessThan, before, length, beyond);
             emitter.require_lack(table, GUARDED, general);
         };
-        self.either(within_list, |emitter| {
+        self.either(Choice::Beyond, within_list, |emitter| {
             let capacity = emitter.field(table, header::CAPACITY);
             emitter.require_that(IntCC::UnsignedLessThan, before, capacity, general);
             emitter.require_lack(table, GUARDED_FROM_NEW_KEYS, general);
@@ -116,7 +141,7 @@ impl Emitter<'_> {
                 emitter.require_that(IntCC::Equal, before, length, further);
                 emitter.set_field(table, header::LENGTH, key);
             };
-            emitter.either(at_end, |emitter| {
+            emitter.either(Choice::Further, at_end, |emitter| {
                 let flags = emitter.field(table, header::FLAGS);
                 let flags = emitter.builder.ins().bor_imm_u(flags, i64::from(flag::SCATTERED));
                 emitter.set_field(table, header::FLAGS, flags);
@@ -134,7 +159,7 @@ impl Emitter<'_> {
             let length = emitter.field(table, header::LENGTH);
             emitter.assign(to, length);
         };
-        self.either(of_list, |emitter| {
+        self.either(Choice::Help, of_list, |emitter| {
             let length = emitter.help(helpers::length, &[subject]);
             if is_guessed {
                 let (is_whole, wrong) = (emitter.is_whole(length), emitter.trap());
@@ -150,6 +175,7 @@ impl Emitter<'_> {
         let (list, word) = (self.table(list, wrong), self.operand(value));
         let with_room = |emitter: &mut Self, general| {
             emitter.present(value, general);
+            emitter.note_change(list, value);
             emitter.require_lack(list, GUARDED | flag::LISTED | flag::SCATTERED, general);
             let (length, capacity) = (emitter.field(list, header::LENGTH), emitter.field(list, header::CAPACITY));
             emitter.require_that(IntCC::UnsignedLessThan, length, capacity, general);
@@ -157,7 +183,7 @@ impl Emitter<'_> {
             emitter.store(at, WORD, word);
             emitter.set_field(list, header::LENGTH, longer);
         };
-        self.either(with_room, |emitter| _ = emitter.help(helpers::append, &[list.address, word]));
+        self.either(Choice::Help, with_room, |emitter| _ = emitter.help(helpers::append, &[list.address, word]));
     }
 
     /// `table.remove(list)`, unless the list is empty or needs a helper.
@@ -193,26 +219,58 @@ impl Emitter<'_> {
             (first..).zip(words).for_each(|(key, word)| emitter.store(items, key * WORD, word));
             emitter.set_field(table, header::LENGTH, last);
         };
-        self.either(in_order, general);
+        self.either(Choice::Help, in_order, general);
     }
 
     pub fn new_table(&mut self, to: Register, template: Table) {
         let heap = self.facts.heap;
-        let (items, nodes) = heap.part_sizes(template);
-        if header::SIZE + items + nodes > MAX_INLINE_TEMPLATE {
-            let template = self.constant(template.into());
-            let table = self.help(helpers::clone_template, &[template]);
-            return self.assign(to, table);
-        }
         let mut fields: [u32; 8] = std::array::from_fn(|place| heap.field(template, 4 * place as u32));
         fields[header::FLAGS as usize / 4] &= !flag::OF_KEPT;
-        let table = self.new_object(fields, items, nodes);
         let part = |field, size| heap.arena.values(heap.field(template, field), size / WORD);
-        for (place, value) in (0..).zip(part(header::ITEMS, items).chain(part(header::NODES, nodes))) {
-            let word = self.constant(value);
-            self.store(table, header::SIZE + place * WORD, word);
+        let (mut items, nodes) = heap.part_sizes(template);
+        let mut contents: Vec<Value> = part(header::ITEMS, items).collect();
+        if let Some(capacity) = self.usual_capacity(template) {
+            fields[header::FLAGS as usize / 4] |= flag::LOOSE;
+            fields[header::CAPACITY as usize / 4] = capacity;
+            contents = vec![Value::NIL; capacity as usize + 1];
+            items = (capacity + 1) * WORD;
         }
+        self.count(Choice::Made.counter(self.site));
+        let table = if items + nodes > MAX_INLINE_TEMPLATE {
+            let template = self.constant(template.into());
+            self.help(helpers::clone_template, &[template])
+        } else {
+            let table = self.new_object(fields, items, nodes);
+            contents.extend(part(header::NODES, nodes));
+            self.fill(table, &contents);
+            table
+        };
         self.assign(to, table);
+    }
+
+    /// The room to give a table at once, if most of those from its template have grown.
+    fn usual_capacity(&self, template: Table) -> Option<u32> {
+        let heap = self.facts.heap;
+        let (origin, made) = (&heap.origins[heap.origin(template) as usize], heap.arena.field(Choice::Made.counter(self.site)));
+        let mostly_grows = !self.facts.guesses.is_counting && !origin.is_exact && origin.grown > u64::from(made / 3);
+        Some(origin.usual_capacity).filter(|&usual| mostly_grows && usual > heap.capacity(template))
+    }
+
+    /// Writes these values after a new header.
+    fn fill(&mut self, object: Word, contents: &[Value]) {
+        for (offset, values) in (header::SIZE..).step_by(2 * WORD as usize).zip(contents.chunks(2)) {
+            if values == [Value::NIL; 2] {
+                let nil = self.constant(Value::NIL);
+                let nils = self.builder.ins().splat(I64X2, nil);
+                let pointer = self.builder.ins().iadd(self.base, object);
+                self.builder.ins().store(MemFlagsData::new().with_notrap(), nils, pointer, offset as i32);
+                continue;
+            }
+            for (offset, &value) in [offset, offset + WORD].into_iter().zip(values) {
+                let word = self.constant(value);
+                self.store(object, offset, word);
+            }
+        }
     }
 
     /// A header with these fields, save that it points to the items and nodes of these sizes that follow it.

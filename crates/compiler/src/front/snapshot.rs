@@ -133,14 +133,19 @@ impl<'a> Snapshot<'a> {
     }
 
     fn fill_table(&mut self, original: &mlua::Table, copy: Table) -> Result<()> {
-        let mut entries = Vec::new();
+        let (mut entries, mut is_complete) = (Vec::new(), true);
         for entry in original.pairs::<mlua::Value, mlua::Value>() {
             let (key, value) = entry?;
+            // Rules that could ask for `math.nan` are refused when the name is met.
+            if key.as_string().is_some_and(|name| name == "nan") && *original == self.loaded.library.get::<mlua::Table>("math")? {
+                is_complete = false;
+                continue;
+            }
             entries.push((self.import(&key)?, self.import(&value)?));
         }
         let in_list = (1..).zip(&entries).take_while(|(index, (key, _))| Value::count(*index) == *key).count();
         let order = if in_list == entries.len() { Vec::new() } else { entries.iter().map(|(key, _)| *key).collect() };
-        let is_listed = !order.is_empty();
+        let is_listed = is_complete && !order.is_empty();
         let origin = match self.origins.get(&order) {
             Some(&origin) => origin,
             None => {

@@ -23,6 +23,8 @@ pub const TOP: Address = ORIGIN + 24;
 pub const COUNT: Address = ORIGIN + 28;
 /// One more than the site at which a trap arose, or 0.
 pub const TRAP_SITE: Address = ORIGIN + 32;
+/// The lowest table that has been given an object or new parts since the state was last settled.
+pub const LOWEST_CHANGED: Address = ORIGIN + 36;
 /// Two nils: the items of a table that has none, and its only node.
 pub const NOTHING: Address = ORIGIN + 48;
 /// The arguments or results that are being passed.
@@ -33,8 +35,11 @@ pub const ENTRIES: Address = VALUES + MAX_VALUES * WORD;
 pub const MAX_ENTRIES: u32 = 1 << 14;
 /// For each site that names a field, the offset of the node in which it last found it.
 pub const SLOTS: Address = ENTRIES + MAX_ENTRIES * WORD;
-pub const MAX_SITES: u32 = 1 << 19;
-pub const KEPT: Address = SLOTS + MAX_SITES * 4;
+pub const MAX_SITES: u32 = 1 << 18;
+/// For each site, how often its code has gone each way.
+pub const COUNTERS: Address = SLOTS + MAX_SITES * 4;
+pub const COUNTERS_OF_SITE: u32 = 32;
+pub const KEPT: Address = COUNTERS + MAX_SITES * COUNTERS_OF_SITE;
 pub const WORK: Address = KEPT + (32 << 20);
 pub const END: Address = WORK + (32 << 20);
 
@@ -58,6 +63,7 @@ impl Arena {
         let mut arena = Self { bytes, kept_top: KEPT };
         arena.fill(NOTHING, 2, Value::NIL);
         arena.set_field(TOP, WORK);
+        arena.set_field(LOWEST_CHANGED, END);
         arena
     }
 

@@ -3,7 +3,7 @@
 //! A state lies at the start of the work region. Most moves leave it referring to nothing beyond its end, and the
 //! rest is then dropped by lowering the top. Otherwise what it refers to is copied together.
 
-use super::arena::{NOTHING, Region, TOP, WORD, WORK};
+use super::arena::{END, LOWEST_CHANGED, NOTHING, Region, TOP, WORD, WORK};
 use super::heap::{Heap, NODE, flag, header};
 use crate::trap::{Cause, Result};
 use crate::value::{Address, RANGE, Table, Value};
@@ -18,7 +18,10 @@ impl Mark {
 
 /// What the work region held at one time.
 #[derive(Default)]
-pub struct Image(Vec<u8>);
+pub struct Image {
+    bytes: Vec<u8>,
+    lowest_changed: Address,
+}
 
 /// What a copy is for, which decides what it takes in.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,13 +55,15 @@ impl Heap {
 
     #[inline]
     pub fn save(&self, image: &mut Image) {
-        image.0.clear();
-        image.0.extend_from_slice(self.arena.bytes(WORK, self.arena.top() - WORK));
+        image.lowest_changed = self.arena.field(LOWEST_CHANGED);
+        image.bytes.clear();
+        image.bytes.extend_from_slice(self.arena.bytes(WORK, self.arena.top() - WORK));
     }
 
     /// Puts back an image that this heap has saved since it was last reset.
     #[inline]
-    pub fn restore(&mut self, Image(bytes): &Image) {
+    pub fn restore(&mut self, Image { bytes, lowest_changed }: &Image) {
+        self.arena.set_field(LOWEST_CHANGED, *lowest_changed);
         self.arena.bytes_mut(WORK, bytes.len() as u32).copy_from_slice(bytes);
         self.arena.set_field(TOP, WORK + bytes.len() as u32);
     }
@@ -69,10 +74,13 @@ impl Heap {
     }
 
     /// Whether anything before `end` may refer to what lies beyond it, or to a kept table from `unshared` on.
-    ///
-    /// It looks at every 32 bits alike, which is quick. Half of a number may pass for an address, which does no harm.
     #[inline]
     fn may_refer_outside(&self, end: Address, unshared: Address) -> bool {
+        self.arena.field(LOWEST_CHANGED) < end && self.has_address_outside(end, unshared)
+    }
+
+    /// Looks at every 32 bits alike, which is quick. Half of a number may pass for an address, which does no harm.
+    fn has_address_outside(&self, end: Address, unshared: Address) -> bool {
         let halves = self.arena.bytes(WORK, end - WORK).as_chunks().0.iter().map(|&half| i32::from_ne_bytes(half));
         // Without this bit, tables and functions fall in the same range.
         let untag = |half: i32| half & !(RANGE as i32);
@@ -90,17 +98,20 @@ impl Heap {
 
     /// Makes the state that `start` returned the only thing in the work region.
     pub fn settle_first_state(&mut self, state: Value) -> Result<Value> {
+        self.arena.set_field(LOWEST_CHANGED, END);
         self.compact(Purpose::FirstState, state, &mut [])
     }
 
     /// Drops all but the state, and returns where it now is. The mark is where it ended before a move, or
     /// [`Mark::START`] if that is not known.
     #[inline]
-    pub fn settle_state(&mut self, state: Value, Mark(end): Mark) -> Result<Value> {
+    pub fn settle_state(&mut self, mut state: Value, Mark(end): Mark) -> Result<Value> {
         if end == WORK || !self.dirty.is_empty() || self.may_refer_outside(end, self.shared_end) {
-            return self.compact(Purpose::State, state, &mut []);
+            state = self.compact(Purpose::State, state, &mut [])?;
+        } else {
+            self.arena.set_field(TOP, end);
         }
-        self.arena.set_field(TOP, end);
+        self.arena.set_field(LOWEST_CHANGED, END);
         Ok(state)
     }
 
@@ -112,6 +123,7 @@ impl Heap {
 
     /// Moves to the kept region what kept tables refer to, and drops all else but the state and these results.
     pub fn keep(&mut self, state: Value, results: &mut [Value]) -> Result<Value> {
+        self.arena.set_field(LOWEST_CHANGED, WORK);
         self.compact(Purpose::State, state, results)
     }
 

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::arena::{Arena, NOTHING, Region, WORD, WORK};
+use super::arena::{Arena, LOWEST_CHANGED, NOTHING, Region, WORD, WORK};
 use super::strings::Strings;
 use crate::trap::{Cause, Result};
 use crate::value::{Address, Table, Value};
@@ -82,6 +82,8 @@ pub struct Origin {
     pub order: Option<Rc<[Value]>>,
     /// The room that its lists have needed.
     pub usual_capacity: u32,
+    /// How many of them have outgrown the room that they were made with.
+    pub grown: u64,
 }
 
 /// All the data of one thread's compiled rules.
@@ -153,6 +155,12 @@ impl Heap {
     #[inline]
     pub(crate) fn unmark(&mut self, table: Table, flags: u32) {
         self.set_field(table, header::FLAGS, self.field(table, header::FLAGS) & !flags);
+    }
+
+    /// Notes that it may now refer to something newer than itself.
+    #[inline]
+    pub(crate) fn note_change(&mut self, table: Table) {
+        self.arena.set_field(LOWEST_CHANGED, self.arena.field(LOWEST_CHANGED).min(table.0));
     }
 
     #[inline]

@@ -176,6 +176,6 @@ pub extern "C" fn compile_and_call(caller: Caller, callee: Value, a: Value, b: V
     caller.serve(|runtime| {
         let (closure, code) = receive(runtime, callee, [a, b, c, d])?;
         runtime.compile(code - BUILTINS.len())?;
-        native::enter(runtime, closure)
+        native::enter(runtime, closure, [a, b, c, d])
     })
 }

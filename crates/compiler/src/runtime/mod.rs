@@ -20,12 +20,12 @@ use rustc_hash::FxHashMap;
 
 pub use self::collect::{Image, Mark};
 pub use self::heap::Heap;
-use self::arena::{ENTRIES, FUEL, KEPT, STACK_LIMIT, TRAP_SITE, WORD};
+use self::arena::{COUNT, ENTRIES, FUEL, KEPT, STACK_LIMIT, TRAP_SITE, WORD};
 use self::library::{BUILTINS, Library};
 use crate::back::{self, Guesses};
 use crate::front::{self, Loaded};
 use crate::ir::Program;
-use crate::native::{self, Code, Entry};
+use crate::native::{self, Code, Entry, IN_REGISTERS};
 use crate::trap::{Cause, Obstacle, Result, Trap};
 use crate::value::{Table, Value};
 
@@ -35,6 +35,9 @@ const MAX_STEPS: i64 = 20_000_000;
 const MAX_STACK: usize = 256 << 10;
 /// How deep helpers may nest calls, which is less than Luau allows its library and metamethods.
 const MAX_NESTING: u32 = 90;
+
+/// Short work is over before tuning would pay.
+const CALLS_BEFORE_TUNING: u64 = 10_000;
 
 pub struct Runtime {
     pub heap: Heap,
@@ -51,6 +54,7 @@ pub struct Runtime {
     /// Why native code is returning, unless that is a wrong guess.
     pub(crate) trap: Option<Trap>,
     nesting: u32,
+    calls: u64,
 }
 
 impl Runtime {
@@ -64,7 +68,7 @@ impl Runtime {
         let loaded = heap.arena.bytes(KEPT, heap.loaded_end - KEPT).to_vec();
         let guesses = Guesses::new(&program);
         let mut runtime =
-            Self { heap, program, code, guesses, library, roots, numbers, loaded, trap: None, nesting: 0 };
+            Self { heap, program, code, guesses, library, roots, numbers, loaded, trap: None, nesting: 0, calls: 0 };
         for code in 0..BUILTINS.len() {
             runtime.set_entry(code, helpers::call_builtin as Entry as usize);
         }
@@ -86,8 +90,12 @@ impl Runtime {
 
     /// Calls a function with a fresh allowance of work, and returns its first result. After a trap, nothing in the
     /// heap may be used until [`Self::recover`].
-    #[inline]
+    #[inline(always)]
     pub fn call(&mut self, function: Value, arguments: &[Value]) -> Result<Value> {
+        self.calls += 1;
+        if self.calls == CALLS_BEFORE_TUNING {
+            self.tune();
+        }
         self.renew_allowance();
         self.call_within(function, arguments)
     }
@@ -120,23 +128,33 @@ impl Runtime {
     }
 
     /// Calls a function as a part of the call that is running.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn call_within(&mut self, function: Value, arguments: &[Value]) -> Result<Value> {
-        self.heap.arena.pass(arguments)?;
-        self.call_with_passed(function)
+        let (Some(closure), ..=IN_REGISTERS) = (function.as_closure(), arguments.len() as u32) else {
+            self.heap.arena.pass(arguments)?;
+            return self.call_with_passed(function);
+        };
+        let mut in_registers = [Value::NIL; IN_REGISTERS as usize];
+        in_registers[..arguments.len()].copy_from_slice(arguments);
+        self.heap.arena.set_field(COUNT, arguments.len() as u32);
+        self.enter(closure, in_registers)
     }
 
-    #[inline]
     pub(crate) fn call_with_passed(&mut self, function: Value) -> Result<Value> {
         let closure = match function.as_closure() {
             Some(closure) => closure,
             None => self.pass_to_call_handler(function)?,
         };
+        self.enter(closure, std::array::from_fn(|index| self.heap.arena.passed(index as u32)))
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, closure: Table, in_registers: [Value; IN_REGISTERS as usize]) -> Result<Value> {
         if self.nesting == MAX_NESTING {
             return Err(Cause::Depth.into());
         }
         self.nesting += 1;
-        let result = native::enter(self, closure);
+        let result = native::enter(self, closure, in_registers);
         self.nesting -= 1;
         result
     }
@@ -161,8 +179,20 @@ impl Runtime {
         self.set_entry(BUILTINS.len() + function, helpers::compile_and_call as Entry as usize);
     }
 
+    fn forget_tuned_code(&mut self) {
+        if !self.guesses.is_counting {
+            self.forget_all_code();
+        }
+    }
+
+    /// Has each function compiled again, to suit what it has counted, when it is next called.
+    #[cold]
+    pub fn tune(&mut self) {
+        self.guesses.is_counting = false;
+        self.forget_all_code();
+    }
+
     fn forget_all_code(&mut self) {
-        self.heap.built_in.get_mut().clear();
         (0..self.program.functions.len()).for_each(|function| self.forget_code(function));
     }
 
@@ -173,14 +203,17 @@ impl Runtime {
         let line = site.and_then(|site| self.program.sites[site].line);
         self.reset();
         match (trap, site) {
-            (Trap::WrongGuess, Some(site)) if self.guesses.is_made_at(&self.program, site) => {
-                self.guesses.give_up(&self.program, site);
+            (Trap::WrongGuess, Some(site)) if self.guesses.take_back(&self.program, site) => {
                 self.forget_code(self.program.sites[site].function);
             }
             (Trap::WrongGuess, _) => return Err(Obstacle { line, cause: Cause::Error }),
-            (Trap::NeedsOrder(origin), _) => self.heap.origins[origin as usize].is_exact = true,
+            (Trap::NeedsOrder(origin), _) => {
+                self.heap.origins[origin as usize].is_exact = true;
+                self.forget_tuned_code();
+            }
             (Trap::ChangesConstant(table), _) => {
                 self.heap.changing.insert(table);
+                self.heap.built_in.get_mut().clear();
                 self.forget_all_code();
             }
             (Trap::Crowded, _) => {}

@@ -199,6 +199,7 @@ impl Heap {
         if capacity != self.capacity(table) {
             self.resize_items(table, capacity)?;
         }
+        self.note_change(table);
         self.renew_nodes(table, keys)?;
         moving.into_iter().try_for_each(|(key, value)| self.insert(table, key, value))
     }
@@ -207,6 +208,7 @@ impl Heap {
     #[inline]
     pub(crate) fn resize_items(&mut self, table: Table, capacity: u32) -> Result<()> {
         let items = self.arena.allocate(self.region(table), (u64::from(capacity) + 1) * u64::from(WORD))?;
+        self.note_change(table);
         let staying = capacity.min(self.capacity(table)) + 1;
         self.arena.copy(self.item_at(table, 0), items, staying * WORD);
         self.arena.fill(items + staying * WORD, capacity + 1 - staying, Value::NIL);

@@ -54,8 +54,15 @@ impl Runtime {
     }
 
     /// `value[key]`.
-    #[inline]
-    pub fn index(&mut self, mut value: Value, key: Value) -> Result<Value> {
+    #[inline(always)]
+    pub fn index(&mut self, value: Value, key: Value) -> Result<Value> {
+        match value.as_table().map(|table| self.heap.get(table, key)) {
+            Some(found) if !found.is_nil() => Ok(found),
+            _ => self.index_by_metatables(value, key),
+        }
+    }
+
+    fn index_by_metatables(&mut self, mut value: Value, key: Value) -> Result<Value> {
         for _ in 0..MAX_CHAIN {
             let table = value.as_table().or(value.as_string().map(|_| self.library.string)).ok_or(Cause::Error)?;
             let found = self.heap.get(table, key);

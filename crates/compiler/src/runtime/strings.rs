@@ -67,6 +67,7 @@ impl Strings {
         match text {
             b"__eq" if self.loaded.is_none() => self.eq = Some(Value::string(number)),
             b"__eq" | b"__mode" => return Err(Cause::Metamethod.into()),
+            b"nan" => return Err(Cause::NotANumber.into()),
             _ => {}
         }
         self.bytes += text.len() + OVERHEAD;

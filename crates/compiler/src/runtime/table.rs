@@ -17,7 +17,7 @@ const MAX_USUAL_CAPACITY: u32 = 64;
 
 impl Heap {
     /// Luau's `rawget`.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, table: Table, key: Value) -> Value {
         if key.0 as u64 <= self.capacity(table).into() {
             return self.item(table, key.0 as u32);
@@ -32,9 +32,12 @@ impl Heap {
         self.store(table, key, value)
     }
 
-    /// Checks that a table may change, and notes if it is kept and will refer to the work region.
+    /// Checks that a table may change, and notes if it will refer to an object.
     #[inline]
     pub(crate) fn allow_change(&mut self, table: Table, stored: &[Value]) -> Result<()> {
+        if stored.iter().any(|value| value.as_object().is_some()) {
+            self.note_change(table);
+        }
         if !self.has(table, flag::FROZEN | flag::KEPT) {
             return Ok(());
         } else if self.has(table, flag::FROZEN) {
@@ -85,10 +88,11 @@ impl Heap {
 
     #[inline]
     fn grow_loosely(&mut self, table: Table, needed: u32) -> Result<()> {
-        let origin = self.origin(table) as usize;
-        let usual = &mut self.origins[origin].usual_capacity;
-        let capacity = needed.next_power_of_two().max(4).max(*usual);
-        *usual = capacity.min(MAX_USUAL_CAPACITY);
+        let (origin, is_first_time) = (self.origin(table) as usize, !self.has(table, flag::LOOSE));
+        let origin = &mut self.origins[origin];
+        let capacity = needed.next_power_of_two().max(4).max(origin.usual_capacity);
+        origin.usual_capacity = capacity.min(MAX_USUAL_CAPACITY);
+        origin.grown += u64::from(is_first_time);
         self.mark(table, flag::LOOSE);
         if self.has(table, flag::KEYED) {
             self.resize(table, self.extent(table, capacity, Value::NIL), self.node_count(table))

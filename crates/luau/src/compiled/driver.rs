@@ -42,11 +42,12 @@ pub struct Frame {
     list: Value,
     weights: Value,
     count: Move,
+    total_weight: f64,
 }
 
 impl Frame {
     fn new(state: Value, end: Mark, turn: Turn) -> Self {
-        Self { state, end, turn, list: Value::NIL, weights: Value::NIL, count: 0 }
+        Self { state, end, turn, list: Value::NIL, weights: Value::NIL, count: 0, total_weight: 0.0 }
     }
 }
 
@@ -99,19 +100,19 @@ impl Driver {
         self.cells.clear();
     }
 
-    #[inline]
+    #[inline(always)]
     fn field(&mut self, word: Word) -> Result<Value> {
         self.fields[word as usize].map_or_else(|| self.runtime.field(self.rules, self.words[word as usize]), Ok)
     }
 
-    #[inline]
+    #[inline(always)]
     fn call(&mut self, function: Value, arguments: &[Value]) -> Result<Value> {
         self.has_called = true;
         self.cells.clear();
         self.runtime.call(function, arguments)
     }
 
-    #[inline]
+    #[inline(always)]
     fn call_rule(&mut self, word: Word, arguments: &[Value]) -> Result<Value> {
         let function = self.field(word)?;
         self.call(function, arguments)
@@ -176,15 +177,26 @@ impl Driver {
         let weights = if is_dice { self.runtime.result(1) } else { Value::NIL };
         let count = self.runtime.length(list.as_table().ok_or(REFUSED)?.into())?;
         let count = count.as_whole().filter(|&count| count > 0).ok_or(REFUSED)? as Move;
-        if !weights.is_nil() {
-            let mut weights = self.runtime.heap.list(weights.as_table().ok_or(REFUSED)?);
-            let is_sound = |weight: Value| weight.as_number().is_some_and(|weight| weight > 0.0 && weight < MAX_WEIGHT);
-            if weights.len() != count as usize || !weights.all(is_sound) {
-                return Err(REFUSED);
-            }
-        }
-        self.frame = Frame { list, weights, count, ..self.frame };
+        let total_weight = if weights.is_nil() { count.into() } else { self.total_weight(weights, count).ok_or(REFUSED)? };
+        self.frame = Frame { list, weights, count, total_weight, ..self.frame };
         self.keep_what_is_kept()
+    }
+
+    /// Nothing unless there is one positive weight for each face.
+    fn total_weight(&self, weights: Value, count: Move) -> Option<f64> {
+        let weights = Some(self.runtime.heap.list(weights.as_table()?)).filter(|weights| weights.len() == count as usize)?;
+        let sound = |weight: Value| weight.as_number().filter(|&weight| weight > 0.0 && weight < MAX_WEIGHT);
+        Value::sum_of_counts(weights.clone()).or_else(|| weights.map(sound).sum())
+    }
+
+    pub fn random_face(&mut self, draw: f64) -> Result<Move> {
+        let count = self.count()?;
+        let Frame { weights, total_weight, .. } = self.frame;
+        let weight = |weight: Value| weight.as_number().unwrap_or(1.0);
+        Ok(match weights.as_table() {
+            Some(weights) => games::place_of_draw(draw, total_weight, self.runtime.heap.list(weights).map(weight)) as Move,
+            None => ((draw * total_weight) as Move).min(count - 1),
+        })
     }
 
     #[inline]
