@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 /// Each crate may use only those before it.
 const LAYERS: [&str; 16] = [
-    "base", "funge", "evolve", "games", "compiler", "luau", "search", "arena", "genomes", "export", "train", "forecast",
-    "cluster", "runs", "studies", "web",
+    "base", "funge", "evolve", "games", "compiler", "luau", "search", "arena", "genomes", "export", "train",
+    "forecast", "cluster", "runs", "studies", "web",
 ];
 
 fn crate_folder(name: &str) -> PathBuf {

@@ -33,7 +33,8 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let loaded = context.registry.game(&args.game);
-    let rules = loaded.as_ref().ok().filter(|game| game.description().language == RulesLanguage::Luau).cloned();
+    let rules =
+        loaded.as_ref().ok().filter(|game| game.description().language == RulesLanguage::Luau).cloned();
     let Findings { problems, warnings } = match loaded {
         Ok(game) => inspect(&*game, args.games),
         // Rules that do not even load have failed the check.
@@ -54,7 +55,9 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         let obstacle = rules.not_compiled().map(|obstacle| explain(&obstacle, &rules.description().name));
         text += &obstacle.as_ref().map_or_else(
             || "The rules run as native code.\n".to_owned(),
-            |obstacle| format!("The rules run in the interpreter, which is about ten times slower: {obstacle}.\n"),
+            |obstacle| {
+                format!("The rules run in the interpreter, which is about ten times slower: {obstacle}.\n")
+            },
         );
         fields["compiled"] = json!(obstacle.is_none());
         fields["not_compiled"] = json!(obstacle);

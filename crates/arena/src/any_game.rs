@@ -9,7 +9,7 @@ use games::inspection::confusion::{self, Confusion};
 use games::inspection::{self, Findings, efficiency, symmetry};
 use games::position::{self, Line, Position};
 use games::profile::Profile;
-use games::{NotCompiled, Description, FastPaths, Game, Move, NoFastPaths, Turn};
+use games::{Description, FastPaths, Game, Move, NoFastPaths, NotCompiled, Turn};
 use search::solver::{Solution, Solver};
 use search::{Agent, Audit, Inputs, RatedMove, Searcher, SeatedAgent};
 

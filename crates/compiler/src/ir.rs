@@ -85,24 +85,66 @@ pub enum Arithmetic {
 
 #[derive(Debug)]
 pub enum Instruction {
-    Copy { to: Register, from: Operand },
-    Arithmetic { to: Register, operator: Arithmetic, left: Operand, right: Operand },
+    Copy {
+        to: Register,
+        from: Operand,
+    },
+    Arithmetic {
+        to: Register,
+        operator: Arithmetic,
+        left: Operand,
+        right: Operand,
+    },
     /// Fails unless the register holds a number, as the bounds of a `for` loop must.
     ExpectNumber(Register),
-    Not { to: Register, of: Operand },
-    Length { to: Register, of: Operand },
-    Concat { to: Register, parts: Vec<Operand> },
+    Not {
+        to: Register,
+        of: Operand,
+    },
+    Length {
+        to: Register,
+        of: Operand,
+    },
+    Concat {
+        to: Register,
+        parts: Vec<Operand>,
+    },
     /// A copy of the template, which has the room and the fields that the constructor needs.
-    NewTable { to: Register, template: Table },
-    Get { to: Register, table: Operand, key: Operand },
-    Set { table: Operand, key: Operand, value: Operand },
+    NewTable {
+        to: Register,
+        template: Table,
+    },
+    Get {
+        to: Register,
+        table: Operand,
+        key: Operand,
+    },
+    Set {
+        table: Operand,
+        key: Operand,
+        value: Operand,
+    },
     /// Stores the items of a constructor, from the index `first` on.
-    SetList { table: Register, first: u32, values: Values },
+    SetList {
+        table: Register,
+        first: u32,
+        values: Values,
+    },
     /// The captures are read after `to` is set, so a closure can capture itself.
-    NewClosure { to: Register, function: usize, captures: Vec<Operand> },
+    NewClosure {
+        to: Register,
+        function: usize,
+        captures: Vec<Operand>,
+    },
     /// One of the running closure's captures, counted from 0.
-    Captured { to: Register, index: usize },
-    Call { call: Call, results: Results },
+    Captured {
+        to: Register,
+        index: usize,
+    },
+    Call {
+        call: Call,
+        results: Results,
+    },
     /// Turns the three values after `in`, in the registers from this one on, into what [`Exit::Next`] needs.
     BeginLoop(Register),
     /// Counts one turn of a loop against the limit on work.
@@ -120,9 +162,18 @@ pub enum Test {
 #[derive(Debug)]
 pub enum Exit {
     Jump(Label),
-    Branch { test: Test, yes: Label, no: Label },
+    Branch {
+        test: Test,
+        yes: Label,
+        no: Label,
+    },
     /// One turn of a `for … in` loop. Its variables are the registers that follow the three at `state`.
-    Next { state: Register, variables: usize, body: Label, done: Label },
+    Next {
+        state: Register,
+        variables: usize,
+        body: Label,
+        done: Label,
+    },
     Return(Values),
     /// Returns all that a call returns.
     ReturnCall(Call),

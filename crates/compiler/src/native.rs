@@ -43,7 +43,8 @@ impl Caller {
     #[inline(always)]
     pub fn serve(self, work: impl FnOnce(&mut Runtime) -> Result<Value>) -> Value {
         // SAFETY: the innermost `enter` stored this pointer, from a borrow that it does not use until the code returns.
-        let runtime = unsafe { &mut *self.0.wrapping_add(RUNTIME as usize).cast::<*mut Runtime>().read_unaligned() };
+        let runtime =
+            unsafe { &mut *self.0.wrapping_add(RUNTIME as usize).cast::<*mut Runtime>().read_unaligned() };
         work(runtime).unwrap_or_else(|trap| {
             runtime.trap = Some(trap);
             Value::TRAPPED
@@ -53,7 +54,11 @@ impl Caller {
 
 /// Calls a closure with these first arguments, and any others that are being passed. Its results are then being passed.
 #[inline(always)]
-pub fn enter(runtime: &mut Runtime, closure: Table, [first, second, third, fourth]: [Value; 4]) -> Result<Value> {
+pub fn enter(
+    runtime: &mut Runtime,
+    closure: Table,
+    [first, second, third, fourth]: [Value; 4],
+) -> Result<Value> {
     let arena = &runtime.heap.arena;
     let entry = arena.value(ENTRIES + runtime.heap.field(closure, header::CODE) * WORD).0 as usize;
     let pointer = &raw mut *runtime;
@@ -101,7 +106,9 @@ impl Code {
         let id = module.declare_anonymous_function(&context.func.signature).ok()?;
         context.set_disasm(std::env::var_os("DISASM").is_some());
         module.define_function(id, context).ok()?;
-        if let Some(text) = &context.compiled_code().unwrap().vcode { eprintln!("FUNC {id}\n{text}"); }
+        if let Some(text) = &context.compiled_code().unwrap().vcode {
+            eprintln!("FUNC {id}\n{text}");
+        }
         module.finalize_definitions().ok()?;
         Some(module.get_finalized_function(id) as usize)
     }

@@ -53,16 +53,19 @@ impl Cause {
     /// What the rules do, and how to write them so that they compile.
     pub fn explain(self) -> (&'static str, &'static str) {
         match self {
-            Self::Error => ("an error is raised during play", "test for the case with `if`, not with `pcall`"),
-            Self::Print => ("`print` can be called during play", "remove it when you have finished debugging"),
+            Self::Error => {
+                ("an error is raised during play", "test for the case with `if`, not with `pcall`")
+            }
+            Self::Print => {
+                ("`print` can be called during play", "remove it when you have finished debugging")
+            }
             Self::Function => (
                 "this use of a library function is not compiled",
                 "write it as a loop, or call it while the file loads and keep the result",
             ),
-            Self::Value => (
-                "a value is not a number, string, boolean, table or function",
-                "use a table in its place",
-            ),
+            Self::Value => {
+                ("a value is not a number, string, boolean, table or function", "use a table in its place")
+            }
             Self::NotANumber => ("a calculation gives NaN, as 0/0 does", "test for that case first"),
             Self::Coercion => ("a string is used as a number", "convert it with `tonumber`"),
             Self::Holes => (
@@ -77,7 +80,9 @@ impl Cause {
                 "a loop goes over a table that was made while the file loaded and has gained keys since",
                 "loop over a list of its keys, or make the table in the function that fills it",
             ),
-            Self::Metamethod => ("a metatable has a field that is not compiled", "call a function in its place"),
+            Self::Metamethod => {
+                ("a metatable has a field that is not compiled", "call a function in its place")
+            }
             Self::FunctionInState => (
                 "the state holds a function that was made during play",
                 "keep a name in the state, and look the function up by it",
@@ -89,7 +94,9 @@ impl Cause {
             Self::ManyValues => ("over 1,000 values are passed or returned at once", "pass them in a table"),
             Self::Work => ("one call makes over 20 million steps", "do less work in each call"),
             Self::Depth => ("calls nest thousands deep", "use a loop and a list in place of recursion"),
-            Self::Memory => ("one call makes over 32 MB of tables and strings", "make fewer, or use them again"),
+            Self::Memory => {
+                ("one call makes over 32 MB of tables and strings", "make fewer, or use them again")
+            }
             Self::Size => ("the rules and the tables that they load are too large", "load less than 32 MB"),
             Self::Platform => (
                 "this computer cannot run code made at run time",

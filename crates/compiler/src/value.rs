@@ -94,7 +94,9 @@ impl Value {
     /// The sum of some values if all are small whole numbers above 0. It is exact, and much quicker than adding floats.
     #[inline]
     pub fn sum_of_counts(values: impl Iterator<Item = Self>) -> Option<f64> {
-        let add = |(sum, bits): (i64, i64), Self(value)| (sum.wrapping_add(value), bits | value | value.wrapping_sub(1));
+        let add = |(sum, bits): (i64, i64), Self(value)| {
+            (sum.wrapping_add(value), bits | value | value.wrapping_sub(1))
+        };
         let (sum, bits) = values.fold((0, 0), add);
         (0..WHOLE_LIMIT).contains(&bits).then_some(sum as f64)
     }
@@ -164,7 +166,8 @@ mod tests {
     #[test]
     fn every_number_comes_back_with_its_bits_and_is_nothing_else() {
         let limit = WHOLE_LIMIT as f64;
-        let numbers = [0.0, 1.0, 0.5, limit - 1.0, limit, limit + 2.0, TABLES as f64, 1e300, 5e-324, f64::INFINITY];
+        let numbers =
+            [0.0, 1.0, 0.5, limit - 1.0, limit, limit + 2.0, TABLES as f64, 1e300, 5e-324, f64::INFINITY];
         for number in numbers.into_iter().flat_map(|number| [number, -number]) {
             let value = Value::number(number).unwrap();
             assert_eq!(value.as_number().map(f64::to_bits), Some(number.to_bits()));

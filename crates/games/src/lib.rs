@@ -34,8 +34,9 @@ pub mod transposition;
 mod types;
 mod walk;
 
-pub use declarations::{NotCompiled, 
-    Appearance, BoardStyle, CountStyle, Information, PieceStyle, RecordFormat, RulesLanguage, StandardGame,
+pub use declarations::{
+    Appearance, BoardStyle, CountStyle, Information, NotCompiled, PieceStyle, RecordFormat, RulesLanguage,
+    StandardGame,
 };
 pub use description::{Contents, Description, Feature, Layout};
 pub use fast_paths::{FastPaths, LOCKSTEP, NoFastPaths};

@@ -8,7 +8,9 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use base::{Error, ErrorKind, Options, Result, names};
 use compiler::{Cause, Obstacle};
-use games::{Cell, Description, Feature, Game, Move, NotCompiled, Phase, RulesLanguage, Scores, Turn, conformance};
+use games::{
+    Cell, Description, Feature, Game, Move, NotCompiled, Phase, RulesLanguage, Scores, Turn, conformance,
+};
 
 use crate::compiled::{self, Engine, Position};
 use crate::machine::Machine;
@@ -69,7 +71,8 @@ impl LuauGame {
         description.players = declared.players;
         let (obstacle, trial) = Default::default();
         let mut game = Self { description, source, reader, seat_field: None, compiles, obstacle, trial };
-        MACHINES.with_borrow_mut(|machines| machines.push((Arc::downgrade(&game.source), game.equip(machine))));
+        MACHINES
+            .with_borrow_mut(|machines| machines.push((Arc::downgrade(&game.source), game.equip(machine))));
         game.description.clock = game.guess_phase();
         game.take_fault()?;
         if game.description.has_dice && game.description.seats.len() > 1 {

@@ -27,7 +27,8 @@ impl History {
 
     pub fn to_vec(&self) -> Vec<Move> {
         let parts = std::iter::successors(Some(self), |part| part.earlier.as_deref());
-        let mut moves: Vec<Move> = parts.flat_map(|part| part.recent[..part.count as usize].iter().rev()).copied().collect();
+        let mut moves: Vec<Move> =
+            parts.flat_map(|part| part.recent[..part.count as usize].iter().rev()).copied().collect();
         moves.reverse();
         moves
     }

@@ -84,7 +84,8 @@ impl<V: Values> Walk<'_, V> {
             Part::Table(table) => self.numbers.get(&table).copied().unwrap_or_else(|| {
                 let plain = |value| self.values.part(&value).plain().unwrap_or(0);
                 let mut sum = 0_u64;
-                self.values.entries(value, |key, value| sum = sum.wrapping_add(entry(plain(key), plain(value))));
+                self.values
+                    .entries(value, |key, value| sum = sum.wrapping_add(entry(plain(key), plain(value))));
                 sum
             }),
         }
@@ -116,7 +117,8 @@ pub fn of<V: Values>(values: &V, state: V::Value) -> u64 {
         }
         // These have no order of their own, and wait until their keys have had the chance to be numbered.
         if done == walk.queue.len() {
-            keyed_by_tables.sort_by_cached_key(|(owner, key, value)| (*owner, walk.rank(key), walk.rank(value)));
+            keyed_by_tables
+                .sort_by_cached_key(|(owner, key, value)| (*owner, walk.rank(key), walk.rank(value)));
             for (owner, key, value) in keyed_by_tables.drain(..) {
                 hash = mix(mix(hash, owner), entry(walk.meet(key), walk.meet(value)));
             }
@@ -139,7 +141,9 @@ impl Values for Interpreted<'_> {
     fn part(&self, value: &mlua::Value) -> Part {
         match value {
             mlua::Value::Integer(number) => Part::Plain((*number as f64).to_bits()),
-            mlua::Value::Number(number) => Part::Plain(if number.is_nan() { f64::NAN } else { *number }.to_bits()),
+            mlua::Value::Number(number) => {
+                Part::Plain(if number.is_nan() { f64::NAN } else { *number }.to_bits())
+            }
             mlua::Value::String(text) => Part::of_text(&text.as_bytes()),
             mlua::Value::Boolean(flag) => Part::of(Kind::Boolean, (*flag).into()),
             mlua::Value::Table(_) | mlua::Value::Function(_) => {
@@ -151,7 +155,9 @@ impl Values for Interpreted<'_> {
     }
 
     fn entries(&self, table: &mlua::Value, mut visit: impl FnMut(mlua::Value, mlua::Value)) {
-        for (key, value) in table.as_table().into_iter().flat_map(|table| table.pairs::<mlua::Value, _>()).flatten() {
+        for (key, value) in
+            table.as_table().into_iter().flat_map(|table| table.pairs::<mlua::Value, _>()).flatten()
+        {
             if key.is_table() || key.is_function() {
                 self.has_met_table_keys.set(true);
             }

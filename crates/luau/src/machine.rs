@@ -11,8 +11,8 @@ use games::Turn;
 
 use crate::compiled::Engine;
 use crate::declaration::{self, Declaration};
-use crate::{key, native};
 use crate::sandbox::{Loading, Sandbox};
+use crate::{key, native};
 
 /// The rules of a machine whose own did not load. They are never called.
 const STAND_IN: &str = "return { start = print, turn = print, moves = print, play = print, scores = print }";
@@ -122,7 +122,8 @@ impl Machine {
     }
 
     pub fn key(&self, state: &Table) -> u64 {
-        let values = key::Interpreted { constants: &self.constants, has_met_table_keys: &self.has_met_table_keys };
+        let values =
+            key::Interpreted { constants: &self.constants, has_met_table_keys: &self.has_met_table_keys };
         key::of(&values, Value::Table(state.clone()))
     }
 

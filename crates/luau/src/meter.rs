@@ -45,7 +45,7 @@ impl Meter {
 
     /// Luau's interrupt, which it calls at every loop turn and call. Fails once the allowance is used up.
     #[inline]
-    pub fn tick(&self) -> mlua::Result<VmState> {
+    pub fn tick(&self) -> Result<VmState, String> {
         let ticks = self.ticks.get() + 1;
         self.ticks.set(ticks);
         if ticks < TICKS {
@@ -54,7 +54,7 @@ impl Meter {
         // After a failure the count stays up, so that every further tick fails too and `pcall` cannot carry on.
         if self.steps() - self.steps_at_start.get() > MAX_STEPS {
             let millions = MAX_STEPS / 1_000_000;
-            return Err(mlua::Error::runtime(format!("this made over {millions} million steps; is it an endless loop?")));
+            return Err(format!("this made over {millions} million steps; is it an endless loop?"));
         }
         let now = Instant::now();
         let next_reading = self.next_reading.get().unwrap_or(now + READING_INTERVAL);
@@ -64,9 +64,7 @@ impl Meter {
             self.first_reading.set(Some(first));
             if first.elapsed() > self.limit.get() {
                 let seconds = self.limit.get().as_secs();
-                return Err(mlua::Error::runtime(format!(
-                    "this ran for over {seconds} seconds; is it an endless loop?"
-                )));
+                return Err(format!("this ran for over {seconds} seconds; is it an endless loop?"));
             }
             self.next_reading.set(Some(now + READING_INTERVAL));
         }

@@ -50,7 +50,8 @@ impl Node {
 
     /// This position with other contents in the cells of a board of this width.
     pub fn with_board(&self, cells: &[Cell], width: usize) -> Rc<Self> {
-        let (table, turn) = self.call::<(Table, i32)>(&self.machine.with_board, (self.table.as_ref(), cells, width)).unzip();
+        let (table, turn) =
+            self.call::<(Table, i32)>(&self.machine.with_board, (self.table.as_ref(), cells, width)).unzip();
         Rc::new(Self::new(self.machine.clone(), table, turn, self.history.clone()))
     }
 
@@ -190,7 +191,12 @@ impl Node {
     }
 
     /// Shows the cells as the first seat sees them. After a fault they are all 0.
-    pub fn with_first_view<T>(&self, reader: &Reader, game: &Description, look: impl FnOnce(&[Cell]) -> T) -> T {
+    pub fn with_first_view<T>(
+        &self,
+        reader: &Reader,
+        game: &Description,
+        look: impl FnOnce(&[Cell]) -> T,
+    ) -> T {
         let mut cells = self.cells.take();
         if cells.is_empty() {
             let table = self.table.as_ref().filter(|_| !self.machine.has_failed());

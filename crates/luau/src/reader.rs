@@ -32,7 +32,8 @@ impl Reader {
             let seats = count.per_seat.then_some(declared.seats.len());
             let shape = seats.into_iter().chain(count.items().filter(|_| !count.index)).collect();
             let grid = count.grid().filter(|_| !count.index);
-            let in_rows = grid.map(|Grid { width, height }| seats.into_iter().chain([height, width]).collect());
+            let in_rows =
+                grid.map(|Grid { width, height }| seats.into_iter().chain([height, width]).collect());
             ShapedCount { count: count.clone(), shape, in_rows }
         };
         let highest = |cell| match game.topology.is_used(cell) {
@@ -59,13 +60,21 @@ impl Reader {
 
     /// Fills an empty list with the cells as the first seat sees them. The error says what is wrong with the state.
     #[inline]
-    pub fn read(&self, game: &Description, cells: &mut Vec<Cell>, mut gather: impl Gather) -> Result<(), String> {
+    pub fn read(
+        &self,
+        game: &Description,
+        cells: &mut Vec<Cell>,
+        mut gather: impl Gather,
+    ) -> Result<(), String> {
         if let Some(grid) = game.grid() {
             let is_one_list = gather(BOARD, &[grid.cells()], cells);
             if !is_one_list {
                 read_rows(grid, cells, &mut gather)?;
             }
-            let any_too_high = cells.iter().zip(&self.highest).fold(false, |any, (&cell, &highest)| any | (cell as u32 > highest));
+            let any_too_high = cells
+                .iter()
+                .zip(&self.highest)
+                .fold(false, |any, (&cell, &highest)| any | (cell as u32 > highest));
             if any_too_high {
                 check_board(grid, is_one_list, game, cells)?;
             }
@@ -116,7 +125,12 @@ fn read_rows(grid: Grid, cells: &mut Vec<Cell>, gather: &mut impl Gather) -> Res
 }
 
 /// Clears the unused cells of a board, and refuses what no cell may hold.
-fn check_board(Grid { width, .. }: Grid, is_one_list: bool, game: &Description, cells: &mut [Cell]) -> Result<(), String> {
+fn check_board(
+    Grid { width, .. }: Grid,
+    is_one_list: bool,
+    game: &Description,
+    cells: &mut [Cell],
+) -> Result<(), String> {
     for (cell, content) in cells.iter_mut().enumerate() {
         let problem = if !game.topology.is_used(cell) {
             if *content <= 0 {

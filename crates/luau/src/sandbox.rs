@@ -50,7 +50,8 @@ impl Sandbox {
         let lua = Lua::new_with(libraries, LuaOptions::default())
             .map_err(|error| Error::fault(error.to_string()))?;
         let (file_name, chunks) = (file.to_owned(), Vec::new());
-        let mut sandbox = Self { lua, file: file_name, meter: Rc::default(), chunks, is_quiet: Rc::default() };
+        let mut sandbox =
+            Self { lua, file: file_name, meter: Rc::default(), chunks, is_quiet: Rc::default() };
         let shared_reader = Rc::new(RefCell::new(OptionReader::new(std::mem::take(options))));
 
         sandbox.is_quiet.set(loading == Loading::Again);
@@ -70,7 +71,10 @@ impl Sandbox {
 
     fn run(&mut self, source: &str, reader: Rc<RefCell<OptionReader>>) -> mlua::Result<Value> {
         self.replace_absent_globals()?;
-        let dice = Chunk { name: "=playbreed".to_owned(), bytecode: Compiler::new().compile(include_str!("dice.luau"))? };
+        let dice = Chunk {
+            name: "=playbreed".to_owned(),
+            bytecode: Compiler::new().compile(include_str!("dice.luau"))?,
+        };
         self.add_globals(&dice, reader)?;
         self.lock_down()?;
         let name = format!("={}", self.file);
@@ -131,7 +135,9 @@ impl Sandbox {
         self.lua.sandbox(true)?;
         self.lua.set_memory_limit(MAX_MEGABYTES << 20)?;
         let meter = self.meter.clone();
-        self.lua.set_interrupt(move |_| meter.tick());
+        self.lua.set_interrupt(move |lua| {
+            meter.tick().map_err(|limit| mlua::Error::runtime(at_running_line(lua, limit)))
+        });
         Ok(())
     }
 
@@ -153,6 +159,15 @@ impl Sandbox {
         self.is_quiet.set(was_quiet);
         result
     }
+}
+
+/// A message with the file and line that are running in front of it, as Luau writes its own.
+#[cold]
+fn at_running_line(lua: &Lua, message: String) -> String {
+    let place = lua.inspect_stack(0, |running| {
+        Some(format!("{}:{}: ", running.source().short_src?, running.current_line()?))
+    });
+    place.flatten().filter(|place| !place.starts_with("playbreed:")).unwrap_or_default() + &message
 }
 
 /// The rules' `print`, for debugging. It goes to standard error, where it cannot spoil a result.

@@ -40,7 +40,10 @@ impl State {
 
     /// The answer of compiled code, if it has one.
     #[inline]
-    pub(crate) fn ask_compiled<T>(&self, question: impl FnMut(&mut Driver) -> compiler::Result<T>) -> Option<T> {
+    pub(crate) fn ask_compiled<T>(
+        &self,
+        question: impl FnMut(&mut Driver) -> compiler::Result<T>,
+    ) -> Option<T> {
         match &self.0 {
             Form::Compiled(position) => position.ask(question),
             Form::Interpreted(_) => None,

@@ -5,8 +5,8 @@
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::types::I64;
 
-use super::guesses::Choice;
 use super::emitter::{Checked, Emitter, Word};
+use super::guesses::Choice;
 use super::intrinsics::Intrinsic;
 use crate::ir::{Call, Operand, Register, Results, Values};
 use crate::native::IN_REGISTERS;
@@ -136,9 +136,16 @@ impl Emitter<'_> {
             }
             (Some(kind), Results::Fixed { first, .. }) => {
                 let (library, wrong) = (self.facts.library, self.trap());
-                let (iterator, control) =
-                    if kind == Intrinsic::Pairs { (library.pairs_next, Value::NIL) } else { (library.ipairs_next, Value(0)) };
-                let words = [self.constant(iterator), self.table(arguments[0], wrong).address, self.constant(control)];
+                let (iterator, control) = if kind == Intrinsic::Pairs {
+                    (library.pairs_next, Value::NIL)
+                } else {
+                    (library.ipairs_next, Value(0))
+                };
+                let words = [
+                    self.constant(iterator),
+                    self.table(arguments[0], wrong).address,
+                    self.constant(control),
+                ];
                 (first..).zip(words).for_each(|(register, word)| self.assign(register, word));
             }
             _ => general(self),

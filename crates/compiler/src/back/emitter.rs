@@ -143,7 +143,12 @@ impl Emitter<'_> {
     }
 
     /// Writes the common case, which jumps to the block that it is given when it does not apply, and then the rest.
-    pub fn either(&mut self, choice: Choice, common: impl FnOnce(&mut Self, Block), rest: impl FnOnce(&mut Self)) {
+    pub fn either(
+        &mut self,
+        choice: Choice,
+        common: impl FnOnce(&mut Self, Block),
+        rest: impl FnOnce(&mut Self),
+    ) {
         if self.facts.is_tuned(self.site, choice) {
             let wrong = self.trap();
             return common(self, wrong);
@@ -289,7 +294,8 @@ impl Emitter<'_> {
     /// One of the values that are being passed through the arena, or nil beyond them.
     pub fn passed(&mut self, index: u32) -> Word {
         let (count, value) = (self.load_fixed_field(COUNT), self.load_fixed(VALUES + index * WORD));
-        let (is_there, nil) = (self.compare(IntCC::UnsignedGreaterThan, count, index), self.constant(Value::NIL));
+        let (is_there, nil) =
+            (self.compare(IntCC::UnsignedGreaterThan, count, index), self.constant(Value::NIL));
         self.builder.ins().select(is_there, value, nil)
     }
 }

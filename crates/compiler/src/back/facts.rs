@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use super::guesses::{Choice, Guesses};
 use super::intrinsics::{self, Intrinsic, OfWholes};
-use crate::ir::{Arithmetic, Call, Exit, Function, Instruction, Label, Operand, Program, Register, Results, SiteId, Test};
+use crate::ir::{
+    Arithmetic, Call, Exit, Function, Instruction, Label, Operand, Program, Register, Results, SiteId, Test,
+};
 use crate::runtime::Heap;
 use crate::runtime::heap::{flag, header};
 use crate::runtime::library::{self, Library};
@@ -60,10 +62,17 @@ impl<'a> Facts<'a> {
         guesses: &'a Guesses,
     ) -> Vec<Option<Self>> {
         let mut at_start = vec![None; function.blocks.len()];
-        at_start[0] = Some(Self { heap, library, program, guesses, registers: vec![Fact::Unknown; function.registers] });
+        at_start[0] = Some(Self {
+            heap,
+            library,
+            program,
+            guesses,
+            registers: vec![Fact::Unknown; function.registers],
+        });
         let mut waiting = BTreeSet::from([0]);
         while let Some(label) = waiting.pop_first() {
-            let (block, mut facts) = (&function.blocks[label], at_start[label].clone().expect("it has been reached"));
+            let (block, mut facts) =
+                (&function.blocks[label], at_start[label].clone().expect("it has been reached"));
             block.instructions.iter().for_each(|(site, instruction)| facts.apply(*site, instruction));
             for next in facts.apply_exit(block.exit.0, &block.exit.1) {
                 let is_new = at_start[next].is_none();
@@ -110,7 +119,10 @@ impl<'a> Facts<'a> {
 
     /// Whether all the operands may be of this kind.
     pub fn may_be(&self, kind: Fact, operands: &[Operand]) -> bool {
-        operands.iter().map(|&operand| self.of(operand)).all(|fact| fact == Fact::Unknown || fact.kind() == kind)
+        operands
+            .iter()
+            .map(|&operand| self.of(operand))
+            .all(|fact| fact == Fact::Unknown || fact.kind() == kind)
     }
 
     /// Whether a site guesses that all the operands are of this kind.
@@ -128,13 +140,19 @@ impl<'a> Facts<'a> {
                 (to, Value::number(calculate(operator, number(left)?, number(right)?))?)
             }
             Instruction::Length { to, of } => {
-                let list = self.constant_table(of).filter(|&list| !self.heap.has(list, flag::SCATTERED | flag::HAS_METATABLE));
+                let list = self
+                    .constant_table(of)
+                    .filter(|&list| !self.heap.has(list, flag::SCATTERED | flag::HAS_METATABLE));
                 (to, Value::count(self.heap.field(list?, header::LENGTH)))
             }
             Instruction::Get { to, table, key } => {
                 let (key, table) = (self.constant(key)?, self.constant_table(table)?);
                 let found = self.heap.get(table, key);
-                (to, Some(found).filter(|found| !found.is_nil() || !self.heap.has(table, flag::HAS_METATABLE))?)
+                (
+                    to,
+                    Some(found)
+                        .filter(|found| !found.is_nil() || !self.heap.has(table, flag::HAS_METATABLE))?,
+                )
             }
             _ => return None,
         })
@@ -169,7 +187,9 @@ impl<'a> Facts<'a> {
     pub fn guessed_loop(&self, site: SiteId, state: Register) -> Option<(Value, Operand)> {
         let [first, second, third] = [0, 1, 2].map(|offset| Operand::Register(state + offset));
         let guess = match (self.constant(first), self.constant(third)) {
-            (Some(function), Some(Value::NIL)) if self.library.is_next(self.heap, function) => (OVER_ALL, second),
+            (Some(function), Some(Value::NIL)) if self.library.is_next(self.heap, function) => {
+                (OVER_ALL, second)
+            }
             (Some(function), Some(Value(0))) if function == self.library.ipairs_next => (OVER_LIST, second),
             _ => (OVER_ALL, first),
         };
@@ -199,10 +219,15 @@ impl<'a> Facts<'a> {
         match *instruction {
             Instruction::Copy { to, from } => self.registers[to] = self.of(from),
             Instruction::Arithmetic { to, operator, left, right } => {
-                self.registers[to] = whole_if(keeps_wholes(operator) && self.check(site, Fact::Whole, &[left, right]));
+                self.registers[to] =
+                    whole_if(keeps_wholes(operator) && self.check(site, Fact::Whole, &[left, right]));
             }
-            Instruction::ExpectNumber(register) => drop(self.check(site, Fact::Whole, &[Operand::Register(register)])),
-            Instruction::Length { to, of } => self.registers[to] = whole_if(self.check(site, Fact::Table, &[of])),
+            Instruction::ExpectNumber(register) => {
+                drop(self.check(site, Fact::Whole, &[Operand::Register(register)]))
+            }
+            Instruction::Length { to, of } => {
+                self.registers[to] = whole_if(self.check(site, Fact::Table, &[of]))
+            }
             Instruction::Get { to, table, .. } => {
                 self.check(site, Fact::Table, &[table]);
                 self.registers[to] = Fact::Unknown;
@@ -216,7 +241,9 @@ impl<'a> Facts<'a> {
             Instruction::Call { ref call, results } => self.apply_call(site, call, results),
             Instruction::BeginLoop(state) => {
                 let (kind, table) = match self.guessed_loop(site, state) {
-                    Some((kind, table)) => (Fact::Constant(kind), self.constant(table).map_or(Fact::Table, Fact::Constant)),
+                    Some((kind, table)) => {
+                        (Fact::Constant(kind), self.constant(table).map_or(Fact::Table, Fact::Constant))
+                    }
                     None => (Fact::Unknown, Fact::Table),
                 };
                 self.registers[state..state + 3].copy_from_slice(&[kind, table, Fact::Whole]);
@@ -231,10 +258,19 @@ impl<'a> Facts<'a> {
             Results::Packed(pack) => (pack, 1),
         };
         let intrinsic = self.intrinsic(site, call, results);
-        let table = call.arguments.fixed.first().and_then(|&table| self.constant(table)).map_or(Fact::Table, Fact::Constant);
+        let table = call
+            .arguments
+            .fixed
+            .first()
+            .and_then(|&table| self.constant(table))
+            .map_or(Fact::Table, Fact::Constant);
         let known: &[Fact] = match intrinsic {
-            Some(Intrinsic::Pairs) => &[Fact::Constant(self.library.pairs_next), table, Fact::Constant(Value::NIL)],
-            Some(Intrinsic::Ipairs) => &[Fact::Constant(self.library.ipairs_next), table, Fact::Constant(Value(0))],
+            Some(Intrinsic::Pairs) => {
+                &[Fact::Constant(self.library.pairs_next), table, Fact::Constant(Value::NIL)]
+            }
+            Some(Intrinsic::Ipairs) => {
+                &[Fact::Constant(self.library.ipairs_next), table, Fact::Constant(Value(0))]
+            }
             Some(Intrinsic::OfWholes(function)) if function != OfWholes::Test => &[Fact::Whole],
             _ => &[],
         };

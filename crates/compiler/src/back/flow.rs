@@ -21,7 +21,14 @@ use crate::runtime::loops::{NOT_ONLY_A_LIST, OVER_LIST};
 use crate::value::Value;
 
 /// One function of the program, ready for Cranelift to compile.
-pub fn emit(program: &Program, place: usize, heap: &Heap, library: &Library, guesses: &Guesses, isa: &dyn TargetIsa) -> Context {
+pub fn emit(
+    program: &Program,
+    place: usize,
+    heap: &Heap,
+    library: &Library,
+    guesses: &Guesses,
+    isa: &dyn TargetIsa,
+) -> Context {
     let function = &program.functions[place];
     let at_start = Facts::of_blocks(program, function, heap, library, guesses);
     let signature = |parameters: usize| Signature {
@@ -77,7 +84,8 @@ impl Emitter<'_> {
         let nil = self.constant(Value::NIL);
         (0..function.registers).for_each(|register| self.assign(register, nil));
         for register in 0..function.parameters {
-            let argument = in_registers.get(register).copied().unwrap_or_else(|| self.passed(register as u32));
+            let argument =
+                in_registers.get(register).copied().unwrap_or_else(|| self.passed(register as u32));
             self.assign(register, argument);
         }
         if let Some(varargs) = function.varargs {
@@ -113,14 +121,20 @@ impl Emitter<'_> {
                 let step = self.number(1);
                 self.charge(step);
             }
-            Instruction::Arithmetic { to, operator, left, right } => self.arithmetic(to, operator, left, right),
+            Instruction::Arithmetic { to, operator, left, right } => {
+                self.arithmetic(to, operator, left, right)
+            }
             Instruction::ExpectNumber(register) => self.expect_number(Operand::Register(register)),
             Instruction::Length { to, of } => self.length(to, of),
             Instruction::NewTable { to, template } => self.new_table(to, template),
             Instruction::Get { to, table, key } => self.get(to, table, key),
             Instruction::Set { table, key, value } => self.set(table, key, value),
-            Instruction::SetList { table, first, ref values } => self.set_list(Operand::Register(table), first, values),
-            Instruction::NewClosure { to, function, ref captures } => self.new_closure(to, function, captures),
+            Instruction::SetList { table, first, ref values } => {
+                self.set_list(Operand::Register(table), first, values)
+            }
+            Instruction::NewClosure { to, function, ref captures } => {
+                self.new_closure(to, function, captures)
+            }
             Instruction::Captured { to, index } => self.captured(to, index),
             Instruction::Call { ref call, results } => self.call_for(call, results),
             Instruction::BeginLoop(state) => self.begin_loop(state),
@@ -134,7 +148,9 @@ impl Emitter<'_> {
                 Some(outcome) => drop(self.builder.ins().jump(blocks[if outcome { yes } else { no }], &[])),
                 None => self.branch(test, blocks[yes], blocks[no]),
             },
-            Exit::Next { state, variables, body, done } => self.next(state, variables, blocks[body], blocks[done]),
+            Exit::Next { state, variables, body, done } => {
+                self.next(state, variables, blocks[body], blocks[done])
+            }
             Exit::Return(ref values) => self.return_values(values),
             Exit::ReturnCall(ref call) => {
                 let first = self.call(call);
@@ -174,7 +190,9 @@ impl Emitter<'_> {
         let (at, nil) = (self.item_at(table, passed), self.constant(Value::NIL));
         let value = if variables > 1 { self.load(at, WORD) } else { nil };
         let words = [key, key, value].into_iter().chain(std::iter::repeat(nil));
-        (state + 2..state + 3 + variables).zip(words).for_each(|(register, word)| self.assign(register, word));
+        (state + 2..state + 3 + variables)
+            .zip(words)
+            .for_each(|(register, word)| self.assign(register, word));
         self.builder.ins().jump(body, &[]);
 
         self.enter(beyond);

@@ -17,5 +17,5 @@ mod intrinsics;
 mod numbers;
 mod tables;
 
-pub use self::guesses::Guesses;
 pub use self::flow::emit;
+pub use self::guesses::Guesses;

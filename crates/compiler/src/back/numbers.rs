@@ -4,9 +4,9 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder};
 
-use super::guesses::Choice;
 use super::emitter::{Emitter, Word};
 use super::facts::{Fact, keeps_wholes};
+use super::guesses::Choice;
 use super::intrinsics::OfWholes;
 use crate::ir::{Arithmetic, Operand, Register, Test};
 use crate::runtime::helpers;
@@ -52,14 +52,23 @@ impl Emitter<'_> {
     /// An operator on whole numbers, where that gives a whole number, which -0 is not.
     fn on_wholes(&mut self, operator: Arithmetic, left: Operand, right: Operand, otherwise: Block) -> Word {
         if matches!(operator, Arithmetic::FloorDivide | Arithmetic::Modulo) {
-            let operands = [self.within(left, 0, WHOLE_LIMIT, otherwise), self.within(right, 1, WHOLE_LIMIT - 1, otherwise)];
+            let operands = [
+                self.within(left, 0, WHOLE_LIMIT, otherwise),
+                self.within(right, 1, WHOLE_LIMIT - 1, otherwise),
+            ];
             // Division is quicker on 32 bits.
             let [left, right] = operands.map(|word| self.builder.ins().ireduce(I32, word));
             let builder = self.builder.ins();
-            let result = if operator == Arithmetic::Modulo { builder.urem(left, right) } else { builder.udiv(left, right) };
+            let result = if operator == Arithmetic::Modulo {
+                builder.urem(left, right)
+            } else {
+                builder.udiv(left, right)
+            };
             return self.builder.ins().uextend(I64, result);
         }
-        let has_positive = [left, right].iter().any(|&operand| self.facts.constant(operand).is_some_and(|factor| factor.0 > 0));
+        let has_positive = [left, right]
+            .iter()
+            .any(|&operand| self.facts.constant(operand).is_some_and(|factor| factor.0 > 0));
         let (left, right) = (self.whole(left, otherwise), self.whole(right, otherwise));
         let result = match operator {
             Arithmetic::Add => self.builder.ins().iadd(left, right),
@@ -72,7 +81,10 @@ impl Emitter<'_> {
         };
         if operator == Arithmetic::Multiply && !has_positive {
             let signs = self.builder.ins().bor(left, right);
-            let (is_unsigned, is_nonzero) = (self.compare(IntCC::SignedGreaterThanOrEqual, signs, 0), self.compare(IntCC::NotEqual, result, 0));
+            let (is_unsigned, is_nonzero) = (
+                self.compare(IntCC::SignedGreaterThanOrEqual, signs, 0),
+                self.compare(IntCC::NotEqual, result, 0),
+            );
             let is_plain = self.builder.ins().bor(is_unsigned, is_nonzero);
             self.require(is_plain, otherwise);
         }
@@ -85,7 +97,11 @@ impl Emitter<'_> {
             self.whole(operand, wrong);
         } else {
             let word = self.operand(operand);
-            self.either(Choice::Help, |emitter, other| _ = emitter.whole(operand, other), |emitter| _ = emitter.help(helpers::expect_number, &[word]));
+            self.either(
+                Choice::Help,
+                |emitter, other| _ = emitter.whole(operand, other),
+                |emitter| _ = emitter.help(helpers::expect_number, &[word]),
+            );
         }
     }
 
@@ -152,7 +168,8 @@ impl Emitter<'_> {
     fn branch_if_equal(&mut self, operands: [Operand; 2], yes: Block, no: Block) {
         let [left, right] = operands.map(|operand| self.operand(operand));
         if self.facts.heap.strings.eq.is_some() && self.facts.may_be(Fact::Table, &operands) {
-            let (tables, others, is_table) = (self.cold_block(), self.builder.create_block(), self.is_within(left, TABLES, RANGE));
+            let (tables, others, is_table) =
+                (self.cold_block(), self.builder.create_block(), self.is_within(left, TABLES, RANGE));
             self.builder.ins().brif(is_table, tables, &[], others, &[]);
             self.enter(tables);
             self.branch_on_help(helpers::equal, &[left, right], yes, no);
@@ -160,8 +177,10 @@ impl Emitter<'_> {
         }
         let facts = operands.map(|operand| self.facts.of(operand));
         let is_zero = |fact: &Fact| matches!(fact, Fact::Constant(value) if value.equals(Value(0)));
-        let is_nonzero = |fact: &Fact| *fact == Fact::Table || matches!(fact, Fact::Constant(_)) && !is_zero(fact);
-        let are_equal = if facts.iter().any(is_nonzero) || facts.iter().all(|fact| fact.kind() == Fact::Whole) {
+        let is_nonzero =
+            |fact: &Fact| *fact == Fact::Table || matches!(fact, Fact::Constant(_)) && !is_zero(fact);
+        let are_equal = if facts.iter().any(is_nonzero) || facts.iter().all(|fact| fact.kind() == Fact::Whole)
+        {
             self.builder.ins().icmp(IntCC::Equal, left, right)
         } else if let Some(zero) = facts.iter().position(is_zero) {
             let unsigned = self.builder.ins().band_imm_s([right, left][zero], !Value::NEGATIVE_ZERO.0);
@@ -183,7 +202,8 @@ impl Emitter<'_> {
         self.builder.ins().brif(holds, yes, &[], no, &[]);
         if !is_guessed {
             self.enter(other);
-            let arguments = [operands[0], operands[1], Operand::Constant(Value::boolean(or_equal))].map(|operand| self.operand(operand));
+            let arguments = [operands[0], operands[1], Operand::Constant(Value::boolean(or_equal))]
+                .map(|operand| self.operand(operand));
             self.branch_on_help(helpers::less, &arguments, yes, no);
         }
     }

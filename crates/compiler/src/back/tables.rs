@@ -4,9 +4,9 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64X2;
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData};
 
-use super::guesses::Choice;
 use super::emitter::{Checked, Emitter, Word};
 use super::facts::Fact;
+use super::guesses::Choice;
 use crate::ir::{Operand, Register, Values};
 use crate::runtime::arena::{LOWEST_CHANGED, NOTHING, SLOTS, VALUES, WORD};
 use crate::runtime::heap::{flag, header};
@@ -22,7 +22,8 @@ const GUARDED_FROM_NEW_KEYS: u32 = GUARDED | flag::HAS_METATABLE | flag::LISTED;
 impl Emitter<'_> {
     /// The operand as a table. If it is not one, that is a wrong guess, or else a case for the `general` block.
     fn indexed(&mut self, operand: Operand, general: Block) -> Checked {
-        let otherwise = if self.facts.guesses(self.site, Fact::Table, &[operand]) { self.trap() } else { general };
+        let otherwise =
+            if self.facts.guesses(self.site, Fact::Table, &[operand]) { self.trap() } else { general };
         self.table(operand, otherwise)
     }
 
@@ -32,8 +33,10 @@ impl Emitter<'_> {
 
     /// The address of the node in which this site last found its key, if the key is there and has a value.
     fn usual_node(&mut self, table: Checked, key: Word, otherwise: Block) -> (Word, Word) {
-        let (at, is_tuned) = (SLOTS + self.site as u32 * 4, self.facts.is_tuned(self.site, Choice::HelpWithField));
-        let slot = if is_tuned { self.number(self.facts.heap.arena.field(at)) } else { self.load_fixed_field(at) };
+        let (at, is_tuned) =
+            (SLOTS + self.site as u32 * 4, self.facts.is_tuned(self.site, Choice::HelpWithField));
+        let slot =
+            if is_tuned { self.number(self.facts.heap.arena.field(at)) } else { self.load_fixed_field(at) };
         let (nodes, mask) = (self.field(table, header::NODES), self.field(table, header::MASK));
         let offset = self.builder.ins().band(slot, mask);
         let node = self.builder.ins().iadd(nodes, offset);
@@ -57,7 +60,8 @@ impl Emitter<'_> {
             }
         };
         self.either(if is_name { Choice::HelpWithField } else { Choice::Help }, common, |emitter| {
-            let value = emitter.help(if is_name { helpers::get_field } else { helpers::get }, &[subject, key, site]);
+            let value =
+                emitter.help(if is_name { helpers::get_field } else { helpers::get }, &[subject, key, site]);
             emitter.assign(to, value);
         });
     }
@@ -177,13 +181,16 @@ impl Emitter<'_> {
             emitter.present(value, general);
             emitter.note_change(list, value);
             emitter.require_lack(list, GUARDED | flag::LISTED | flag::SCATTERED, general);
-            let (length, capacity) = (emitter.field(list, header::LENGTH), emitter.field(list, header::CAPACITY));
+            let (length, capacity) =
+                (emitter.field(list, header::LENGTH), emitter.field(list, header::CAPACITY));
             emitter.require_that(IntCC::UnsignedLessThan, length, capacity, general);
             let (at, longer) = (emitter.item_at(list, length), emitter.plus(length, 1));
             emitter.store(at, WORD, word);
             emitter.set_field(list, header::LENGTH, longer);
         };
-        self.either(Choice::Help, with_room, |emitter| _ = emitter.help(helpers::append, &[list.address, word]));
+        self.either(Choice::Help, with_room, |emitter| {
+            _ = emitter.help(helpers::append, &[list.address, word])
+        });
     }
 
     /// `table.remove(list)`, unless the list is empty or needs a helper.
@@ -192,7 +199,8 @@ impl Emitter<'_> {
         self.require_lack(list, GUARDED | flag::SCATTERED, general);
         let length = self.field(list, header::LENGTH);
         self.require_not(length, Value(0), general);
-        let (at, shorter, nil) = (self.item_at(list, length), self.plus(length, -1), self.constant(Value::NIL));
+        let (at, shorter, nil) =
+            (self.item_at(list, length), self.plus(length, -1), self.constant(Value::NIL));
         let last = self.load(at, 0);
         self.store(at, 0, nil);
         self.set_field(list, header::LENGTH, shorter);
@@ -212,7 +220,8 @@ impl Emitter<'_> {
             let words: Vec<Word> = values.fixed.iter().map(|&value| emitter.present(value, other)).collect();
             let table = emitter.table(table, other);
             let (before, last) = (emitter.number(first - 1), emitter.number(first - 1 + words.len() as u32));
-            let (length, capacity) = (emitter.field(table, header::LENGTH), emitter.field(table, header::CAPACITY));
+            let (length, capacity) =
+                (emitter.field(table, header::LENGTH), emitter.field(table, header::CAPACITY));
             emitter.require_that(IntCC::Equal, length, before, other);
             emitter.require_that(IntCC::UnsignedLessThanOrEqual, last, capacity, other);
             let items = emitter.field(table, header::ITEMS);
@@ -251,8 +260,12 @@ impl Emitter<'_> {
     /// The room to give a table at once, if most of those from its template have grown.
     fn usual_capacity(&self, template: Table) -> Option<u32> {
         let heap = self.facts.heap;
-        let (origin, made) = (&heap.origins[heap.origin(template) as usize], heap.arena.field(Choice::Made.counter(self.site)));
-        let mostly_grows = !self.facts.guesses.is_counting && !origin.is_exact && origin.grown > u64::from(made / 3);
+        let (origin, made) = (
+            &heap.origins[heap.origin(template) as usize],
+            heap.arena.field(Choice::Made.counter(self.site)),
+        );
+        let mostly_grows =
+            !self.facts.guesses.is_counting && !origin.is_exact && origin.grown > u64::from(made / 3);
         Some(origin.usual_capacity).filter(|&usual| mostly_grows && usual > heap.capacity(template))
     }
 
@@ -281,7 +294,8 @@ impl Emitter<'_> {
         for (offset, &[low, high]) in (0..).step_by(WORD as usize).zip(fields.as_chunks().0) {
             let mut word = self.number(i64::from(low) | i64::from(high) << 32);
             if offset == header::ITEMS {
-                let relative = self.builder.ins().imul_imm_s(address, i64::from(items > 0) | i64::from(nodes > 0) << 32);
+                let relative =
+                    self.builder.ins().imul_imm_s(address, i64::from(items > 0) | i64::from(nodes > 0) << 32);
                 word = self.builder.ins().iadd(word, relative);
             }
             self.store(address, offset, word);

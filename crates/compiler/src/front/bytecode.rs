@@ -76,7 +76,8 @@ impl Word {
     /// Whether it never goes on to the next instruction.
     pub fn is_last(&self) -> bool {
         use Op::*;
-        let always_jumps = matches!(self.op, LoadB | Jump | JumpBack | JumpX | ForGPrep | ForGPrepNext | ForGPrepINext);
+        let always_jumps =
+            matches!(self.op, LoadB | Jump | JumpBack | JumpX | ForGPrep | ForGPrepNext | ForGPrepINext);
         self.op == Return || always_jumps && self.target.is_some()
     }
 }
@@ -95,7 +96,10 @@ impl Prototype {
         let compares = matches!(op, JumpIfEq | JumpIfLe | JumpIfLt | JumpIfNotEq | JumpIfNotLe | JumpIfNotLt)
             || matches!(op, JumpXEqKNil | JumpXEqKB | JumpXEqKN | JumpXEqKS | ForGLoop);
         let has_aux = compares
-            || matches!(op, GetGlobal | SetGlobal | GetImport | GetTableKs | SetTableKs | NameCall | NewTable)
+            || matches!(
+                op,
+                GetGlobal | SetGlobal | GetImport | GetTableKs | SetTableKs | NameCall | NewTable
+            )
             || matches!(op, SetList | LoadKx | FastCall2 | FastCall2K | FastCall3);
         let distance = match op {
             Jump | JumpBack | JumpIf | JumpIfNot | ForNPrep | ForNLoop => Some(d),
@@ -144,7 +148,9 @@ pub fn read(bytecode: &[u8]) -> Option<Vec<Prototype>> {
         let (inner, [outer, ..]) = prototypes.split_at_mut(parent) else { return None };
         for (_, word) in outer.words_from(0) {
             if let Some(child) = outer.child_made_by(word) {
-                let is_shared = |capture: Word| capture.a == BY_REFERENCE || capture.a != BY_VALUE && outer.shares[capture.b];
+                let is_shared = |capture: Word| {
+                    capture.a == BY_REFERENCE || capture.a != BY_VALUE && outer.shares[capture.b]
+                };
                 inner.get_mut(child)?.shares = outer.captures_after(word).map(is_shared).collect();
             }
         }
@@ -191,7 +197,8 @@ impl<'a> Input<'a> {
         let lines = self.lines(code.len())?;
         let [0] = self.array()? else { return None };
         let (is_vararg, shares) = (is_vararg != 0, vec![false; captures]);
-        let prototype = Prototype { registers, parameters, is_vararg, code, constants, children, lines, shares };
+        let prototype =
+            Prototype { registers, parameters, is_vararg, code, constants, children, lines, shares };
         let end = prototype.words_from(0).last()?.1.next;
         (end == prototype.code.len()).then_some(prototype)
     }

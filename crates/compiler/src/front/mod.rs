@@ -86,7 +86,8 @@ impl Instances {
 }
 
 pub fn translate(loaded: Loaded) -> std::result::Result<Translated, Obstacle> {
-    let chunks: Option<Vec<Vec<Prototype>>> = loaded.chunks.iter().map(|chunk| bytecode::read(&chunk.bytecode)).collect();
+    let chunks: Option<Vec<Vec<Prototype>>> =
+        loaded.chunks.iter().map(|chunk| bytecode::read(&chunk.bytecode)).collect();
     let chunks = chunks.ok_or(Trap::from(Cause::Value))?;
     let mut snapshot = Snapshot::new(&loaded, &chunks)?;
     let roots = loaded.roots.iter().map(|root| snapshot.import(root)).collect::<Result<Vec<Value>>>()?;
@@ -104,6 +105,16 @@ pub fn translate(loaded: Loaded) -> std::result::Result<Translated, Obstacle> {
     }
     let (heap, originals, numbers) = snapshot.finish();
     let Loaded { lua, restart_meter, .. } = loaded;
-    let library = Library { lua, originals, restart_meter, has_asked_interpreter: false, string, pairs_next, ipairs_next };
+    let library = Library {
+        lua,
+        originals,
+        restart_meter,
+        has_asked_interpreter: false,
+        answers: FxHashMap::default(),
+        question: Vec::new(),
+        string,
+        pairs_next,
+        ipairs_next,
+    };
     Ok(Translated { heap, program, library, roots, numbers })
 }

@@ -54,7 +54,8 @@ impl<'a> Snapshot<'a> {
     pub fn new(loaded: &'a Loaded, chunks: &'a [Vec<Prototype>]) -> Result<Self> {
         let mut builtins = FxHashMap::default();
         for module in [None].into_iter().chain(MODULES.map(Some)) {
-            let table = module.map_or_else(|| Ok(loaded.library.clone()), |module| loaded.library.get(module))?;
+            let table =
+                module.map_or_else(|| Ok(loaded.library.clone()), |module| loaded.library.get(module))?;
             table.for_each(|name: String, value: mlua::Value| {
                 let name = module.map_or_else(|| name.clone(), |module| format!("{module}.{name}"));
                 builtins.insert(value.to_pointer(), library::code_of(&name));
@@ -137,20 +138,25 @@ impl<'a> Snapshot<'a> {
         for entry in original.pairs::<mlua::Value, mlua::Value>() {
             let (key, value) = entry?;
             // Rules that could ask for `math.nan` are refused when the name is met.
-            if key.as_string().is_some_and(|name| name == "nan") && *original == self.loaded.library.get::<mlua::Table>("math")? {
+            if key.as_string().is_some_and(|name| name == "nan")
+                && *original == self.loaded.library.get::<mlua::Table>("math")?
+            {
                 is_complete = false;
                 continue;
             }
             entries.push((self.import(&key)?, self.import(&value)?));
         }
-        let in_list = (1..).zip(&entries).take_while(|(index, (key, _))| Value::count(*index) == *key).count();
-        let order = if in_list == entries.len() { Vec::new() } else { entries.iter().map(|(key, _)| *key).collect() };
+        let in_list =
+            (1..).zip(&entries).take_while(|(index, (key, _))| Value::count(*index) == *key).count();
+        let order =
+            if in_list == entries.len() { Vec::new() } else { entries.iter().map(|(key, _)| *key).collect() };
         let is_listed = is_complete && !order.is_empty();
         let origin = match self.origins.get(&order) {
             Some(&origin) => origin,
             None => {
                 let listed = is_listed.then(|| order.as_slice().into());
-                let origin = self.heap.add_origin(Origin { is_loaded: true, order: listed, ..Origin::default() })?;
+                let origin =
+                    self.heap.add_origin(Origin { is_loaded: true, order: listed, ..Origin::default() })?;
                 *self.origins.entry(order).or_insert(origin)
             }
         };
@@ -171,7 +177,8 @@ impl<'a> Snapshot<'a> {
     fn fill_closure(&mut self, original: Function, copy: Table) -> Result<()> {
         let Some(prototype) = native::prototype_of(&self.loaded.lua, &original)? else {
             // One that the library does not name, such as a running iterator, may have a state of its own.
-            let code = self.builtins.get(&original.to_pointer()).copied().unwrap_or(library::code_of("option"));
+            let code =
+                self.builtins.get(&original.to_pointer()).copied().unwrap_or(library::code_of("option"));
             self.originals.push(original);
             return self.complete(copy, code, &[Value::count(self.originals.len() as u32 - 1)]);
         };
@@ -180,7 +187,8 @@ impl<'a> Snapshot<'a> {
         let chunk = chunk.ok_or(Cause::Value)?;
         self.globals.insert(chunk, original.environment().ok_or(Cause::Value)?);
         let shares = &self.chunks[chunk].get(prototype).ok_or(Cause::Value)?.shares;
-        let captures = shares.iter().enumerate().map(|(place, &is_shared)| self.capture(&original, place, is_shared));
+        let captures =
+            shares.iter().enumerate().map(|(place, &is_shared)| self.capture(&original, place, is_shared));
         let captures: Vec<Value> = captures.collect::<Result<_>>()?;
         let instance = Instance { chunk, prototype, captures: captures.iter().copied().map(Some).collect() };
         self.closures.entry(instance.clone()).or_insert(copy);
@@ -212,7 +220,8 @@ impl<'a> Snapshot<'a> {
         }
         let variable = self.heap.new_table(Region::Kept, 0, 1, 0)?;
         self.heap.set_item(variable, 1, copy);
-        let marker = mlua::Value::LightUserData(LightUserData(std::ptr::without_provenance_mut(variable.0 as usize)));
+        let marker =
+            mlua::Value::LightUserData(LightUserData(std::ptr::without_provenance_mut(variable.0 as usize)));
         self.markers.1.push((function.clone(), place, value));
         native::capture_of(lua, function, place, Some(&marker))?;
         Ok(variable.into())
@@ -227,7 +236,8 @@ impl<'a> Snapshot<'a> {
         self.heap.mark(closure, flag::SHARED);
         self.closures.insert(instance.clone(), closure);
         let itself = Value::function(closure);
-        let captures: Vec<Value> = instance.captures.iter().map(|capture| capture.unwrap_or(itself)).collect();
+        let captures: Vec<Value> =
+            instance.captures.iter().map(|capture| capture.unwrap_or(itself)).collect();
         let instance = Instance { captures: captures.iter().copied().map(Some).collect(), ..instance };
         let function = self.instances.function_for(instance)?;
         self.complete(closure, (BUILTINS.len() + function) as u32, &captures)?;

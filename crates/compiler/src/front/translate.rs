@@ -9,8 +9,8 @@ use super::bytecode::{BY_REFERENCE, BY_VALUE, Constant, Op, Prototype, Word};
 use super::flow::{self, Shared};
 use super::snapshot::Snapshot;
 use crate::ir::{
-    Arithmetic, Block, Call, Exit, Function, Instruction, Label, Operand, Program, Register, Results, Site, SiteId, Test,
-    Values,
+    Arithmetic, Block, Call, Exit, Function, Instruction, Label, Operand, Program, Register, Results, Site,
+    SiteId, Test, Values,
 };
 use crate::runtime::arena::Region;
 use crate::runtime::heap::{LIBRARY, Origin};
@@ -21,7 +21,11 @@ use crate::value::{Table, Value};
 const CONTENT: Operand = Operand::Constant(Value(1));
 
 /// Translates the instance that is next in the program.
-pub fn function(snapshot: &mut Snapshot, instance: &Instance, program: &mut Program) -> std::result::Result<Function, Obstacle> {
+pub fn function(
+    snapshot: &mut Snapshot,
+    instance: &Instance,
+    program: &mut Program,
+) -> std::result::Result<Function, Obstacle> {
     let prototype = &snapshot.chunks[instance.chunk][instance.prototype];
     let starts = flow::blocks(prototype);
     let mut translator = Translator {
@@ -165,9 +169,14 @@ impl Translator<'_, '_> {
 
     /// Moves the variable in a register into a table of its own.
     fn share(&mut self, register: Register) -> Result<()> {
-        let (to, template) = (self.table_of_shared(register), self.snapshot.heap.new_table(Region::Kept, LIBRARY, 1, 0)?);
+        let (to, template) =
+            (self.table_of_shared(register), self.snapshot.heap.new_table(Region::Kept, LIBRARY, 1, 0)?);
         self.emit(Instruction::NewTable { to, template });
-        self.emit(Instruction::Set { table: Operand::Register(to), key: CONTENT, value: Operand::Register(register) });
+        self.emit(Instruction::Set {
+            table: Operand::Register(to),
+            key: CONTENT,
+            value: Operand::Register(register),
+        });
         Ok(())
     }
 
@@ -269,8 +278,10 @@ impl Translator<'_, '_> {
             }
             Op::Not | Op::Length | Op::Minus => {
                 let (to, of) = (a, self.read(b));
-                let negate = Instruction::Arithmetic { to, operator: Arithmetic::Negate, left: of, right: of };
-                let other = if op == Op::Not { Instruction::Not { to, of } } else { Instruction::Length { to, of } };
+                let negate =
+                    Instruction::Arithmetic { to, operator: Arithmetic::Negate, left: of, right: of };
+                let other =
+                    if op == Op::Not { Instruction::Not { to, of } } else { Instruction::Length { to, of } };
                 self.write(a, if op == Op::Minus { negate } else { other });
             }
             Op::Concat => {
@@ -311,7 +322,8 @@ impl Translator<'_, '_> {
             }
             Op::ForGLoop => {
                 // Its turns are counted when it begins.
-                let (body, done) = (self.edge(word.target.ok_or(Cause::Value)?, false)?, self.edge(word.next, false)?);
+                let (body, done) =
+                    (self.edge(word.target.ok_or(Cause::Value)?, false)?, self.edge(word.next, false)?);
                 self.end_block(Exit::Next { state: a, variables: (aux & 0xff) as usize, body, done });
             }
             _ if word.target.is_some() => self.comparison(word)?,
@@ -341,7 +353,8 @@ impl Translator<'_, '_> {
             _ => return Err(Cause::Value.into()),
         };
         let left = if matches!(op, Op::SubRk | Op::DivRk) { self.constant_operand(b)? } else { self.read(b) };
-        let ends_in_constant = matches!(op, Op::AddK | Op::SubK | Op::MulK | Op::DivK | Op::IDivK | Op::ModK | Op::PowK);
+        let ends_in_constant =
+            matches!(op, Op::AddK | Op::SubK | Op::MulK | Op::DivK | Op::IDivK | Op::ModK | Op::PowK);
         let right = if ends_in_constant { self.constant_operand(c)? } else { self.read(c) };
         self.write(a, Instruction::Arithmetic { to: a, operator, left, right });
         Ok(())
@@ -353,7 +366,9 @@ impl Translator<'_, '_> {
             Op::JumpIf | Op::JumpIfNot => (Test::Truthy(left), word.op == Op::JumpIf),
             Op::JumpIfEq | Op::JumpIfNotEq => (Test::Equal(left, self.read(other)), word.op == Op::JumpIfEq),
             Op::JumpIfLt | Op::JumpIfNotLt => (Test::Less(left, self.read(other)), word.op == Op::JumpIfLt),
-            Op::JumpIfLe | Op::JumpIfNotLe => (Test::LessOrEqual(left, self.read(other)), word.op == Op::JumpIfLe),
+            Op::JumpIfLe | Op::JumpIfNotLe => {
+                (Test::LessOrEqual(left, self.read(other)), word.op == Op::JumpIfLe)
+            }
             op => {
                 let constant = match op {
                     Op::JumpXEqKNil => Value::NIL,
@@ -390,11 +405,22 @@ impl Translator<'_, '_> {
         if word.op == Op::ForNPrep {
             (word.a..word.a + 3).for_each(|register| self.emit(Instruction::ExpectNumber(register)));
         } else {
-            self.emit(Instruction::Arithmetic { to: word.a + 2, operator: Arithmetic::Add, left: index, right: step });
+            self.emit(Instruction::Arithmetic {
+                to: word.a + 2,
+                operator: Arithmetic::Add,
+                left: index,
+                right: step,
+            });
         }
         let [upwards, downwards] = [(); 2].map(|()| self.new_label());
-        self.end_block(Exit::Branch { test: Test::Less(Operand::Constant(Value(0)), step), yes: upwards, no: downwards });
-        for (label, test) in [(upwards, Test::LessOrEqual(index, limit)), (downwards, Test::LessOrEqual(limit, index))] {
+        self.end_block(Exit::Branch {
+            test: Test::Less(Operand::Constant(Value(0)), step),
+            yes: upwards,
+            no: downwards,
+        });
+        for (label, test) in
+            [(upwards, Test::LessOrEqual(index, limit)), (downwards, Test::LessOrEqual(limit, index))]
+        {
             self.label = label;
             self.end_block(Exit::Branch { test, yes, no });
         }
@@ -429,7 +455,11 @@ impl Translator<'_, '_> {
                 self.emit(Instruction::Set { table, key: CONTENT, value });
             }
             // The globals are frozen, so this is an error, as it is to index nil.
-            Op::SetGlobal => self.emit(Instruction::Set { table: Operand::Constant(Value::NIL), key: CONTENT, value: CONTENT }),
+            Op::SetGlobal => self.emit(Instruction::Set {
+                table: Operand::Constant(Value::NIL),
+                key: CONTENT,
+                value: CONTENT,
+            }),
             _ => {
                 let mut still_shared = self.shared.clone();
                 flow::apply(self.prototype, word, &mut still_shared);
@@ -448,11 +478,14 @@ impl Translator<'_, '_> {
             let keys = word.b.checked_sub(1).map_or(0, |power| 1 << power);
             return self.snapshot.heap.new_table(Region::Kept, origin, word.aux, keys);
         }
-        let Constant::Record(fields) = &self.prototype.constants[word.d as usize] else { return Err(Cause::Value.into()) };
+        let Constant::Record(fields) = &self.prototype.constants[word.d as usize] else {
+            return Err(Cause::Value.into());
+        };
         let template = self.snapshot.heap.new_table(Region::Kept, origin, 0, fields.len() as u32)?;
         let mut absent = Vec::new();
         for &(key, value) in fields {
-            let (key, value) = (self.constant(key)?, value.map_or(Ok(Value(0)), |value| self.constant(value))?);
+            let (key, value) =
+                (self.constant(key)?, value.map_or(Ok(Value(0)), |value| self.constant(value))?);
             absent.extend(value.is_nil().then_some(key));
             self.snapshot.heap.store(template, key, if value.is_nil() { Value(0) } else { value })?;
         }
@@ -461,16 +494,22 @@ impl Translator<'_, '_> {
     }
 
     fn closure(&mut self, word: Word) -> Result<()> {
-        let (chunk, prototype) = (self.instance.chunk, self.prototype.child_made_by(word).ok_or(Cause::Value)?);
+        let (chunk, prototype) =
+            (self.instance.chunk, self.prototype.child_made_by(word).ok_or(Cause::Value)?);
         let captures: Vec<Word> = self.prototype.captures_after(word).collect();
         let is_itself = |capture: &Word| capture.a == BY_VALUE && capture.b == word.a;
         let known = |capture: &Word| match capture.a {
-            BY_VALUE if word.op == Op::DupClosure && !is_itself(capture) => self.constant_closures.get(&capture.b).copied(),
+            BY_VALUE if word.op == Op::DupClosure && !is_itself(capture) => {
+                self.constant_closures.get(&capture.b).copied()
+            }
             BY_VALUE | BY_REFERENCE => None,
             _ => self.instance.captures[capture.b],
         };
         let instance = Instance { chunk, prototype, captures: captures.iter().map(known).collect() };
-        let is_constant = captures.iter().zip(&instance.captures).all(|(capture, known)| known.is_some() || is_itself(capture));
+        let is_constant = captures
+            .iter()
+            .zip(&instance.captures)
+            .all(|(capture, known)| known.is_some() || is_itself(capture));
         if word.op == Op::DupClosure && is_constant {
             let closure = self.snapshot.constant_closure(instance)?;
             self.constant_closures.insert(word.a, closure);
@@ -502,7 +541,8 @@ impl Translator<'_, '_> {
             (Op::GetVarargs, None) => self.open_values = Some((a, self.varargs())),
             (Op::GetVarargs, Some(count)) => {
                 for (to, index) in (a..a + count).zip(1..) {
-                    let (table, key) = (Operand::Register(self.varargs()), Operand::Constant(Value::count(index)));
+                    let (table, key) =
+                        (Operand::Register(self.varargs()), Operand::Constant(Value::count(index)));
                     self.write(to, Instruction::Get { to, table, key });
                 }
             }
@@ -519,7 +559,10 @@ impl Translator<'_, '_> {
             _ => {
                 let values = self.values(a, b)?;
                 let only_results = values.fixed.is_empty() && values.pack == Some(self.results_pack());
-                match self.instructions.pop_if(|(_, last)| only_results && matches!(last, Instruction::Call { .. })) {
+                match self
+                    .instructions
+                    .pop_if(|(_, last)| only_results && matches!(last, Instruction::Call { .. }))
+                {
                     Some((_, Instruction::Call { call, .. })) => self.end_block(Exit::ReturnCall(call)),
                     _ => self.end_block(Exit::Return(values)),
                 }

@@ -59,7 +59,8 @@ pub struct Arena {
 
 impl Arena {
     pub fn new() -> Self {
-        let bytes = vec![0; (END - ORIGIN) as usize].into_boxed_slice().try_into().expect("it has that length");
+        let bytes =
+            vec![0; (END - ORIGIN) as usize].into_boxed_slice().try_into().expect("it has that length");
         let mut arena = Self { bytes, kept_top: KEPT };
         arena.fill(NOTHING, 2, Value::NIL);
         arena.set_field(TOP, WORK);

@@ -81,11 +81,14 @@ impl Heap {
 
     /// Looks at every 32 bits alike, which is quick. Half of a number may pass for an address, which does no harm.
     fn has_address_outside(&self, end: Address, unshared: Address) -> bool {
-        let halves = self.arena.bytes(WORK, end - WORK).as_chunks().0.iter().map(|&half| i32::from_ne_bytes(half));
+        let halves =
+            self.arena.bytes(WORK, end - WORK).as_chunks().0.iter().map(|&half| i32::from_ne_bytes(half));
         // Without this bit, tables and functions fall in the same range.
         let untag = |half: i32| half & !(RANGE as i32);
         let [end, unshared, work] = [end, unshared, WORK].map(|address| untag(address as i32));
-        halves.map(untag).fold(false, |found, half| found | (half >= end) | ((half >= unshared) & (half < work)))
+        halves
+            .map(untag)
+            .fold(false, |found, half| found | (half >= end) | ((half >= unshared) & (half < work)))
     }
 
     /// Drops all that was made after the mark, unless something before it has come to refer to that.
@@ -130,7 +133,8 @@ impl Heap {
     fn compact(&mut self, purpose: Purpose, state: Value, results: &mut [Value]) -> Result<Value> {
         let start = self.arena.top();
         let unfilled = std::mem::take(&mut self.dirty);
-        let mut copying = Copying { heap: self, purpose: Purpose::Keeping, shift: 0, unfilled, templates: Vec::new() };
+        let mut copying =
+            Copying { heap: self, purpose: Purpose::Keeping, shift: 0, unfilled, templates: Vec::new() };
         copying.fill_all()?;
         (copying.purpose, copying.shift) = (purpose, start - WORK);
         let state = copying.copy_of(state)?;
@@ -160,7 +164,8 @@ impl Heap {
             if !self.has(next, flag::FROZEN) {
                 return false;
             }
-            for part in self.entries(next).flat_map(|(key, value)| [key, value]).filter_map(Value::as_object) {
+            for part in self.entries(next).flat_map(|(key, value)| [key, value]).filter_map(Value::as_object)
+            {
                 if !self.has(part, flag::SHARED) && !found.contains(&part) {
                     found.push(part);
                 }
@@ -201,7 +206,8 @@ impl Copying<'_> {
         } else if let Some(&(_, copy)) = self.templates.iter().find(|(template, _)| *template == object) {
             return Ok(copy);
         }
-        let copy = heap.duplicate(object, if self.purpose == Purpose::Keeping { Region::Kept } else { Region::Work })?;
+        let copy = heap
+            .duplicate(object, if self.purpose == Purpose::Keeping { Region::Kept } else { Region::Work })?;
         if self.purpose == Purpose::Keeping {
             heap.mark(copy, flag::KEPT | flag::CHANGING);
         }

@@ -191,7 +191,11 @@ impl Heap {
 
     #[inline]
     pub(crate) fn node_count(&self, table: Table) -> u32 {
-        if self.field(table, header::NODES) == NOTHING { 0 } else { self.field(table, header::MASK) / NODE + 1 }
+        if self.field(table, header::NODES) == NOTHING {
+            0
+        } else {
+            self.field(table, header::MASK) / NODE + 1
+        }
     }
 
     #[inline]
@@ -218,7 +222,13 @@ impl Heap {
 
     /// An empty table with room for so many items and other keys.
     #[inline]
-    pub(crate) fn new_table(&mut self, region: Region, origin: u32, capacity: u32, keys: u32) -> Result<Table> {
+    pub(crate) fn new_table(
+        &mut self,
+        region: Region,
+        origin: u32,
+        capacity: u32,
+        keys: u32,
+    ) -> Result<Table> {
         let items = if capacity == 0 { 0 } else { u64::from(capacity) + 1 };
         let table = Table(self.arena.allocate(region, u64::from(header::SIZE) + items * u64::from(WORD))?);
         self.arena.bytes_mut(table.0, header::SIZE).fill(0);
@@ -277,7 +287,9 @@ impl Heap {
         let copy = Table(self.arena.allocate(region, (header::SIZE + items + nodes).into())?);
         self.arena.copy(table.0, copy.0, header::SIZE);
         let first_part = copy.0 + header::SIZE;
-        for (field, to, size) in [(header::ITEMS, first_part, items), (header::NODES, first_part + items, nodes)] {
+        for (field, to, size) in
+            [(header::ITEMS, first_part, items), (header::NODES, first_part + items, nodes)]
+        {
             if size > 0 {
                 self.arena.copy(self.field(table, field), to, size);
                 self.set_field(copy, field, to);

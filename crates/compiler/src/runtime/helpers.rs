@@ -28,12 +28,12 @@ fn table_of(value: Value) -> Result<Table> {
 }
 
 /// Notes where a site found its field, so that native code looks there first.
-#[inline]
+#[inline(always)]
 fn note_slot(runtime: &mut Runtime, table: Value, key: Value, Value(site): Value) -> Option<Value> {
     let heap = &mut runtime.heap;
-    let node = heap.find_node(table.as_table()?, key)?;
+    let (node, value) = heap.find_node(table.as_table()?, key)?;
     heap.arena.set_field(SLOTS + site as u32 * 4, node * NODE);
-    Some(heap.node(table.as_table()?, node).1).filter(|value| !value.is_nil())
+    Some(value).filter(|value| !value.is_nil())
 }
 
 helpers! {
@@ -42,7 +42,7 @@ helpers! {
     }
 
     fn get_field(runtime, table, key, site) {
-        note_slot(runtime, table, key, site).map_or_else(|| runtime.index(table, key), Ok)
+        note_slot(runtime, table, key, site).map_or_else(|| runtime.inherit(table, key), Ok)
     }
 
     fn set(runtime, table, key, value) {
@@ -164,7 +164,14 @@ fn receive(runtime: &mut Runtime, callee: Value, in_registers: [Value; 4]) -> Re
 }
 
 /// The entry of every library function.
-pub extern "C" fn call_builtin(caller: Caller, callee: Value, a: Value, b: Value, c: Value, d: Value) -> Value {
+pub extern "C" fn call_builtin(
+    caller: Caller,
+    callee: Value,
+    a: Value,
+    b: Value,
+    c: Value,
+    d: Value,
+) -> Value {
     caller.serve(|runtime| {
         let (closure, code) = receive(runtime, callee, [a, b, c, d])?;
         runtime.call_builtin(code, closure)
@@ -172,7 +179,14 @@ pub extern "C" fn call_builtin(caller: Caller, callee: Value, a: Value, b: Value
 }
 
 /// The entry of every function that has no native code yet.
-pub extern "C" fn compile_and_call(caller: Caller, callee: Value, a: Value, b: Value, c: Value, d: Value) -> Value {
+pub extern "C" fn compile_and_call(
+    caller: Caller,
+    callee: Value,
+    a: Value,
+    b: Value,
+    c: Value,
+    d: Value,
+) -> Value {
     caller.serve(|runtime| {
         let (closure, code) = receive(runtime, callee, [a, b, c, d])?;
         runtime.compile(code - BUILTINS.len())?;

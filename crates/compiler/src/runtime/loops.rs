@@ -25,13 +25,19 @@ impl Runtime {
         if let Some(handler) = self.handler(values[0], Known::Iter) {
             self.call_within(handler, &values[..1])?;
             values = [0, 1, 2].map(|index| self.result(index));
-        } else if let Some(table) = values[0].as_table().filter(|_| self.handler(values[0], Known::Call).is_none()) {
+        } else if let Some(table) =
+            values[0].as_table().filter(|_| self.handler(values[0], Known::Call).is_none())
+        {
             return Ok((OVER_ALL, table));
         }
         let [function, state, control] = values;
         match state.as_table() {
-            Some(table) if self.library.is_next(&self.heap, function) && control.is_nil() => Ok((OVER_ALL, table)),
-            Some(table) if function == self.library.ipairs_next && control == Value(0) => Ok((OVER_LIST, table)),
+            Some(table) if self.library.is_next(&self.heap, function) && control.is_nil() => {
+                Ok((OVER_ALL, table))
+            }
+            Some(table) if function == self.library.ipairs_next && control == Value(0) => {
+                Ok((OVER_LIST, table))
+            }
             _ => {
                 let holder = self.heap.new_table(Region::Work, LIBRARY, 3, 0)?;
                 for (key, value) in (1..).zip(values) {

@@ -18,9 +18,9 @@ mod table;
 
 use rustc_hash::FxHashMap;
 
+use self::arena::{COUNT, ENTRIES, FUEL, KEPT, STACK_LIMIT, TRAP_SITE, WORD};
 pub use self::collect::{Image, Mark};
 pub use self::heap::Heap;
-use self::arena::{COUNT, ENTRIES, FUEL, KEPT, STACK_LIMIT, TRAP_SITE, WORD};
 use self::library::{BUILTINS, Library};
 use crate::back::{self, Guesses};
 use crate::front::{self, Loaded};
@@ -67,8 +67,19 @@ impl Runtime {
         heap.shared_end = heap.shared_end.min(heap.loaded_end);
         let loaded = heap.arena.bytes(KEPT, heap.loaded_end - KEPT).to_vec();
         let guesses = Guesses::new(&program);
-        let mut runtime =
-            Self { heap, program, code, guesses, library, roots, numbers, loaded, trap: None, nesting: 0, calls: 0 };
+        let mut runtime = Self {
+            heap,
+            program,
+            code,
+            guesses,
+            library,
+            roots,
+            numbers,
+            loaded,
+            trap: None,
+            nesting: 0,
+            calls: 0,
+        };
         for code in 0..BUILTINS.len() {
             runtime.set_entry(code, helpers::call_builtin as Entry as usize);
         }
@@ -108,7 +119,9 @@ impl Runtime {
 
     /// `value[key]` of a loaded table, if it will stay the same until [`Self::recover`].
     pub fn constant_field(&self, value: Value, key: Value) -> Option<Value> {
-        let table = value.as_table().filter(|&table| self.heap.metatable(table).is_none() && self.heap.build_in(table))?;
+        let table = value
+            .as_table()
+            .filter(|&table| self.heap.metatable(table).is_none() && self.heap.build_in(table))?;
         Some(self.heap.get(table, key))
     }
 
@@ -165,7 +178,8 @@ impl Runtime {
     }
 
     pub(crate) fn compile(&mut self, function: usize) -> Result<()> {
-        let mut context = back::emit(&self.program, function, &self.heap, &self.library, &self.guesses, self.code.isa());
+        let mut context =
+            back::emit(&self.program, function, &self.heap, &self.library, &self.guesses, self.code.isa());
         let entry = self.code.add(&mut context).ok_or(Cause::Platform)?;
         self.set_entry(BUILTINS.len() + function, entry);
         Ok(())
@@ -230,5 +244,6 @@ impl Runtime {
         heap.clear_work();
         heap.dirty.clear();
         heap.strings.reset();
+        self.library.answers.clear();
     }
 }

@@ -45,19 +45,22 @@ fn best_capacity(indices: impl Iterator<Item = u32>) -> (u32, u32) {
 
 impl Heap {
     /// The node at which the search for a key begins.
-    #[inline]
+    #[inline(always)]
     fn home(&self, table: Table, key: Value) -> u32 {
-        let hash = if let Some(string) = key.as_string() {
-            self.strings.hash(string)
-        } else if let Some(number) = key.as_number() {
+        let hash =
+            key.as_string().map_or_else(|| self.hash_of_other(key), |string| self.strings.hash(string));
+        hash & (self.field(table, header::MASK) / NODE)
+    }
+
+    fn hash_of_other(&self, key: Value) -> u32 {
+        if let Some(number) = key.as_number() {
             hash_number(number)
         } else if let Some(object) = key.as_object() {
             // What was made in play moves, so its address is no hash.
             if object.0 < self.loaded_end { hash_number(object.0.into()) } else { 0 }
         } else {
             u32::from(key == Value::TRUE)
-        };
-        hash & (self.field(table, header::MASK) / NODE)
+        }
     }
 
     /// The address of a node's key. Its value follows.
@@ -75,7 +78,9 @@ impl Heap {
     /// The keys and values in the nodes, in their order.
     #[inline]
     pub(crate) fn nodes(&self, table: Table) -> impl DoubleEndedIterator<Item = (Value, Value)> {
-        (0..self.node_count(table)).map(move |node| self.node(table, node)).filter(|(_, value)| !value.is_nil())
+        (0..self.node_count(table))
+            .map(move |node| self.node(table, node))
+            .filter(|(_, value)| !value.is_nil())
     }
 
     #[inline]
@@ -92,17 +97,20 @@ impl Heap {
         self.arena.set_field(self.link_at(table, node), next.map_or(0, |next| next + 1));
     }
 
-    /// The node with this key. Its value may be nil.
-    #[inline]
-    pub(crate) fn find_node(&self, table: Table, key: Value) -> Option<u32> {
+    /// The node with this key, and its value, which may be nil.
+    #[inline(always)]
+    pub(crate) fn find_node(&self, table: Table, key: Value) -> Option<(u32, Value)> {
         if !self.has(table, flag::KEYED) || key.is_nil() {
             return None;
         }
         let mut node = self.home(table, key);
-        while !self.arena.value(self.node_at(table, node)).equals(key) {
+        loop {
+            let (resident, value) = self.node(table, node);
+            if resident.equals(key) {
+                return Some((node, value));
+            }
             node = self.next_node(table, node)?;
         }
-        Some(node)
     }
 
     /// Sets the value of a node that has its key.
@@ -192,7 +200,8 @@ impl Heap {
 
     /// Moves everything into parts of these sizes.
     pub(crate) fn resize(&mut self, table: Table, capacity: u32, keys: u32) -> Result<()> {
-        let cut_off = (capacity + 1..=self.capacity(table)).map(|key| (Value::count(key), self.item(table, key)));
+        let cut_off =
+            (capacity + 1..=self.capacity(table)).map(|key| (Value::count(key), self.item(table, key)));
         let moving: Vec<(Value, Value)> =
             cut_off.filter(|(_, value)| !value.is_nil()).chain(self.nodes(table).rev()).collect();
         self.arena.charge(moving.len() as u32)?;

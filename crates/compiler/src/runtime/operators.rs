@@ -47,7 +47,7 @@ fn event_of(operator: Arithmetic) -> Known {
 
 impl Runtime {
     /// A field of a table's metatable.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn handler(&self, value: Value, event: impl Into<Value>) -> Option<Value> {
         let metatable = self.heap.metatable(value.as_table()?)?;
         Some(self.heap.get(metatable, event.into())).filter(|handler| !handler.is_nil())
@@ -58,18 +58,25 @@ impl Runtime {
     pub fn index(&mut self, value: Value, key: Value) -> Result<Value> {
         match value.as_table().map(|table| self.heap.get(table, key)) {
             Some(found) if !found.is_nil() => Ok(found),
-            _ => self.index_by_metatables(value, key),
+            _ => self.inherit(value, key),
         }
     }
 
-    fn index_by_metatables(&mut self, mut value: Value, key: Value) -> Result<Value> {
-        for _ in 0..MAX_CHAIN {
-            let table = value.as_table().or(value.as_string().map(|_| self.library.string)).ok_or(Cause::Error)?;
-            let found = self.heap.get(table, key);
-            match self.handler(value, Known::Index).filter(|_| found.is_nil()) {
-                None => return Ok(found),
-                Some(handler) if handler.as_closure().is_some() => return self.call_within(handler, &[value, key]),
-                Some(handler) => value = handler,
+    /// `value[key]`, where the value does not have the key itself.
+    pub(crate) fn inherit(&mut self, mut value: Value, key: Value) -> Result<Value> {
+        for _ in 1..MAX_CHAIN {
+            value = match self.handler(value, Known::Index) {
+                Some(handler) if handler.as_closure().is_some() => {
+                    return self.call_within(handler, &[value, key]);
+                }
+                Some(handler) => handler,
+                None if value.as_table().is_some() => return Ok(Value::NIL),
+                None => value.as_string().map(|_| self.library.string).ok_or(Cause::Error)?.into(),
+            };
+            if let Some(found) =
+                value.as_table().map(|table| self.heap.get(table, key)).filter(|found| !found.is_nil())
+            {
+                return Ok(found);
             }
         }
         Err(Cause::Error.into())
@@ -99,7 +106,6 @@ impl Runtime {
         self.call_binary_handler(event_of(operator), left, right)
     }
 
-    #[cold]
     fn call_binary_handler(&mut self, event: Known, left: Value, right: Value) -> Result<Value> {
         // Without a handler it is a string that Luau converts, or an error, which the interpreter reports.
         let handler = self.handler(left, event).or(self.handler(right, event)).ok_or(Cause::Coercion)?;

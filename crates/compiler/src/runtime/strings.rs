@@ -121,7 +121,7 @@ fn luau_hash(mut text: &[u8]) -> u32 {
         }
         text = rest;
     }
-    text.iter().rev().fold(lanes[2], |hash, &byte| {
-        hash ^ (hash << 5).wrapping_add(hash >> 2).wrapping_add(byte.into())
-    })
+    text.iter()
+        .rev()
+        .fold(lanes[2], |hash, &byte| hash ^ (hash << 5).wrapping_add(hash >> 2).wrapping_add(byte.into()))
 }

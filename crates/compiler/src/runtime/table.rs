@@ -22,7 +22,7 @@ impl Heap {
         if key.0 as u64 <= self.capacity(table).into() {
             return self.item(table, key.0 as u32);
         }
-        self.find_node(table, key).map_or(Value::NIL, |node| self.node(table, node).1)
+        self.find_node(table, key).map_or(Value::NIL, |(_, value)| value)
     }
 
     /// Luau's `rawset`.
@@ -69,7 +69,7 @@ impl Heap {
             return Ok(());
         } else if key.is_nil() {
             return Err(Cause::Error.into());
-        } else if let Some(node) = self.find_node(table, key) {
+        } else if let Some((node, _)) = self.find_node(table, key) {
             return self.set_node(table, node, value);
         } else if self.origins[self.origin(table) as usize].is_exact {
             return self.insert(table, key, value);
@@ -186,7 +186,8 @@ impl Heap {
     /// Every key and value, in an order that the rules must not see.
     #[inline]
     pub fn entries(&self, table: Table) -> impl Iterator<Item = (Value, Value)> {
-        let last = self.field(table, if self.has(table, flag::SCATTERED) { header::CAPACITY } else { header::LENGTH });
+        let last = self
+            .field(table, if self.has(table, flag::SCATTERED) { header::CAPACITY } else { header::LENGTH });
         let items = (1..last + 1).map(move |key| (Value::count(key), self.item(table, key)));
         items.filter(|(_, value)| !value.is_nil()).chain(self.nodes(table))
     }
@@ -223,7 +224,8 @@ impl Heap {
             None => self.node(table, place - capacity),
         };
         let mut rest = (passed..places).map(|place| (place + 1, entry(place)));
-        let found = rest.find(|(_, (_, value))| !value.is_nil()).map(|(place, (key, value))| (place, key, value));
+        let found =
+            rest.find(|(_, (_, value))| !value.is_nil()).map(|(place, (key, value))| (place, key, value));
         self.arena.charge(1 + found.map_or(places, |(place, ..)| place).saturating_sub(passed) / 8)?;
         Ok(found)
     }
@@ -235,10 +237,11 @@ impl Heap {
             Some(0)
         } else if let Some(order) = self.listed_order(table) {
             order.iter().position(|listed| listed.equals(key)).map(|place| place as u32 + 1)
-        } else if self.has(table, flag::LOOSE) && key.0 as u64 > u64::from(self.field(table, header::LENGTH)) {
+        } else if self.has(table, flag::LOOSE) && key.0 as u64 > u64::from(self.field(table, header::LENGTH))
+        {
             return Err(self.needs_order(table, Cause::LoadedOrder));
         } else {
-            let in_nodes = || self.find_node(table, key).map(|node| capacity + node + 1);
+            let in_nodes = || self.find_node(table, key).map(|(node, _)| capacity + node + 1);
             as_index(key).filter(|&index| index <= capacity).or_else(in_nodes)
         };
         place.ok_or(Cause::Error.into())

@@ -76,7 +76,17 @@ impl Driver {
         let (words, cell_fields) = (std::array::from_fn(|word| names[word]), names[WORDS.len()..].to_vec());
         let frame = Frame::new(Value::NIL, Mark::START, Turn::Over);
         let fields = [None; WORDS.len()];
-        let mut driver = Self { runtime, frame, has_called: false, cells: Vec::new(), seats, rules, words, fields, cell_fields };
+        let mut driver = Self {
+            runtime,
+            frame,
+            has_called: false,
+            cells: Vec::new(),
+            seats,
+            rules,
+            words,
+            fields,
+            cell_fields,
+        };
         driver.look_up_fields();
         Ok(driver)
     }
@@ -102,7 +112,8 @@ impl Driver {
 
     #[inline(always)]
     fn field(&mut self, word: Word) -> Result<Value> {
-        self.fields[word as usize].map_or_else(|| self.runtime.field(self.rules, self.words[word as usize]), Ok)
+        self.fields[word as usize]
+            .map_or_else(|| self.runtime.field(self.rules, self.words[word as usize]), Ok)
     }
 
     #[inline(always)]
@@ -146,7 +157,9 @@ impl Driver {
         let turn = match answer.as_whole() {
             Some(seat @ 1..) if seat as usize <= self.seats => Turn::Seat(seat as usize - 1),
             _ if answer == self.words[Word::Over as usize] => Turn::Over,
-            _ if answer == self.words[Word::Dice as usize] && self.field(Word::Dice)?.is_truthy() => Turn::Chance,
+            _ if answer == self.words[Word::Dice as usize] && self.field(Word::Dice)?.is_truthy() => {
+                Turn::Chance
+            }
             _ => return Err(REFUSED),
         };
         let state = self.runtime.heap.settle_state(state, end)?;
@@ -177,14 +190,16 @@ impl Driver {
         let weights = if is_dice { self.runtime.result(1) } else { Value::NIL };
         let count = self.runtime.length(list.as_table().ok_or(REFUSED)?.into())?;
         let count = count.as_whole().filter(|&count| count > 0).ok_or(REFUSED)? as Move;
-        let total_weight = if weights.is_nil() { count.into() } else { self.total_weight(weights, count).ok_or(REFUSED)? };
+        let total_weight =
+            if weights.is_nil() { count.into() } else { self.total_weight(weights, count).ok_or(REFUSED)? };
         self.frame = Frame { list, weights, count, total_weight, ..self.frame };
         self.keep_what_is_kept()
     }
 
     /// Nothing unless there is one positive weight for each face.
     fn total_weight(&self, weights: Value, count: Move) -> Option<f64> {
-        let weights = Some(self.runtime.heap.list(weights.as_table()?)).filter(|weights| weights.len() == count as usize)?;
+        let weights = Some(self.runtime.heap.list(weights.as_table()?))
+            .filter(|weights| weights.len() == count as usize)?;
         let sound = |weight: Value| weight.as_number().filter(|&weight| weight > 0.0 && weight < MAX_WEIGHT);
         Value::sum_of_counts(weights.clone()).or_else(|| weights.map(sound).sum())
     }
@@ -194,7 +209,9 @@ impl Driver {
         let Frame { weights, total_weight, .. } = self.frame;
         let weight = |weight: Value| weight.as_number().unwrap_or(1.0);
         Ok(match weights.as_table() {
-            Some(weights) => games::place_of_draw(draw, total_weight, self.runtime.heap.list(weights).map(weight)) as Move,
+            Some(weights) => {
+                games::place_of_draw(draw, total_weight, self.runtime.heap.list(weights).map(weight)) as Move
+            }
             None => ((draw * total_weight) as Move).min(count - 1),
         })
     }
@@ -218,7 +235,8 @@ impl Driver {
     pub fn play(&mut self, chosen: Move) -> Result<Turn> {
         let choice = self.choice(chosen)?;
         let Frame { state, end, turn, .. } = self.frame;
-        let returned = self.call_rule(if turn == Turn::Chance { Word::Roll } else { Word::Play }, &[state, choice])?;
+        let returned =
+            self.call_rule(if turn == Turn::Chance { Word::Roll } else { Word::Play }, &[state, choice])?;
         if returned.as_table().is_some() && !self.runtime.equal(returned, state)? {
             return Err(REFUSED);
         }
@@ -284,7 +302,8 @@ impl Driver {
     pub fn scripted_move(&mut self, name: &str) -> Result<Move> {
         self.count()?;
         self.aside(|driver| {
-            let (function, list) = (driver.named(Word::Players, name)?, driver.frame.list.as_table().ok_or(REFUSED)?);
+            let (function, list) =
+                (driver.named(Word::Players, name)?, driver.frame.list.as_table().ok_or(REFUSED)?);
             let offered = driver.runtime.heap.clone_list(list)?;
             let chosen = driver.call(function, &[driver.frame.state, offered])?;
             Ok(driver.runtime.find(list, chosen, 1)?.ok_or(REFUSED)? - 1)

@@ -62,7 +62,8 @@ impl Engine {
     fn save(&mut self, position: &Position) {
         if !self.is_saved || self.driver.has_called {
             let mut saved = position.saved.borrow_mut();
-            let mut image = saved.take().map(|old| old.image).or_else(|| self.spare_images.pop()).unwrap_or_default();
+            let mut image =
+                saved.take().map(|old| old.image).or_else(|| self.spare_images.pop()).unwrap_or_default();
             self.driver.runtime.heap.save(&mut image);
             *saved = Some(Box::new(Saved { epoch: self.epoch, frame: self.driver.frame, image }));
             (self.is_saved, self.driver.has_called) = (true, false);
@@ -91,7 +92,11 @@ impl Engine {
     }
 
     #[inline]
-    fn attempt<T>(&mut self, position: &Rc<Position>, work: &mut impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
+    fn attempt<T>(
+        &mut self,
+        position: &Rc<Position>,
+        work: &mut impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         if self.resident.as_ptr() != Rc::as_ptr(position) {
             self.bring_in(position)?;
         }

@@ -21,7 +21,9 @@ pub fn trial(machine: &Rc<Machine>, game: &Description, reader: &Reader) -> Opti
         let mut rng = Stream::new(number).purpose("compiler").rng();
         let Some(mut position) = Position::start(machine) else { break };
         for _ in 0..MAX_PLIES {
-            let Some(count @ 1..) = position.ask(|driver| ask_everything(driver, game, reader)) else { break };
+            let Some(count @ 1..) = position.ask(|driver| ask_everything(driver, game, reader)) else {
+                break;
+            };
             let chosen = rng.below(count as usize) as Move;
             position.ask(|driver| driver.name(chosen));
             position.play(chosen);

@@ -102,7 +102,11 @@ pub fn getmetatable(runtime: &mut Runtime, _: Table) -> Result<Value> {
 #[inline]
 pub fn unprotected_table(runtime: &Runtime) -> Result<Table> {
     let table = runtime.heap.table_argument(0)?;
-    if runtime.handler(table.into(), Known::Metatable).is_some() { Err(Cause::Error.into()) } else { Ok(table) }
+    if runtime.handler(table.into(), Known::Metatable).is_some() {
+        Err(Cause::Error.into())
+    } else {
+        Ok(table)
+    }
 }
 
 pub fn setmetatable(runtime: &mut Runtime, _: Table) -> Result<Value> {

@@ -72,7 +72,8 @@ pub fn remove(Runtime { heap, .. }: &mut Runtime, _: Table) -> Result<Value> {
 pub fn move_items(Runtime { heap, .. }: &mut Runtime, _: Table) -> Result<Value> {
     let source = heap.table_argument(0)?;
     let target = if heap.argument(4).is_nil() { source } else { heap.table_argument(4)? };
-    let (first, last, to) = (heap.whole_argument(1, None)?, heap.whole_argument(2, None)?, heap.whole_argument(3, None)?);
+    let (first, last, to) =
+        (heap.whole_argument(1, None)?, heap.whole_argument(2, None)?, heap.whole_argument(3, None)?);
     if last >= first {
         heap.arena.charge(last.abs_diff(first))?;
         let count = last - first + 1;

@@ -4,22 +4,21 @@
 //! for their common cases. The rest of their calls go to the interpreter's own function, so the result is the same.
 
 mod basic;
+mod borrowed;
 mod lists;
 mod numbers;
 mod sort;
 mod text;
 
-use mlua::{Function, Lua, MultiValue};
+use mlua::{Function, Lua};
+use rustc_hash::FxHashMap;
 
 use self::Body::{Common, Full};
 use super::Runtime;
-use super::arena::{COUNT, Region};
-use super::heap::{Heap, LIBRARY, header};
+use super::arena::COUNT;
+use super::heap::{Heap, header};
 use crate::trap::{Cause, Result};
 use crate::value::{Table, Value};
-
-/// What a call of the interpreter counts for against the limit on work.
-const INTERPRETER_STEPS: u32 = 32;
 
 #[derive(Clone, Copy)]
 pub enum Body {
@@ -32,7 +31,7 @@ pub enum Body {
 /// A builtin's place here is the number of its code. Its closure's first capture is a place in [`Library::originals`].
 pub const BUILTINS: &[(&str, Body)] = &[
     ("any other", Common(|_| None)),
-    ("the iterator of gmatch", Full(text::next_match)),
+    ("the iterator of gmatch", Full(borrowed::next_match)),
     ("the iterator of ipairs", Full(basic::next_item)),
     ("next", Full(basic::next)),
     ("assert", Full(basic::assert)),
@@ -82,7 +81,10 @@ pub const BUILTINS: &[(&str, Body)] = &[
     ("math.min", Common(|heap| numbers::extreme(heap, |new, best| new < best))),
     ("math.pow", Common(|heap| numbers::of_two(heap, f64::powf))),
     ("math.round", Common(|heap| numbers::of_one(heap, f64::round))),
-    ("math.sign", Common(|heap| numbers::of_one(heap, |number| if number == 0.0 { 0.0 } else { number.signum() }))),
+    (
+        "math.sign",
+        Common(|heap| numbers::of_one(heap, |number| if number == 0.0 { 0.0 } else { number.signum() })),
+    ),
     ("math.sin", Common(|heap| numbers::of_one(heap, f64::sin))),
     ("math.sqrt", Common(|heap| numbers::of_one(heap, f64::sqrt))),
     ("math.tanh", Common(|heap| numbers::of_one(heap, f64::tanh))),
@@ -100,7 +102,6 @@ pub const BUILTINS: &[(&str, Body)] = &[
     ("string.byte", Common(text::byte)),
     ("string.char", Common(text::char)),
     ("string.format", Common(text::format)),
-    ("string.gmatch", Full(text::gmatch)),
     ("string.len", Common(text::len)),
     ("string.lower", Common(|heap| text::map(heap, <[u8]>::make_ascii_lowercase))),
     ("string.rep", Common(text::rep)),
@@ -132,6 +133,9 @@ pub struct Library {
     pub restart_meter: Box<dyn Fn()>,
     /// Whether it has had one for the running call.
     pub has_asked_interpreter: bool,
+    /// What it has answered to a place in the originals and arguments, and room for such a question.
+    pub answers: FxHashMap<Vec<Value>, borrowed::Answer>,
+    pub question: Vec<Value>,
     /// The table `string`, in which a string finds its methods.
     pub string: Table,
     /// The functions that `pairs` and `ipairs` return.
@@ -184,18 +188,6 @@ impl Heap {
         self.arena.set_field(COUNT, 1);
         Ok(result)
     }
-
-    /// What a value of the interpreter's is here, unless it is a table or a function.
-    pub(crate) fn import_plain(&mut self, value: &mlua::Value) -> Result<Value> {
-        match value {
-            mlua::Value::Nil => Ok(Value::NIL),
-            mlua::Value::Boolean(flag) => Ok(Value::boolean(*flag)),
-            mlua::Value::Integer(number) => Value::number(*number as f64).ok_or(Cause::NotANumber.into()),
-            mlua::Value::Number(number) => Value::number(*number).ok_or(Cause::NotANumber.into()),
-            mlua::Value::String(text) => self.strings.intern(&text.as_bytes()),
-            _ => Err(Cause::Value.into()),
-        }
-    }
 }
 
 impl Runtime {
@@ -206,56 +198,8 @@ impl Runtime {
             Full(body) => body(self, closure),
             Common(body) => match body(&mut self.heap) {
                 Some(result) => self.heap.give(result),
-                None => {
-                    let results = self.ask_interpreter(closure)?;
-                    let results = self.import_results(&results)?;
-                    self.heap.arena.pass(&results)
-                }
+                None => self.borrow_answer(closure),
             },
         }
-    }
-
-    /// Calls the interpreter's own function with the arguments that are being passed.
-    fn ask_interpreter(&mut self, closure: Table) -> Result<MultiValue> {
-        let (heap, library) = (&mut self.heap, &mut self.library);
-        if !std::mem::replace(&mut library.has_asked_interpreter, true) {
-            (library.restart_meter)();
-        }
-        let mut arguments = MultiValue::new();
-        let mut steps = INTERPRETER_STEPS;
-        for argument in heap.arena.all_passed() {
-            arguments.push_back(if let Some(text) = heap.text(argument) {
-                steps += text.len() as u32 / 64;
-                mlua::Value::String(library.lua.create_string(text).map_err(|_| Cause::Memory)?)
-            } else if let Some(number) = argument.as_number() {
-                mlua::Value::Number(number)
-            } else if argument.as_object().is_some() {
-                return Err(Cause::Function.into());
-            } else {
-                argument.as_boolean().map_or(mlua::Value::Nil, mlua::Value::Boolean)
-            });
-        }
-        heap.arena.charge(steps)?;
-        library.originals[heap.item(closure, 1).0 as usize].call(arguments).map_err(|_| Cause::Error.into())
-    }
-
-    /// The results of one of the interpreter's functions. The only table among them is the list from `string.split`.
-    fn import_results(&mut self, results: &MultiValue) -> Result<Vec<Value>> {
-        let import = |result: &mlua::Value| match result {
-            mlua::Value::Table(list) => {
-                let copy = self.heap.new_table(Region::Work, LIBRARY, 0, 0)?;
-                for item in list.sequence_values() {
-                    let item = self.heap.import_plain(&item.map_err(|_| Cause::Memory)?)?;
-                    self.heap.append(copy, item)?;
-                }
-                Ok(copy.into())
-            }
-            mlua::Value::Function(_) => Err(Cause::Function.into()),
-            plain => {
-                self.heap.arena.charge(plain.as_string().map_or(0, |text| text.as_bytes().len() as u32 / 64))?;
-                self.heap.import_plain(plain)
-            }
-        };
-        results.iter().map(import).collect()
     }
 }

@@ -55,7 +55,8 @@ pub fn of_bits(heap: &Heap, function: impl Fn(u32) -> u32) -> Option<Value> {
 
 #[inline]
 pub fn of_all_bits(heap: &Heap, none: u32, combine: impl Fn(u32, u32) -> u32) -> Option<Value> {
-    let all = (0..heap.arena.passed_count()).try_fold(none, |all, index| Some(combine(all, bits(heap, index)?)));
+    let all =
+        (0..heap.arena.passed_count()).try_fold(none, |all, index| Some(combine(all, bits(heap, index)?)));
     Value::number(all?.into())
 }
 

@@ -2,11 +2,6 @@
 
 use std::io::Write;
 
-use mlua::MultiValue;
-
-use super::NEXT_MATCH;
-use crate::runtime::arena::Region;
-use crate::runtime::heap::LIBRARY;
 use crate::runtime::strings::Known;
 use crate::runtime::{Heap, Runtime};
 use crate::trap::{Cause, Result};
@@ -37,7 +32,8 @@ pub fn byte(heap: &mut Heap) -> Option<Value> {
 }
 
 pub fn char(heap: &mut Heap) -> Option<Value> {
-    let text: Option<Vec<u8>> = heap.arena.all_passed().map(|code| code.as_whole()?.try_into().ok()).collect();
+    let text: Option<Vec<u8>> =
+        heap.arena.all_passed().map(|code| code.as_whole()?.try_into().ok()).collect();
     heap.strings.intern(&text?).ok()
 }
 
@@ -109,36 +105,4 @@ pub fn tostring(runtime: &mut Runtime, _: Table) -> Result<Value> {
     }
     let text = runtime.heap.strings.intern(&text)?;
     runtime.heap.give(text)
-}
-
-/// Finds all the matches at once. The iterator captures a list of their packs, and how many of them it has given.
-pub fn gmatch(runtime: &mut Runtime, closure: Table) -> Result<Value> {
-    let original = runtime.ask_interpreter(closure)?.pop_front();
-    let original = original.as_ref().and_then(mlua::Value::as_function).ok_or(Cause::Error)?;
-    let matches = runtime.heap.new_table(Region::Work, LIBRARY, 0, 0)?;
-    loop {
-        let captures: MultiValue = original.call(()).map_err(|_| Cause::Error)?;
-        if captures.is_empty() {
-            break;
-        }
-        let captures = runtime.import_results(&captures)?;
-        runtime.heap.arena.charge(super::INTERPRETER_STEPS)?;
-        runtime.heap.arena.pass(&captures)?;
-        let pack = runtime.pack(0, 0)?;
-        runtime.heap.append(matches, pack.into())?;
-    }
-    let heap = &mut runtime.heap;
-    let iterator = heap.new_closure(Region::Work, NEXT_MATCH, 2)?;
-    heap.set_item(iterator, 1, matches.into());
-    heap.set_item(iterator, 2, Value::count(0));
-    heap.give(Value::function(iterator))
-}
-
-pub fn next_match(Runtime { heap, .. }: &mut Runtime, iterator: Table) -> Result<Value> {
-    let (matches, given) = (heap.item(iterator, 1).as_table().ok_or(Cause::Error)?, heap.item(iterator, 2));
-    let next = Value(given.0 + 1);
-    let Some(pack) = heap.get(matches, next).as_table() else { return heap.arena.pass(&[]) };
-    heap.set_item(iterator, 2, next);
-    let captures: Vec<Value> = heap.list(pack).collect();
-    heap.arena.pass(&captures)
 }
