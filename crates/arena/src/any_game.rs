@@ -11,12 +11,11 @@ use games::position::{self, Line, Position};
 use games::profile::Profile;
 use games::{Description, FastPaths, Game, Move, NoFastPaths, NotCompiled, Turn};
 use search::solver::{Solution, Solver};
-use search::{Agent, Audit, Inputs, RatedMove, Searcher, SeatedAgent};
+use search::{Agent, Audit, RatedMove, Searcher, SeatedAgent};
 
-use crate::match_config::{GameResult, MatchConfig, Transcript};
+use crate::match_config::{GameResult, MatchConfig};
 use crate::perft;
 use crate::referee::{Practice, Practised, Referee};
-use crate::trajectory::Trajectory;
 
 pub trait AnyGame: Send + Sync {
     fn description(&self) -> &Description;
@@ -42,17 +41,6 @@ pub trait AnyGame: Send + Sync {
 
     /// The output of the agent's evaluator for a seat, with no search. `None` if it has no evaluator.
     fn static_eval(&self, line: &Line, agent: &Agent, seat: usize) -> Result<Option<f64>>;
-
-    /// Fills `trajectory` with a game as an evaluator of the seat `owner` saw it. With a partner in the other
-    /// seats, only its own views count, and random moves are part of what it must learn to expect.
-    fn trace(
-        &self,
-        transcript: &Transcript,
-        inputs: &Inputs,
-        owner: usize,
-        has_partner: bool,
-        trajectory: &mut Trajectory,
-    ) -> Result<()>;
 
     fn solve(&self, line: &Line, solver: &mut Solver) -> Result<Solution>;
 
@@ -159,17 +147,6 @@ impl<G: Game, F: FastPaths<G>> AnyGame for Compiled<G, F> {
     fn static_eval(&self, line: &Line, agent: &Agent, seat: usize) -> Result<Option<f64>> {
         let state = line.state(&self.game)?;
         self.checked(self.searcher(Cancel::never()).static_eval(&state, agent, seat))
-    }
-
-    fn trace(
-        &self,
-        transcript: &Transcript,
-        inputs: &Inputs,
-        owner: usize,
-        has_partner: bool,
-        trajectory: &mut Trajectory,
-    ) -> Result<()> {
-        trajectory.fill(&self.game, transcript, inputs, owner, has_partner)
     }
 
     fn solve(&self, line: &Line, solver: &mut Solver) -> Result<Solution> {

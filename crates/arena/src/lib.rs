@@ -23,4 +23,4 @@ pub use catalogue::GameCatalogue;
 pub use match_config::{Conditions, Ending, GameResult, MatchConfig, Openings, Transcript};
 pub use referee::{Practice, Practised};
 pub use tally::{Counts, Gains, Summary, Tally, mean_share};
-pub use trajectory::{Step, Trajectory};
+pub use trajectory::{Step, Trajectory, Watch};

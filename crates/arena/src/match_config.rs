@@ -8,6 +8,8 @@ use games::position::Line;
 
 use search::Agent;
 
+use crate::trajectory::{Trajectory, Watch};
+
 #[derive(Clone, Debug)]
 pub enum Openings {
     /// A number of random plies, drawn from this range.
@@ -50,12 +52,14 @@ pub struct MatchConfig<'a> {
     pub stream: Stream,
     /// Whether to keep the moves.
     pub record: bool,
+    /// Whose trajectories to keep with them.
+    pub watch: Option<Watch<'a>>,
     pub cancel: &'a Cancel,
 }
 
 impl<'a> MatchConfig<'a> {
     pub fn new(a: &'a Agent, b: &'a Agent, conditions: &'a Conditions, stream: Stream) -> Self {
-        Self { a, b, conditions, stream, record: false, cancel: Cancel::never() }
+        Self { a, b, conditions, stream, record: false, watch: None, cancel: Cancel::never() }
     }
 
     /// The same games, which fail as soon as the token is cancelled.
@@ -106,6 +110,6 @@ pub struct GameResult {
 #[derive(Clone, Debug, Default)]
 pub struct Transcript {
     pub line: Line,
-    /// For each move, whether it was imposed by the opening or by noise.
-    pub imposed: Vec<bool>,
+    /// Those that the match was asked to watch.
+    pub trajectories: Vec<Trajectory>,
 }

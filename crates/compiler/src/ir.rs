@@ -36,6 +36,17 @@ pub struct Function {
     pub blocks: Vec<Block>,
 }
 
+impl Function {
+    /// Whether it calls anything but metamethods and iterators.
+    pub fn makes_calls(&self) -> bool {
+        let calls =
+            |(_, instruction): &(SiteId, Instruction)| matches!(instruction, Instruction::Call { .. });
+        self.blocks
+            .iter()
+            .any(|block| matches!(block.exit.1, Exit::ReturnCall(_)) || block.instructions.iter().any(calls))
+    }
+}
+
 pub struct Block {
     pub instructions: Vec<(SiteId, Instruction)>,
     pub exit: (SiteId, Exit),

@@ -254,16 +254,19 @@ impl Description {
     /// Fills `cells` with the view of `seat`, given that of the first seat. The cells move as `sources` says,
     /// and the pieces are renumbered so that the viewer's come first.
     pub fn view_from(&self, first_view: &[Cell], seat: usize, cells: &mut [Cell]) {
-        let identity = &self.symmetries[0];
-        let sources = self.sources.get(seat).unwrap_or(identity);
-        for (cell, &source) in cells.iter_mut().zip(sources) {
-            *cell = first_view[source];
+        match self.sources.get(seat).filter(|_| seat > 0) {
+            Some(sources) => {
+                cells.iter_mut().zip(sources).for_each(|(cell, &source)| *cell = first_view[source])
+            }
+            None => cells.iter_mut().zip(first_view).for_each(|(cell, &content)| *cell = content),
         }
-        let all_kinds = self.owned_kinds();
-        let earlier_kinds = (self.contents.kinds * seat) as Cell;
-        for piece in cells[..self.contents.pieces].iter_mut().filter(|piece| (1..=all_kinds).contains(*piece))
-        {
-            *piece += if *piece > earlier_kinds { -earlier_kinds } else { all_kinds - earlier_kinds };
+        let (all_kinds, earlier_kinds) = (self.owned_kinds(), (self.contents.kinds * seat) as Cell);
+        if earlier_kinds > 0 {
+            // Without a branch for each cell, this runs on vectors.
+            for piece in &mut cells[..self.contents.pieces] {
+                let change = if *piece > earlier_kinds { -earlier_kinds } else { all_kinds - earlier_kinds };
+                *piece += if (1..=all_kinds).contains(piece) { change } else { 0 };
+            }
         }
     }
 

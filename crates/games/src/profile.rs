@@ -23,6 +23,8 @@ const INTERPRETED_STEP: f64 = 30e-9;
 const INTERPRETED_CELL: f64 = 25e-9;
 /// and to read each face of its dice.
 const INTERPRETED_FACE: f64 = 50e-9;
+/// Rules that can be compiled do all that about this many times faster.
+const COMPILED_SPEED: f64 = 10.0;
 
 /// Means over a few random games.
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +64,10 @@ pub enum RunningScore {
 impl Profile {
     pub fn of<G: Game>(game: &G) -> Result<Self> {
         let mut survey = Survey::new(game);
-        while survey.games < MAX_SAMPLES && survey.game_seconds() + survey.trial_seconds() < MAX_SECONDS {
+        // The samples themselves are played in the interpreter, which counts the steps.
+        while survey.games < MAX_SAMPLES
+            && (survey.game_seconds() + survey.trial_seconds()) * survey.speed < MAX_SECONDS
+        {
             survey.play()?;
         }
         let games = survey.games as f64;
@@ -100,6 +105,8 @@ impl Profile {
 /// Totals over the sample games so far.
 struct Survey<'a, G> {
     game: &'a G,
+    /// How many times faster than in the interpreter the rules run.
+    speed: f64,
     games: u64,
     plies: u64,
     decisions: u64,
@@ -138,6 +145,7 @@ impl<'a, G: Game> Survey<'a, G> {
         };
         Self {
             game,
+            speed: if game.can_be_compiled() { COMPILED_SPEED } else { 1.0 },
             games: 0,
             plies: 0,
             decisions: 0,
@@ -244,7 +252,9 @@ impl<'a, G: Game> Survey<'a, G> {
         let about = self.game.description();
         match about.language {
             RulesLanguage::Rust => moves as f64 * about.slowness as f64 * NATIVE_POSITION,
-            RulesLanguage::Luau => moves as f64 * INTERPRETED_MOVE + steps as f64 * INTERPRETED_STEP + extra,
+            RulesLanguage::Luau => {
+                (moves as f64 * INTERPRETED_MOVE + steps as f64 * INTERPRETED_STEP + extra) / self.speed
+            }
         }
     }
 

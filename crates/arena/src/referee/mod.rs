@@ -12,6 +12,7 @@ use search::{Searcher, SeatedAgent};
 
 pub use self::practice::{Practice, Practised};
 use crate::match_config::{Ending, GameResult, MatchConfig, Openings, Transcript};
+use crate::trajectory::{Trajectory, Watch};
 
 /// An opening that ends the game is drawn again, this often at most.
 const OPENING_ATTEMPTS: usize = 50;
@@ -133,8 +134,7 @@ impl<'a, G: Game, F: FastPaths<G>> Referee<'a, G, F> {
         let game = self.game;
         let cap = game.description().ply_cap;
         let noise = (config.conditions.noise * 2f64.powi(32)) as u64;
-        let mut noisy_plies = Vec::new();
-        let opening_plies = self.line.moves.len();
+        let mut trajectories = config.watch.map_or(Ok(Vec::new()), |watch| self.watch_opening(watch))?;
         let ending = loop {
             let chosen = match game.turn(&state) {
                 Turn::Over => break Ending::Finished,
@@ -143,10 +143,11 @@ impl<'a, G: Game, F: FastPaths<G>> Referee<'a, G, F> {
                 Turn::Seat(seat) => {
                     // One draw for every move keeps the noise of compared games in step.
                     let random_bits = agents[seat].rng.bits();
-                    if random_bits >> 32 < noise {
-                        if config.record {
-                            noisy_plies.push(self.line.moves.len());
-                        }
+                    let is_noise = random_bits >> 32 < noise;
+                    if let Some(watch) = &config.watch {
+                        watch.see(game, &state, is_noise, &mut trajectories);
+                    }
+                    if is_noise {
                         game.random_move(&state, random_bits as u32, self.searcher.spare_moves())
                     } else if let Some(chosen) =
                         self.searcher.choose(&state, &self.line, &mut agents[seat], random_bits as u32)?
@@ -168,11 +169,20 @@ impl<'a, G: Game, F: FastPaths<G>> Referee<'a, G, F> {
         }
         let mut result = self.result(&state, a_seat, ending, self.fingerprint(a_seat), self.line.moves.len());
         if config.record {
-            let imposed =
-                (0..result.plies).map(|ply| ply < opening_plies || noisy_plies.contains(&ply)).collect();
-            result.transcript = Some(Box::new(Transcript { line: self.line.clone(), imposed }));
+            result.transcript = Some(Box::new(Transcript { line: self.line.clone(), trajectories }));
         }
         Ok(result)
+    }
+
+    /// The trajectories of the moves that a game begins with, all of which are imposed.
+    fn watch_opening(&self, watch: Watch<'_>) -> Result<Vec<Trajectory>> {
+        let mut trajectories = watch.begin(self.game.description().seats.len());
+        let mut state = self.line.origin().state(self.game)?;
+        for &chosen in &self.line.moves {
+            watch.see(self.game, &state, true, &mut trajectories);
+            self.game.play(&mut state, chosen);
+        }
+        Ok(trajectories)
     }
 
     #[inline(always)]

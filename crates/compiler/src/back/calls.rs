@@ -130,6 +130,10 @@ impl Emitter<'_> {
                 };
                 self.either(Choice::Beyond, pop, general);
             }
+            (Some(Intrinsic::Create), _) => {
+                let list = self.create(arguments[0], arguments.get(1).copied());
+                self.receive(list, results);
+            }
             (Some(Intrinsic::OfWholes(function)), _) => {
                 let result = self.of_wholes(function, arguments);
                 self.receive(result, results);

@@ -164,6 +164,38 @@ impl Emitter<'_> {
         self.enter(done);
     }
 
+    /// Counts the kind of a value that has been read, or checks that it is the usual one.
+    pub fn expect_usual_kind(&mut self, word: Word) {
+        for (choice, kind) in [(Choice::Whole, Fact::Whole), (Choice::Table, Fact::Table)] {
+            let is_counting = self.facts.guesses.is_counting;
+            if !is_counting && self.facts.usual_kind(self.site) != kind {
+                continue;
+            }
+            let is_of_kind =
+                if kind == Fact::Whole { self.is_whole(word) } else { self.is_within(word, TABLES, RANGE) };
+            if is_counting {
+                // The two counts lie side by side.
+                let [common, rest] = [1_i64, 1 << 32].map(|step| self.number(step));
+                let (counts, step) = (
+                    self.load_fixed(choice.counter(self.site)),
+                    self.builder.ins().select(is_of_kind, common, rest),
+                );
+                let counts = self.builder.ins().iadd(counts, step);
+                self.store_fixed(choice.counter(self.site), counts);
+            } else {
+                let wrong = self.trap();
+                self.require(is_of_kind, wrong);
+            }
+        }
+    }
+
+    /// Goes on only if a value that has been read is not nil, unless the check of its kind will trap just the same.
+    pub fn require_found(&mut self, word: Word, otherwise: Block) {
+        if self.facts.usual_kind(self.site) == Fact::Unknown || otherwise != self.trap() {
+            self.require_not(word, Value::NIL, otherwise);
+        }
+    }
+
     /// Adds one to a counter, unless the code is tuned.
     pub fn count(&mut self, counter: Address) {
         if self.facts.guesses.is_counting {

@@ -117,6 +117,15 @@ impl<'a> Facts<'a> {
         self.guesses.is_tuned(self.program, &self.heap.arena, site, choice)
     }
 
+    /// The kind that a site is tuned to find in the value that it reads.
+    pub fn usual_kind(&self, site: SiteId) -> Fact {
+        let kinds = [(Choice::Whole, Fact::Whole), (Choice::Table, Fact::Table)];
+        kinds
+            .into_iter()
+            .find(|&(choice, _)| self.is_tuned(site, choice))
+            .map_or(Fact::Unknown, |(_, kind)| kind)
+    }
+
     /// Whether all the operands may be of this kind.
     pub fn may_be(&self, kind: Fact, operands: &[Operand]) -> bool {
         operands
@@ -179,6 +188,11 @@ impl<'a> Facts<'a> {
         let name = library::name_of(self.heap, self.constant(call.function)?)?;
         intrinsics::find(name, call, results).filter(|intrinsic| match intrinsic {
             Intrinsic::OfWholes(_) => self.guesses(site, Fact::Whole, &call.arguments.fixed),
+            Intrinsic::Create => {
+                let count = self.constant(call.arguments.fixed[0]);
+                self.guesses_at(site)
+                    && count.is_some_and(|count| (1..=intrinsics::MAX_CREATED).contains(&count.0))
+            }
             _ => self.guesses(site, Fact::Table, &call.arguments.fixed[..1]),
         })
     }
@@ -223,16 +237,16 @@ impl<'a> Facts<'a> {
                     whole_if(keeps_wholes(operator) && self.check(site, Fact::Whole, &[left, right]));
             }
             Instruction::ExpectNumber(register) => {
-                drop(self.check(site, Fact::Whole, &[Operand::Register(register)]))
+                self.check(site, Fact::Whole, &[Operand::Register(register)]);
             }
             Instruction::Length { to, of } => {
                 self.registers[to] = whole_if(self.check(site, Fact::Table, &[of]))
             }
             Instruction::Get { to, table, .. } => {
                 self.check(site, Fact::Table, &[table]);
-                self.registers[to] = Fact::Unknown;
+                self.registers[to] = self.usual_kind(site);
             }
-            Instruction::Set { table, .. } => drop(self.check(site, Fact::Table, &[table])),
+            Instruction::Set { table, .. } => _ = self.check(site, Fact::Table, &[table]),
             Instruction::NewTable { to, .. } => self.registers[to] = Fact::Table,
             Instruction::Not { to, .. }
             | Instruction::Concat { to, .. }
@@ -271,6 +285,7 @@ impl<'a> Facts<'a> {
             Some(Intrinsic::Ipairs) => {
                 &[Fact::Constant(self.library.ipairs_next), table, Fact::Constant(Value(0))]
             }
+            Some(Intrinsic::Create) => &[Fact::Table],
             Some(Intrinsic::OfWholes(function)) if function != OfWholes::Test => &[Fact::Whole],
             _ => &[],
         };
@@ -294,6 +309,9 @@ impl<'a> Facts<'a> {
                 self.registers[state + 3..state + 3 + variables].fill(Fact::Unknown);
                 if self.guesses_at(site) {
                     self.registers[state + 3] = Fact::Whole;
+                    if variables > 1 {
+                        self.registers[state + 4] = self.usual_kind(site);
+                    }
                 }
                 vec![body, done]
             }

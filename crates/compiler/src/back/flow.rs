@@ -77,9 +77,11 @@ pub fn emit(
 
 impl Emitter<'_> {
     fn prologue(&mut self, function: &Function, in_registers: &[Word]) {
-        let (pointer, limit) = (self.builder.ins().get_stack_pointer(I64), self.load_fixed(STACK_LIMIT));
-        let too_deep = self.trap_for(Some(helpers::out_of_stack));
-        self.require_that(IntCC::UnsignedGreaterThan, pointer, limit, too_deep);
+        if function.makes_calls() {
+            let (pointer, limit) = (self.builder.ins().get_stack_pointer(I64), self.load_fixed(STACK_LIMIT));
+            let too_deep = self.trap_for(Some(helpers::out_of_stack));
+            self.require_that(IntCC::UnsignedGreaterThan, pointer, limit, too_deep);
+        }
         self.instruction(&Instruction::Tick);
         let nil = self.constant(Value::NIL);
         (0..function.registers).for_each(|register| self.assign(register, nil));
@@ -189,6 +191,9 @@ impl Emitter<'_> {
         let key = self.plus(passed, 1);
         let (at, nil) = (self.item_at(table, passed), self.constant(Value::NIL));
         let value = if variables > 1 { self.load(at, WORD) } else { nil };
+        if variables > 1 && self.facts.guesses_at(self.site) {
+            self.expect_usual_kind(value);
+        }
         let words = [key, key, value].into_iter().chain(std::iter::repeat(nil));
         (state + 2..state + 3 + variables)
             .zip(words)

@@ -25,6 +25,9 @@ pub enum Choice {
     Further,
     /// Whether a value that is stored is an object.
     Object,
+    /// Whether a value that is read is a whole number, and whether it is a table.
+    Whole,
+    Table,
     /// No choice, but a table is made.
     Made,
 }
@@ -35,8 +38,8 @@ impl Choice {
         let place = match self {
             Self::Help | Self::HelpWithField | Self::Made => 0,
             Self::Beyond => 1,
-            Self::Further => 2,
-            Self::Object => 3,
+            Self::Further | Self::Whole => 2,
+            Self::Object | Self::Table => 3,
         };
         COUNTERS + site as u32 * COUNTERS_OF_SITE + place * 8
     }

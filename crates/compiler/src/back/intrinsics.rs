@@ -2,12 +2,17 @@
 
 use crate::ir::{Call, Results};
 
+/// The most items that [`Intrinsic::Create`] makes.
+pub const MAX_CREATED: i64 = 32;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Intrinsic {
     /// `table.insert` at the end of a list.
     Push,
     /// `table.remove` from the end of a list.
     Pop,
+    /// `table.create` of a few items, whose number is known.
+    Create,
     Pairs,
     Ipairs,
     /// One whose arguments are guessed to be whole numbers.
@@ -35,6 +40,7 @@ pub fn find(name: &str, call: &Call, results: Results) -> Option<Intrinsic> {
     Some(Intrinsic::OfWholes(match (name, call.arguments.fixed.len(), results) {
         ("table.insert", 2, 0) => return Some(Intrinsic::Push),
         ("table.remove", 1, 0 | 1) => return Some(Intrinsic::Pop),
+        ("table.create", 1 | 2, 1) => return Some(Intrinsic::Create),
         ("pairs", 1, 3) => return Some(Intrinsic::Pairs),
         ("ipairs", 1, 3) => return Some(Intrinsic::Ipairs),
         ("math.min", 1.., 1) => OfWholes::Min,

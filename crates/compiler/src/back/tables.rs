@@ -31,7 +31,7 @@ impl Emitter<'_> {
         self.facts.constant(key).is_some_and(|key| key.as_string().is_some())
     }
 
-    /// The address of the node in which this site last found its key, if the key is there and has a value.
+    /// The address of the node in which this site last found its key, and the value there, which may be nil.
     fn usual_node(&mut self, table: Checked, key: Word, otherwise: Block) -> (Word, Word) {
         let (at, is_tuned) =
             (SLOTS + self.site as u32 * 4, self.facts.is_tuned(self.site, Choice::HelpWithField));
@@ -42,9 +42,7 @@ impl Emitter<'_> {
         let node = self.builder.ins().iadd(nodes, offset);
         let found = self.load(node, 0);
         self.require_that(IntCC::Equal, found, key, otherwise);
-        let value = self.load(node, WORD);
-        self.require_not(value, Value::NIL, otherwise);
-        (node, value)
+        (node, self.load(node, WORD))
     }
 
     pub fn get(&mut self, to: Register, table: Operand, key: Operand) {
@@ -54,6 +52,7 @@ impl Emitter<'_> {
             let table = emitter.indexed(table, general);
             if is_name {
                 let (_, value) = emitter.usual_node(table, key, general);
+                emitter.require_found(value, general);
                 emitter.assign(to, value);
             } else {
                 emitter.get_item(to, table, key, general);
@@ -64,6 +63,8 @@ impl Emitter<'_> {
                 emitter.help(if is_name { helpers::get_field } else { helpers::get }, &[subject, key, site]);
             emitter.assign(to, value);
         });
+        let value = self.builder.use_var(self.variables[to]);
+        self.expect_usual_kind(value);
     }
 
     fn get_item(&mut self, to: Register, table: Checked, key: Word, general: Block) {
@@ -73,7 +74,7 @@ impl Emitter<'_> {
             let at = emitter.item_at(table, key);
             let value = emitter.load(at, 0);
             if table.constant.is_none_or(|constant| emitter.facts.heap.has(constant, flag::HAS_METATABLE)) {
-                emitter.require_not(value, Value::NIL, beyond);
+                emitter.require_found(value, beyond);
             }
             emitter.assign(to, value);
         };
@@ -113,7 +114,8 @@ impl Emitter<'_> {
             emitter.note_change(table, content);
             if is_name {
                 emitter.require_lack(table, GUARDED, general);
-                let (node, _) = emitter.usual_node(table, key, general);
+                let (node, old) = emitter.usual_node(table, key, general);
+                emitter.require_not(old, Value::NIL, general);
                 emitter.store(node, WORD, value);
             } else {
                 emitter.present(content, general);
@@ -251,10 +253,30 @@ impl Emitter<'_> {
         } else {
             let table = self.new_object(fields, items, nodes);
             contents.extend(part(header::NODES, nodes));
-            self.fill(table, &contents);
+            let nil = self.constant(Value::NIL);
+            let words: Vec<Word> = contents
+                .into_iter()
+                .map(|value| if value.is_nil() { nil } else { self.constant(value) })
+                .collect();
+            self.fill(table, &words);
             table
         };
         self.assign(to, table);
+    }
+
+    /// `table.create` with a constant count, and a value that is guessed not to be nil if there is one.
+    pub fn create(&mut self, count: Operand, value: Option<Operand>) -> Word {
+        let (count, wrong) = (self.facts.constant(count).map_or(0, |count| count.0 as u32), self.trap());
+        let mut fields = [0; 8];
+        fields[header::CAPACITY as usize / 4] = count;
+        fields[header::LENGTH as usize / 4] = if value.is_some() { count } else { 0 };
+        let nil = self.constant(Value::NIL);
+        let item = value.map_or(nil, |value| self.present(value, wrong));
+        let list = self.new_object(fields, (count + 1) * WORD, 0);
+        let mut items = vec![item; count as usize + 1];
+        items[0] = nil;
+        self.fill(list, &items);
+        list
     }
 
     /// The room to give a table at once, if most of those from its template have grown.
@@ -269,19 +291,18 @@ impl Emitter<'_> {
         Some(origin.usual_capacity).filter(|&usual| mostly_grows && usual > heap.capacity(template))
     }
 
-    /// Writes these values after a new header.
-    fn fill(&mut self, object: Word, contents: &[Value]) {
-        for (offset, values) in (header::SIZE..).step_by(2 * WORD as usize).zip(contents.chunks(2)) {
-            if values == [Value::NIL; 2] {
-                let nil = self.constant(Value::NIL);
-                let nils = self.builder.ins().splat(I64X2, nil);
-                let pointer = self.builder.ins().iadd(self.base, object);
-                self.builder.ins().store(MemFlagsData::new().with_notrap(), nils, pointer, offset as i32);
-                continue;
-            }
-            for (offset, &value) in [offset, offset + WORD].into_iter().zip(values) {
-                let word = self.constant(value);
-                self.store(object, offset, word);
+    /// Writes these words after a new header, two at once where they are the same.
+    fn fill(&mut self, object: Word, contents: &[Word]) {
+        for (offset, words) in (header::SIZE..).step_by(2 * WORD as usize).zip(contents.chunks(2)) {
+            if words.len() == 2 && words[0] == words[1] {
+                let (both, pointer) =
+                    (self.builder.ins().splat(I64X2, words[0]), self.builder.ins().iadd(self.base, object));
+                self.builder.ins().store(MemFlagsData::new().with_notrap(), both, pointer, offset as i32);
+            } else {
+                [offset, offset + WORD]
+                    .into_iter()
+                    .zip(words)
+                    .for_each(|(offset, &word)| self.store(object, offset, word));
             }
         }
     }

@@ -8,6 +8,9 @@ use super::heap::{Heap, NODE, flag, header};
 use crate::trap::{Cause, Result};
 use crate::value::{Address, RANGE, Table, Value};
 
+/// A bit that every table and function has, and that nil, booleans and most numbers lack.
+const OBJECT_BIT: i64 = 0x2000_0000;
+
 /// A place in the work region.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mark(Address);
@@ -243,6 +246,10 @@ impl Copying<'_> {
 
     #[inline]
     fn fill(&mut self, first: Address, count: u32) -> Result<()> {
+        // Most lists hold only small numbers, which this finds out on vectors.
+        if self.heap.arena.values(first, count).fold(0, |all, value| all | value.0) & OBJECT_BIT == 0 {
+            return Ok(());
+        }
         for at in (0..count).map(|index| first + index * WORD) {
             let value = self.heap.arena.value(at);
             if value.as_object().is_some() {

@@ -1,12 +1,18 @@
 //! The entry that each image looks up, carried from one position to the next: only the cells that differ cost time.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use games::Cell;
 
 use super::plan::{Digit, Plan};
 
+/// Positions come in turn from the views of two seats, and in a match perhaps for two shapes.
+const PLACES: usize = 4;
+
 /// For each cell, the images that read it.
-#[derive(Default)]
 pub struct Readers {
+    /// What tells these readers from all others.
+    identity: u64,
     of_cell: Vec<Vec<Reading>>,
     /// The index of each image when every cell holds 0.
     when_empty: Vec<u32>,
@@ -18,16 +24,43 @@ struct Reading {
     images: Vec<(u32, u32)>,
 }
 
-/// The position last read, and each image's index into a bank there. The default has read none.
+/// A few positions that were read lately, the latest first. The default has read none.
 #[derive(Default)]
 pub struct Cursor {
+    places: Vec<Place>,
+}
+
+/// A position, and each image's index into a bank there.
+pub struct Place {
+    readers: u64,
     cells: Vec<Cell>,
-    indices: Vec<u32>,
+    pub indices: Vec<u32>,
+}
+
+/// In how many cells two positions differ.
+#[inline(always)]
+pub fn distance(one: &[Cell], other: &[Cell]) -> usize {
+    one.iter().zip(other).map(|(one, other)| u32::from(one != other)).sum::<u32>() as usize
+}
+
+/// Calls `visit` with each cell in which two positions differ.
+#[inline(always)]
+fn for_each_difference(one: &[Cell], other: &[Cell], mut visit: impl FnMut(usize)) {
+    for (first, (one, other)) in (0..).step_by(32).zip(one.chunks(32).zip(other.chunks(32))) {
+        let differences =
+            one.iter().zip(other).zip(0_u32..).map(|((one, other), bit)| u32::from(one != other) << bit);
+        let mut differences = differences.fold(0, |all, bit| all | bit);
+        while differences != 0 {
+            visit(first + differences.trailing_zeros() as usize);
+            differences &= differences - 1;
+        }
+    }
 }
 
 impl Readers {
     /// `offsets` says where each tuple's table begins.
     pub fn new(plan: &Plan, offsets: &[usize]) -> Self {
+        static MADE: AtomicU64 = AtomicU64::new(0);
         let mut of_cell: Vec<Vec<Reading>> = (0..plan.cells).map(|_| Vec::new()).collect();
         let mut when_empty = Vec::new();
         for (tuple, &offset) in plan.tuples.iter().zip(offsets) {
@@ -46,29 +79,84 @@ impl Readers {
                 when_empty.push(index);
             }
         }
-        Self { of_cell, when_empty }
+        Self { identity: MADE.fetch_add(1, Ordering::Relaxed), of_cell, when_empty }
     }
 
-    /// The index of each image in a position. The cursor must only ever be used with these readers.
+    /// The indices in a position, reached from the nearest of the cursor's.
     #[inline(always)]
-    pub fn read<'a>(&self, cells: &[Cell], cursor: &'a mut Cursor) -> &'a [u32] {
-        if cursor.cells.is_empty() {
-            cursor.cells.resize(cells.len(), 0);
-            cursor.indices.clone_from(&self.when_empty);
-        }
-        for ((old, &new), readings) in cursor.cells.iter_mut().zip(cells).zip(&self.of_cell) {
-            if *old == new {
-                continue;
+    pub fn read<'a>(&self, cells: &[Cell], Cursor { places }: &'a mut Cursor) -> &'a mut Place {
+        let own = places.iter().enumerate().filter(|(_, place)| place.readers == self.identity);
+        let nearest = own.map(|(index, place)| (distance(&place.cells, cells), index)).min();
+        let from_empty = || cells.iter().map(|&cell| u32::from(cell != 0)).sum::<u32>() as usize;
+        match nearest.filter(|&(distance, _)| distance <= 4 || 2 * distance <= from_empty()) {
+            Some((_, index)) => places[..=index].rotate_right(1),
+            // A position that is far from all the others is of a new kind, and must not displace the nearest.
+            None => {
+                let spare = (places.len() == PLACES).then(|| places.remove(PLACES - 1));
+                let mut place = spare.unwrap_or(Place { readers: 0, cells: Vec::new(), indices: Vec::new() });
+                place.readers = self.identity;
+                place.cells.clear();
+                place.cells.resize(cells.len(), 0);
+                place.indices.clone_from(&self.when_empty);
+                places.insert(0, place);
             }
-            for Reading { digit, images } in readings {
-                let change = digit.of(new).wrapping_sub(digit.of(*old));
-                for &(image, place_value) in images {
-                    let index = &mut cursor.indices[image as usize];
-                    *index = index.wrapping_add(change.wrapping_mul(place_value));
+        }
+        let place = &mut places[0];
+        self.shift(&place.cells, cells, &mut place.indices);
+        place.cells.copy_from_slice(cells);
+        place
+    }
+
+    /// By how much the sum of the weights in a position exceeds that at a place.
+    #[inline(always)]
+    pub fn gain(
+        &self,
+        place: &mut Place,
+        cells: &[Cell],
+        weights: &[i16],
+        undo: &mut Vec<(u32, u32)>,
+    ) -> i32 {
+        let mut gain = 0;
+        undo.clear();
+        for_each_difference(
+            &place.cells,
+            cells,
+            #[inline(always)]
+            |cell| {
+                for Reading { digit, images } in &self.of_cell[cell] {
+                    let change = digit.of(cells[cell]).wrapping_sub(digit.of(place.cells[cell]));
+                    undo.extend(images.iter().map(|&(image, place_value)| {
+                        let index = &mut place.indices[image as usize];
+                        let old =
+                            std::mem::replace(index, index.wrapping_add(change.wrapping_mul(place_value)));
+                        gain += i32::from(weights[*index as usize]) - i32::from(weights[old as usize]);
+                        (image, old)
+                    }));
                 }
-            }
-            *old = new;
+            },
+        );
+        for &(image, old) in undo.iter().rev() {
+            place.indices[image as usize] = old;
         }
-        &cursor.indices
+        gain
+    }
+
+    /// Changes the indices of one position into those of another.
+    #[inline(always)]
+    fn shift(&self, from: &[Cell], to: &[Cell], indices: &mut [u32]) {
+        for_each_difference(
+            from,
+            to,
+            #[inline(always)]
+            |cell| {
+                for Reading { digit, images } in &self.of_cell[cell] {
+                    let change = digit.of(to[cell]).wrapping_sub(digit.of(from[cell]));
+                    for &(image, place_value) in images {
+                        let index = &mut indices[image as usize];
+                        *index = index.wrapping_add(change.wrapping_mul(place_value));
+                    }
+                }
+            },
+        );
     }
 }

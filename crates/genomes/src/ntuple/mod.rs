@@ -20,6 +20,7 @@ mod rankers;
 mod representation;
 mod reshaping;
 mod shape;
+mod siblings;
 
 pub use network::Network;
 pub use plan::Digit;

@@ -6,10 +6,9 @@ use games::Placements;
 use search::placements::{PlacementEvaluator, Ranker};
 use search::{Batch, Evaluator, Inputs};
 
-use super::indices::Cursor;
 use super::plan::Plan;
-use super::rankers;
 use super::shape::Shape;
+use super::{rankers, siblings};
 use crate::quantise::{quantise, to_real};
 
 pub struct Network {
@@ -78,13 +77,7 @@ impl Evaluator for Network {
     }
 
     fn score(&self, batch: &Batch, values: &mut Vec<f64>) {
-        let weights = self.weights();
-        let mut cursor = Cursor::default();
-        for row in 0..batch.cells.len() / self.shape.plan.cells {
-            let mut sum = 0;
-            self.shape.visit(batch, row, &mut cursor, |index| sum += i32::from(weights[index]));
-            values.push(sum.into());
-        }
+        siblings::score(&self.shape, self.weights(), batch, values);
     }
 
     fn unit(&self) -> f64 {

@@ -55,8 +55,8 @@ pub struct Shape {
     pub(super) active_weights: usize,
     /// The images as vectors over bitboards, where the game and the plan allow.
     pub(super) patterns: Option<Patterns>,
-    /// The same for any other game or plan.
-    readers: Readers,
+    /// The same by cell, for any game and plan.
+    pub(super) readers: Readers,
     pub(super) shortcut: Shortcut,
     contents: Contents,
     /// Pieces with higher numbers belong to nobody.
@@ -96,7 +96,7 @@ impl Shape {
             },
             active_weights: plan.images().count() + tally_weights + usize::from(reads_lead),
             patterns: runs_on_bitboards.then(|| Patterns::new(&plan.tuples, &offsets, bank_size)),
-            readers: if runs_on_bitboards { Readers::default() } else { Readers::new(&plan, &offsets) },
+            readers: Readers::new(&plan, &offsets),
             shortcut: if runs_on_bitboards { Shortcut::of(&plan, game) } else { Shortcut::None },
             contents: game.contents.clone(),
             owned_kinds: game.owned_kinds(),
@@ -142,7 +142,28 @@ impl Shape {
 
     /// Calls `visit` with the index of every weight that counts in one row. That of the lead comes first.
     #[inline(always)]
-    pub(super) fn visit(&self, batch: &Batch, row: usize, cursor: &mut Cursor, mut visit: impl FnMut(usize)) {
+    fn visit(&self, batch: &Batch, row: usize, cursor: &mut Cursor, mut visit: impl FnMut(usize)) {
+        let bank = self.visit_besides_images(batch, row, &mut visit);
+        let cells = &batch.cells[row * self.plan.cells..][..self.plan.cells];
+        if let Some(patterns) = &self.patterns {
+            let bitboard =
+                |piece: Cell| cells.iter().rev().fold(0, |set, &cell| set << 1 | u64::from(cell == piece));
+            patterns.visit(bitboard(1), bitboard(2), |index| visit(bank + index));
+            return;
+        }
+        for &index in &self.readers.read(cells, cursor).indices {
+            visit(bank + index as usize);
+        }
+    }
+
+    /// Calls `visit` with the indices of a row's weights for the lead and the tally. Returns where its bank begins.
+    #[inline(always)]
+    pub(super) fn visit_besides_images(
+        &self,
+        batch: &Batch,
+        row: usize,
+        mut visit: impl FnMut(usize),
+    ) -> usize {
         let Plan { phases, turns, clock, lead, .. } = &self.plan;
         let cells = &batch.cells[row * self.plan.cells..][..self.plan.cells];
         let phase = if *phases == 1 { 0 } else { clock.phase(clock.read(cells), *phases) };
@@ -160,14 +181,6 @@ impl Shape {
                 visit(bank + index);
             }
         }
-        if let Some(patterns) = &self.patterns {
-            let bitboard =
-                |piece: Cell| cells.iter().rev().fold(0, |set, &cell| set << 1 | u64::from(cell == piece));
-            patterns.visit(bitboard(1), bitboard(2), |index| visit(bank + index));
-            return;
-        }
-        for &index in self.readers.read(cells, cursor) {
-            visit(bank + index as usize);
-        }
+        bank
     }
 }

@@ -1,7 +1,7 @@
 //! The method `per-game`: offline TD(lambda) (Sutton, 1988) on each game as soon as it is over, towards the
 //! lambda-return G(t) = (1 - lambda) V(t + 1) + lambda G(t + 1), where the last G is the result of the game.
 
-use arena::{Conditions, MatchConfig, Trajectory};
+use arena::{Conditions, MatchConfig, Trajectory, Watch};
 use base::{Result, Stream};
 use evolve::Genes;
 use genomes::learning::Learner;
@@ -55,7 +55,6 @@ impl TdTrainer<'_> {
         let mut learner = self.representation.learner(genes).expect("checked when the run was set up");
         let mut conditions = Conditions { noise: epsilon, ..self.conditions.clone() };
         let mut results = Vec::new();
-        let mut trajectory = Trajectory::default();
         let mut draws = stream.purpose("sparring").rng();
         let mut largest_result: f64 = 0.0;
         for trial in 0..learning.games {
@@ -67,7 +66,15 @@ impl TdTrainer<'_> {
             let agent = Agent::new(learner.policy(), lookahead);
             let config =
                 MatchConfig::new(&agent, partner.unwrap_or(&agent), &conditions, stream).until(self.cancel);
-            self.game.play(&MatchConfig { record: true, ..config }, trial..trial + 1, &mut results)?;
+            // Unless each seat has its own view, one seat's views serve for both.
+            let learns_every_seat = !has_partner && learner.inputs().viewpoint == Viewpoint::Own;
+            let watch =
+                Watch { inputs: learner.inputs(), seat: (!learns_every_seat).then_some(seat), has_partner };
+            self.game.play(
+                &MatchConfig { record: true, watch: Some(watch), ..config },
+                trial..trial + 1,
+                &mut results,
+            )?;
             drop(agent);
 
             let game = results.pop().expect("a trial in one seat is one game");
@@ -75,14 +82,9 @@ impl TdTrainer<'_> {
             if has_partner && !self.studies(&game, stream, trial) {
                 continue;
             }
-            // Unless each seat has its own view, one seat's views serve for both.
-            let learns_every_seat = !has_partner && learner.inputs().viewpoint == Viewpoint::Own;
-            let owners = if learns_every_seat { 0..seats } else { seat..seat + 1 };
-            let transcript = game.transcript.as_ref().expect("the match keeps moves");
-            for owner in owners {
-                self.game.trace(transcript, learner.inputs(), owner, has_partner, &mut trajectory)?;
-                let result = Value::of_result(self.training.worth(&game, owner, seats), seats);
-                td_update(&mut *learner, &trajectory, owner, result, settings);
+            for trajectory in &game.transcript.as_ref().expect("the match keeps moves").trajectories {
+                let result = Value::of_result(self.training.worth(&game, trajectory.owner, seats), seats);
+                td_update(&mut *learner, trajectory, trajectory.owner, result, settings);
             }
         }
         Ok(Trained { learned: learner.finish(), games: learning.games, largest_result, experience: None })
@@ -99,6 +101,7 @@ mod tests {
 
     fn trajectory(steps: &[(i32, usize, bool)]) -> Trajectory {
         Trajectory {
+            owner: 0,
             batch: Batch { cells: steps.iter().map(|step| step.0).collect(), ..Batch::default() },
             steps: steps.iter().map(|&(_, viewer, is_imposed)| Step { viewer, is_imposed }).collect(),
         }
