@@ -44,9 +44,16 @@ pub fn largest(weights: &[f32]) -> f32 {
     f32::from_bits(weights.iter().map(|weight| weight.abs().to_bits()).max().unwrap_or(0))
 }
 
+/// The nearest integer, with halves away from zero, within the range of the type. NaN gives 0.
 #[inline(always)]
 pub fn to_integer(weight: f32, scale: f32) -> i16 {
-    (weight * scale + 0.5f32.copysign(weight)) as i16
+    // A cast does not run on vectors. Adding this leaves the nearest whole number in the low bits, and does.
+    const SHIFT: f32 = 12_582_912.0;
+    let scaled = weight * scale + 0.5f32.copysign(weight);
+    let scaled = if scaled.is_nan() { 0.0 } else { scaled.clamp(i16::MIN.into(), i16::MAX.into()) };
+    let nearest = scaled + SHIFT;
+    let overshoot = if (nearest - SHIFT).abs() > scaled.abs() { 1f32.copysign(scaled) } else { 0.0 };
+    (nearest - overshoot).to_bits() as i16
 }
 
 pub fn to_real(integer: i16, scale: f64) -> f32 {
@@ -72,5 +79,16 @@ mod tests {
     fn decimals_stay_exact() {
         assert_eq!(quantise(&[1.0, -0.25, 0.01]), (vec![20_000, -5000, 200], 20_000.0));
         assert_eq!(quantise(&[0.0]).0, [0]);
+    }
+
+    #[test]
+    fn integers_are_what_a_cast_gives() {
+        for weight in (0..=u32::MAX)
+            .step_by(997)
+            .map(f32::from_bits)
+            .chain((-70_000..70_000).map(|half| half as f32 / 2.0))
+        {
+            assert_eq!(to_integer(weight, 1.0), (weight + 0.5f32.copysign(weight)) as i16, "{weight}");
+        }
     }
 }

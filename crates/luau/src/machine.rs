@@ -143,12 +143,15 @@ impl Machine {
     }
 }
 
-/// The turn that `driver.luau` gives as a number: a seat from 1, 0 for the dice, or -1 when the game is over.
+pub const DICE: i32 = 0;
+pub const OVER: i32 = -1;
+
+/// The turn that a driver gives as a number: a seat from 1, [`DICE`] or [`OVER`].
 #[inline]
 pub fn decode_turn(number: i32) -> Turn {
     match number {
         1.. => Turn::Seat(number as usize - 1),
-        0 => Turn::Chance,
+        DICE => Turn::Chance,
         _ => Turn::Over,
     }
 }

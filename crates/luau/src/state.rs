@@ -64,7 +64,7 @@ impl State {
     #[inline]
     pub(crate) fn turn(&self) -> Turn {
         let (machine, turn) = match &self.0 {
-            Form::Compiled(position) => (&position.machine, position.turn.get()),
+            Form::Compiled(position) => (&position.machine, position.turn()),
             Form::Interpreted(node) => (&node.machine, node.turn),
         };
         if machine.has_failed() { Turn::Over } else { turn }

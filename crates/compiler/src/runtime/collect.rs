@@ -110,7 +110,7 @@ impl Heap {
 
     /// Drops all but the state, and returns where it now is. The mark is where it ended before a move, or
     /// [`Mark::START`] if that is not known.
-    #[inline]
+    #[inline(always)]
     pub fn settle_state(&mut self, mut state: Value, Mark(end): Mark) -> Result<Value> {
         if end == WORK || !self.dirty.is_empty() || self.may_refer_outside(end, self.shared_end) {
             state = self.compact(Purpose::State, state, &mut [])?;

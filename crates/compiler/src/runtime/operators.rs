@@ -27,6 +27,10 @@ pub fn calculate(operator: Arithmetic, left: f64, right: f64) -> f64 {
         Arithmetic::ConstantPower if right == 2.0 => left * left,
         Arithmetic::ConstantPower if right == 0.5 => left.sqrt(),
         Arithmetic::ConstantPower if right == 3.0 => left * left * left,
+        // Rules often double, and `pow` gives these exactly but slowly.
+        Arithmetic::Power if left == 2.0 && right == f64::from(right as u8 % 32) => {
+            f64::from(1_u32 << right as u8)
+        }
         Arithmetic::Power | Arithmetic::ConstantPower => left.powf(right),
         Arithmetic::Negate => -left,
     }
@@ -113,7 +117,7 @@ impl Runtime {
     }
 
     /// `#value`.
-    #[inline]
+    #[inline(always)]
     pub fn length(&mut self, value: Value) -> Result<Value> {
         if let Some(handler) = self.handler(value, Known::Len) {
             let length = self.call_within(handler, &[value, Value::NIL])?;
@@ -122,7 +126,7 @@ impl Runtime {
         self.raw_length(value)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn raw_length(&mut self, value: Value) -> Result<Value> {
         match value.as_table() {
             Some(table) => self.heap.length(table).map(Value::count),

@@ -127,7 +127,7 @@ impl Heap {
     }
 
     /// Luau's `rawlen`.
-    #[inline]
+    #[inline(always)]
     pub fn length(&mut self, table: Table) -> Result<u32> {
         if self.has(table, flag::SCATTERED) {
             let has_gaps = self.find_length(table)?;

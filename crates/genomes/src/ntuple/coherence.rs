@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use base::simd::Simd;
 use evolve::Genes;
 use evolve::vector::Space;
 use search::{Batch, Inputs, Policy};
@@ -51,8 +52,17 @@ impl Learner for CoherenceLearner<'_> {
     }
 
     fn forward(&mut self, batch: &Batch, row: usize) -> f64 {
-        self.shape.list_active(batch, row, &mut self.cursor, &mut self.active);
-        self.active.iter().map(|&index| self.weights[index as usize]).sum::<f32>().into()
+        Simd::detect().run(
+            #[inline(always)]
+            || self.shape.list_active(batch, row, &mut self.cursor, &mut self.active),
+        );
+        // Several sums at once, since each addition to one must wait for the last.
+        let mut sums = [0.0_f32; 4];
+        let (groups, rest) = self.active.as_chunks::<4>();
+        for group in groups {
+            sums = std::array::from_fn(|lane| sums[lane] + self.weights[group[lane] as usize]);
+        }
+        rest.iter().map(|&index| self.weights[index as usize]).chain(sums).sum::<f32>().into()
     }
 
     fn backward(&mut self, error: f64, rate: f64) {

@@ -105,14 +105,24 @@ impl Shape {
         })
     }
 
-    /// Replaces `active` by the indices that [`Self::visit`] gives.
+    /// Replaces `active` by the index of every weight that counts in one row. That of the lead comes first.
     #[inline(always)]
     pub(super) fn list_active(&self, batch: &Batch, row: usize, cursor: &mut Cursor, active: &mut Vec<u32>) {
+        active.clear();
+        let bank = self.visit_besides_images(batch, row, |index| active.push(index as u32));
+        let cells = &batch.cells[row * self.plan.cells..][..self.plan.cells];
+        let Some(patterns) = &self.patterns else {
+            return active
+                .extend(self.readers.read(cells, cursor).indices.iter().map(|&index| bank as u32 + index));
+        };
+        let besides = active.len();
         active.resize(self.active_weights, 0);
-        let mut slots = active.iter_mut();
-        self.visit(batch, row, cursor, |index| {
+        let mut slots = active[besides..].iter_mut();
+        let bitboard =
+            |piece: Cell| cells.iter().rev().fold(0, |set, &cell| set << 1 | u64::from(cell == piece));
+        patterns.visit(bitboard(1), bitboard(2), |index| {
             if let Some(slot) = slots.next() {
-                *slot = index as u32;
+                *slot = (bank + index) as u32;
             }
         });
     }
@@ -138,22 +148,6 @@ impl Shape {
     /// Where in a bank the table of the lead begins, in a shape that has one.
     pub fn lead_offset(&self) -> usize {
         self.bank_size() - LEAD_BANDS
-    }
-
-    /// Calls `visit` with the index of every weight that counts in one row. That of the lead comes first.
-    #[inline(always)]
-    fn visit(&self, batch: &Batch, row: usize, cursor: &mut Cursor, mut visit: impl FnMut(usize)) {
-        let bank = self.visit_besides_images(batch, row, &mut visit);
-        let cells = &batch.cells[row * self.plan.cells..][..self.plan.cells];
-        if let Some(patterns) = &self.patterns {
-            let bitboard =
-                |piece: Cell| cells.iter().rev().fold(0, |set, &cell| set << 1 | u64::from(cell == piece));
-            patterns.visit(bitboard(1), bitboard(2), |index| visit(bank + index));
-            return;
-        }
-        for &index in &self.readers.read(cells, cursor).indices {
-            visit(bank + index as usize);
-        }
     }
 
     /// Calls `visit` with the indices of a row's weights for the lead and the tally. Returns where its bank begins.

@@ -1,10 +1,10 @@
 //! Calls compiled rules on the state that is in the arena. Whatever `driver.luau` would refuse is a trap here.
 
 use compiler::{Cause, Heap, Loaded, Mark, Obstacle, Result, Runtime, Table, Trap, Value};
-use games::{Cell, Description, Move, Scores, Turn};
+use games::{Cell, Description, Move, Scores};
 
 use crate::key;
-use crate::machine::Machine;
+use crate::machine::{DICE, Machine, OVER};
 use crate::node::MAX_WEIGHT;
 use crate::reader::Reader;
 
@@ -37,7 +37,8 @@ pub struct Frame {
     state: Value,
     /// Where the state ends.
     end: Mark,
-    pub turn: Turn,
+    /// As `decode_turn` reads it, which is quicker to copy than a `Turn`.
+    pub turn: i32,
     /// The legal moves or the faces of the dice, and the weights of those. Nil until they have been asked for.
     list: Value,
     weights: Value,
@@ -46,7 +47,7 @@ pub struct Frame {
 }
 
 impl Frame {
-    fn new(state: Value, end: Mark, turn: Turn) -> Self {
+    fn new(state: Value, end: Mark, turn: i32) -> Self {
         Self { state, end, turn, list: Value::NIL, weights: Value::NIL, count: 0, total_weight: 0.0 }
     }
 }
@@ -74,7 +75,7 @@ impl Driver {
         let runtime = Runtime::new(loaded)?;
         let (rules, names) = (runtime.roots()[0], &runtime.roots()[1..]);
         let (words, cell_fields) = (std::array::from_fn(|word| names[word]), names[WORDS.len()..].to_vec());
-        let frame = Frame::new(Value::NIL, Mark::START, Turn::Over);
+        let frame = Frame::new(Value::NIL, Mark::START, OVER);
         let fields = [None; WORDS.len()];
         let mut driver = Self {
             runtime,
@@ -139,7 +140,7 @@ impl Driver {
         Ok(result)
     }
 
-    #[inline]
+    #[inline(always)]
     fn keep_what_is_kept(&mut self) -> Result<()> {
         if self.runtime.heap.has_new_kept() {
             let mut results = [self.frame.list, self.frame.weights];
@@ -151,23 +152,21 @@ impl Driver {
     }
 
     /// Asks whose turn it is in a state that a move has made, and leaves only that state in the arena.
-    #[inline]
-    fn arrive(&mut self, state: Value, end: Mark) -> Result<Turn> {
+    #[inline(always)]
+    fn arrive(&mut self, state: Value, end: Mark) -> Result<()> {
         let answer = self.call_rule(Word::Turn, &[state])?;
         let turn = match answer.as_whole() {
-            Some(seat @ 1..) if seat as usize <= self.seats => Turn::Seat(seat as usize - 1),
-            _ if answer == self.words[Word::Over as usize] => Turn::Over,
-            _ if answer == self.words[Word::Dice as usize] && self.field(Word::Dice)?.is_truthy() => {
-                Turn::Chance
-            }
+            Some(seat @ 1..) if seat as usize <= self.seats => seat,
+            _ if answer == self.words[Word::Over as usize] => OVER,
+            _ if answer == self.words[Word::Dice as usize] && self.field(Word::Dice)?.is_truthy() => DICE,
             _ => return Err(REFUSED),
         };
         let state = self.runtime.heap.settle_state(state, end)?;
         self.frame = Frame::new(state, self.runtime.heap.mark_top(), turn);
-        Ok(turn)
+        Ok(())
     }
 
-    pub fn start(&mut self) -> Result<Turn> {
+    pub fn start(&mut self) -> Result<()> {
         self.runtime.heap.clear_work();
         let state = self.call_rule(Word::Start, &[])?.as_table().ok_or(REFUSED)?;
         let state = self.runtime.heap.settle_first_state(state.into())?;
@@ -175,7 +174,7 @@ impl Driver {
     }
 
     /// How many moves or faces there are. The rules are asked only once.
-    #[inline]
+    #[inline(always)]
     pub fn count(&mut self) -> Result<Move> {
         if self.frame.list.is_nil() {
             self.ask_for_choices()?;
@@ -185,14 +184,15 @@ impl Driver {
 
     #[inline]
     fn ask_for_choices(&mut self) -> Result<()> {
-        let is_dice = self.frame.turn == Turn::Chance;
+        let is_dice = self.frame.turn == DICE;
         let list = self.call_rule(if is_dice { Word::Dice } else { Word::Moves }, &[self.frame.state])?;
         let weights = if is_dice { self.runtime.result(1) } else { Value::NIL };
         let count = self.runtime.length(list.as_table().ok_or(REFUSED)?.into())?;
         let count = count.as_whole().filter(|&count| count > 0).ok_or(REFUSED)? as Move;
         let total_weight =
             if weights.is_nil() { count.into() } else { self.total_weight(weights, count).ok_or(REFUSED)? };
-        self.frame = Frame { list, weights, count, total_weight, ..self.frame };
+        let frame = &mut self.frame;
+        (frame.list, frame.weights, frame.count, frame.total_weight) = (list, weights, count, total_weight);
         self.keep_what_is_kept()
     }
 
@@ -223,7 +223,7 @@ impl Driver {
         Ok(self.frame.weights.as_table().and_then(weight).unwrap_or(1.0))
     }
 
-    #[inline]
+    #[inline(always)]
     fn choice(&mut self, chosen: Move) -> Result<Value> {
         if chosen >= self.count()? {
             return Err(REFUSED);
@@ -232,11 +232,11 @@ impl Driver {
     }
 
     #[inline]
-    pub fn play(&mut self, chosen: Move) -> Result<Turn> {
+    pub fn play(&mut self, chosen: Move) -> Result<()> {
         let choice = self.choice(chosen)?;
         let Frame { state, end, turn, .. } = self.frame;
         let returned =
-            self.call_rule(if turn == Turn::Chance { Word::Roll } else { Word::Play }, &[state, choice])?;
+            self.call_rule(if turn == DICE { Word::Roll } else { Word::Play }, &[state, choice])?;
         if returned.as_table().is_some() && !self.runtime.equal(returned, state)? {
             return Err(REFUSED);
         }
@@ -260,7 +260,7 @@ impl Driver {
         self.count()?;
         self.aside(|driver| {
             let mut name = driver.choice(named)?;
-            if driver.field(Word::MoveName)?.is_truthy() && driver.frame.turn != Turn::Chance {
+            if driver.field(Word::MoveName)?.is_truthy() && driver.frame.turn != DICE {
                 name = driver.call_rule(Word::MoveName, &[driver.frame.state, name])?;
             }
             let mut text = Vec::new();

@@ -11,7 +11,7 @@ use games::{Move, Turn};
 
 use super::driver::{Driver, Frame};
 use crate::history::History;
-use crate::machine::Machine;
+use crate::machine::{Machine, OVER, decode_turn};
 use crate::node::Node;
 use crate::reader::Reader;
 
@@ -33,7 +33,7 @@ const MAX_SPARE_IMAGES: usize = 32;
 
 pub struct Position {
     pub machine: Rc<Machine>,
-    pub turn: Cell<Turn>,
+    turn: Cell<i32>,
     history: RefCell<History>,
     saved: RefCell<Option<Box<Saved>>>,
     /// The same position in the interpreter, once that has been needed.
@@ -91,7 +91,7 @@ impl Engine {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn attempt<T>(
         &mut self,
         position: &Rc<Position>,
@@ -125,31 +125,39 @@ impl Engine {
 }
 
 impl Position {
-    fn new(machine: Rc<Machine>, turn: Turn, history: History) -> Rc<Self> {
+    fn new(machine: Rc<Machine>, turn: i32, history: History) -> Rc<Self> {
         let (turn, history) = (turn.into(), history.into());
         Rc::new(Self { machine, turn, history, saved: RefCell::default(), twin: RefCell::default() })
     }
 
     /// Nothing if the game must be played in the interpreter.
     pub fn start(machine: &Rc<Machine>) -> Option<Rc<Self>> {
-        let start = Self::new(machine.clone(), Turn::Over, History::default());
+        let start = Self::new(machine.clone(), OVER, History::default());
         start.turn.set(start.ask(|driver| Ok(driver.frame.turn))?);
         Some(start)
     }
 
-    /// Does work with this position in the arena. If compiled code cannot, this machine runs none from then on.
     #[inline]
+    pub fn turn(&self) -> Turn {
+        decode_turn(self.turn.get())
+    }
+
+    /// Does work with this position in the arena. If compiled code cannot, this machine runs none from then on.
+    #[inline(always)]
     fn run<T>(self: &Rc<Self>, mut work: impl FnMut(&mut Engine) -> Result<T>) -> Option<T> {
         let mut slot = self.machine.engine.borrow_mut();
         let engine = slot.as_mut().filter(|_| !self.machine.has_failed())?;
-        match engine.attempt(self, &mut work).or_else(|trap| engine.retry(trap, self, &mut work)) {
-            Ok(result) => Some(result),
-            Err(obstacle) => {
-                *slot = None;
-                let _ = self.machine.obstacle.set(obstacle);
-                None
-            }
-        }
+        let trap = match engine.attempt(self, &mut work) {
+            Ok(result) => return Some(result),
+            Err(trap) => trap,
+        };
+        let obstacle = match engine.retry(trap, self, &mut work) {
+            Ok(result) => return Some(result),
+            Err(obstacle) => obstacle,
+        };
+        *slot = None;
+        let _ = self.machine.obstacle.set(obstacle);
+        None
     }
 
     /// Asks the rules something about this position. Nothing if the interpreter must be asked.
@@ -161,29 +169,32 @@ impl Position {
     /// Makes a move, and leaves any other holder of the position with the old one. Says whether it could.
     #[inline]
     pub fn play(self: &mut Rc<Self>, chosen: Move) -> bool {
-        let is_shared = Rc::strong_count(self) > 1;
+        if Rc::strong_count(self) > 1 {
+            return self.play_on_copy(chosen).map(|next| *self = next).is_some();
+        }
         let played = self.run(|engine| {
-            if !is_shared {
-                engine.is_saved = false;
-                return engine.driver.play(chosen).map(|turn| (turn, None));
-            }
+            engine.driver.play(chosen)?;
+            self.turn.set(engine.driver.frame.turn);
+            Ok(())
+        });
+        if played.is_some() {
+            self.twin.take();
+            self.history.borrow_mut().push(chosen);
+        }
+        played.is_some()
+    }
+
+    fn play_on_copy(self: &Rc<Self>, chosen: Move) -> Option<Rc<Self>> {
+        self.run(|engine| {
             engine.driver.count()?;
             engine.save(self);
-            let turn = engine.driver.play(chosen)?;
-            let next = Self::new(self.machine.clone(), turn, self.history.borrow().clone());
+            engine.driver.play(chosen)?;
+            let next =
+                Self::new(self.machine.clone(), engine.driver.frame.turn, self.history.borrow().clone());
+            next.history.borrow_mut().push(chosen);
             (engine.resident, engine.is_saved) = (Rc::downgrade(&next), false);
-            Ok((turn, Some(next)))
-        });
-        let Some((turn, next)) = played else { return false };
-        match next {
-            Some(next) => *self = next,
-            None => {
-                self.turn.set(turn);
-                self.twin.take();
-            }
-        }
-        self.history.borrow_mut().push(chosen);
-        true
+            Ok(next)
+        })
     }
 
     /// This position in the interpreter, which plays the game again up to here.

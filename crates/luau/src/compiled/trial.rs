@@ -8,7 +8,7 @@ use games::{Description, Move, Turn};
 
 use super::Position;
 use super::driver::Driver;
-use crate::machine::Machine;
+use crate::machine::{Machine, decode_turn};
 use crate::reader::Reader;
 
 /// Recipes are sized by the outcome, so the games are the same every time.
@@ -37,10 +37,11 @@ pub fn trial(machine: &Rc<Machine>, game: &Description, reader: &Reader) -> Opti
 fn ask_everything(driver: &mut Driver, game: &Description, reader: &Reader) -> Result<Move> {
     driver.scores()?;
     driver.first_view(reader, game)?;
-    if let Turn::Seat(seat) = driver.frame.turn {
+    let turn = decode_turn(driver.frame.turn);
+    if let Turn::Seat(seat) = turn {
         for feature in game.features.iter().filter(|feature| feature.formula.is_none()) {
             driver.feature(seat, &feature.name)?;
         }
     }
-    if driver.frame.turn == Turn::Over { Ok(0) } else { driver.count() }
+    if turn == Turn::Over { Ok(0) } else { driver.count() }
 }
