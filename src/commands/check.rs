@@ -19,7 +19,7 @@ use crate::output;
 /// It looks for errors, endless games, rules that depend on something outside the state, moves that go
 /// otherwise on a copy, and declared symmetries and views that do not hold. It warns of moves that
 /// players cannot tell apart, and of what will make training slow. It says whether the rules run as
-/// native code, and if not, which line stands in the way.
+/// native code, and if not, what stands in the way.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  playbreed check harbour.luau,seats=3")]
 pub struct Args {
@@ -56,7 +56,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         text += &obstacle.as_ref().map_or_else(
             || "The rules run as native code.\n".to_owned(),
             |obstacle| {
-                format!("The rules run in the interpreter, which is about ten times slower: {obstacle}.\n")
+                format!("The rules run in the interpreter, which is up to ten times slower: {obstacle}.\n")
             },
         );
         fields["compiled"] = json!(obstacle.is_none());

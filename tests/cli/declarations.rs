@@ -1,9 +1,7 @@
 //! What a rules file can declare besides the least, and what `check` warns of.
 
-use serde_json::json;
-
 use crate::own_games::{SMALL, with_games};
-use crate::sandbox::{QUICK, Sandbox};
+use crate::sandbox::{QUICK, Sandbox, spotless};
 
 const ULTIMATE: &str = include_str!("../../examples/ultimate.luau");
 
@@ -35,7 +33,7 @@ fn symmetries_move_the_counts_that_are_grids() {
     let won = ("length = 9", "width = 3, height = 3");
     let target = ("max = 9", "width = 3, height = 3, index = true");
     sandbox.write("all.luau", edited(ULTIMATE, &[board, won, target]));
-    assert_eq!(sandbox.json("check all.luau --games 10"), json!({"ok": true, "problems": []}));
+    assert_eq!(sandbox.json("check all.luau --games 10"), spotless());
     assert!(
         tuples(&sandbox, "all.luau", "a1␣my_won_1␣target_2").contains(&"a1 my_won_1 target_2 8".to_owned())
     );
@@ -59,7 +57,7 @@ fn a_symmetry_can_be_written_out_for_a_game_with_no_board() {
         );
     };
     with("{ camp = FLIP, runner = FLIP }");
-    assert_eq!(sandbox.json("check stop.luau,goal=1 --games 4"), json!({"ok": true, "problems": []}));
+    assert_eq!(sandbox.json("check stop.luau,goal=1 --games 4"), spotless());
     with("{ runner = FLIP }");
     assert_eq!(sandbox.run("check stop.luau,goal=1 --games 4", "").status.code(), Some(1));
     with("{ runer = FLIP }");
@@ -71,7 +69,7 @@ fn a_symmetry_can_be_written_out_for_a_game_with_no_board() {
 #[test]
 fn tuples_follow_the_declared_neighbours_and_regions() {
     let sandbox = with_games();
-    assert_eq!(sandbox.json("check quarry.luau"), json!({"ok": true, "problems": []}));
+    assert_eq!(sandbox.json("check quarry.luau"), spotless());
     // The used cells are one hexagon and the six around it.
     assert!(tuples(&sandbox, "quarry.luau", "stars").contains(&"b2 b1 c1 a2 c2 a3 b3 4".to_owned()));
     assert_eq!(tuples(&sandbox, "quarry.luau", "pairs"), ["b1 c1 4", "b1 a2 4", "b1 b2 4", "c1 b2 2"]);
@@ -136,7 +134,7 @@ fn check_names_moves_that_players_cannot_tell_apart() {
     let declared =
         [("{ name = \"round\", max = 3 }", "{ name = \"round\", max = 3 }, { name = \"sides\", max = 6 }")];
     sandbox.write("seen.luau", edited(&sandbox.read("two_dice.luau"), &declared));
-    assert_eq!(sandbox.json("check seen.luau,shows=later"), json!({"ok": true, "problems": []}));
+    assert_eq!(sandbox.json("check seen.luau,shows=later"), spotless());
 }
 
 #[test]
@@ -149,7 +147,7 @@ fn check_warns_of_what_makes_training_slow() {
     let every_order = "local faces = {} for i = 1, 216 do faces[i] = i end return faces";
     for (file, old, new, phrase) in [
         ("reroll.luau", "return dice_sums(1)", every_order, "216 faces that lead to only 6"),
-        ("reroll.luau", "state.die = 0", "state.die = 0 for _ = 1, 1e6 do end", "games a minute"),
+        ("reroll.luau", "state.die = 0", "state.die = 0 for _ = 1, 1e7 do end", "games a minute"),
         (
             "dice.luau",
             "max = target, per_seat",

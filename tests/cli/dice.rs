@@ -1,7 +1,7 @@
 //! Search and learning where there are dice.
 
 use crate::own_games::with_games;
-use crate::sandbox::{QUICK, Sandbox};
+use crate::sandbox::{QUICK, Sandbox, spotless};
 
 const FEW_TESTS: &str = "--set verdict.sims=0 --set verdict.opponents=[]";
 
@@ -99,7 +99,7 @@ fn moves_that_differ_only_in_their_dice_are_still_learned() {
 fn a_player_of_afterstates_knows_whose_roll_it_is() {
     let sandbox = Sandbox::new();
     sandbox.write("turn.luau", include_str!("../games/turnabout.luau"));
-    assert_eq!(sandbox.json("check turn.luau"), serde_json::json!({"ok": true, "problems": []}));
+    assert_eq!(sandbox.json("check turn.luau"), spotless());
     assert!(sandbox.text("recipes turn.luau").contains("afterstates = true"));
     for kind in ["network", "ntuple"] {
         let small = format!("--set genome.kind={kind} --set learning.games=100 {QUICK} {FEW_TESTS}");

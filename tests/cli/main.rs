@@ -1,6 +1,7 @@
 //! Tests of the `playbreed` command, as a user runs it.
 
 mod bad_input;
+mod compiling;
 mod critters;
 mod declarations;
 mod dice;

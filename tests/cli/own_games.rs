@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::sandbox::{QUICK, Sandbox, succeeded};
+use crate::sandbox::{QUICK, Sandbox, spotless, succeeded};
 
 /// With each template and example under its own name.
 pub fn with_games() -> Sandbox {
@@ -28,7 +28,7 @@ fn templates_and_examples_pass_their_check_and_improve() {
             .iter()
             .enumerate()
     {
-        assert_eq!(sandbox.json(&format!("check {game} --games 20")), json!({"ok": true, "problems": []}));
+        assert_eq!(sandbox.json(&format!("check {game} --games 20")), spotless());
         let outcome = sandbox.json(&format!("evolve {game} --generations 12 --out {run} {QUICK} {SMALL}"));
         assert_eq!(outcome["verdict"]["improved"], true, "{game}");
         assert!(succeeded(sandbox.run(&format!("play {game} {run}"), "hint\n")).contains("would play"));

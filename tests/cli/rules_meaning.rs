@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::own_games::with_games;
-use crate::sandbox::{QUICK, Sandbox, copy_in};
+use crate::sandbox::{QUICK, Sandbox, copy_in, spotless};
 
 fn with_cases() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -228,7 +228,7 @@ fn the_second_seats_view_is_checked_against_the_first_seats_moves() {
         )
         .unwrap()
     };
-    assert_eq!(check(", second_seat_sees = 'half-turn'"), json!({"ok": true, "problems": []}));
+    assert_eq!(check(", second_seat_sees = 'half-turn'"), spotless());
     let mend = "Set `second_seat_sees` to \"top-bottom\"";
     for wrong in ["left-right", "diagonal"] {
         assert!(
@@ -254,7 +254,7 @@ fn the_second_seats_view_is_checked_against_the_first_seats_moves() {
     );
     assert!(String::from_utf8(sandbox.run("check twice.luau", "").stdout).unwrap().contains(mend));
     for game in ["othello", "connect4", "tictactoe", "kalah", "nim", "go,size=5"] {
-        assert_eq!(sandbox.json(&format!("check {game} --games 20")), json!({"ok": true, "problems": []}));
+        assert_eq!(sandbox.json(&format!("check {game} --games 20")), spotless());
     }
 }
 

@@ -93,6 +93,11 @@ impl Drop for Running {
     }
 }
 
+/// What `check --json` says of a rules file in which it finds nothing.
+pub fn spotless() -> Value {
+    serde_json::json!({"ok": true, "problems": [], "warnings": [], "compiled": true, "not_compiled": null})
+}
+
 /// Copies a folder of the project into the sandbox.
 pub fn copy_in(sandbox: &Sandbox, from: &str, to: &str) {
     fs::create_dir_all(sandbox.path(to)).unwrap();

@@ -104,11 +104,7 @@ impl Code {
     pub fn add(&mut self, context: &mut Context) -> Option<usize> {
         let module = self.0.as_mut()?;
         let id = module.declare_anonymous_function(&context.func.signature).ok()?;
-        context.set_disasm(std::env::var_os("DISASM").is_some());
         module.define_function(id, context).ok()?;
-        if let Some(text) = &context.compiled_code().unwrap().vcode {
-            eprintln!("FUNC {id}\n{text}");
-        }
         module.finalize_definitions().ok()?;
         Some(module.get_finalized_function(id) as usize)
     }

@@ -4,7 +4,7 @@ use crate::value::Table;
 
 pub type Result<T> = std::result::Result<T, Trap>;
 
-/// Why a call of compiled rules did not finish. All but the last are mended, and the call is then made again.
+/// Why a call of compiled rules did not finish. All but the last two are mended, and the call is then made again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trap {
     /// The code took a value to be a small whole number, a table or a plain list, and it is not.
@@ -15,6 +15,8 @@ pub enum Trap {
     ChangesConstant(Table),
     /// Strings, or tables that the rules keep between calls, have filled their room.
     Crowded,
+    /// The state holds a closure with this code, which was made in play. Only the interpreter can go on.
+    FunctionInState(u32),
     /// Only the interpreter can go on.
     Uncovered(Cause),
 }
@@ -34,7 +36,7 @@ pub enum Cause {
     LoadedOrder,
     Metamethod,
     FunctionInState,
-    KeptInState,
+    TwinFunctions,
     ManyValues,
     Work,
     Depth,
@@ -56,11 +58,9 @@ impl Cause {
             Self::Error => {
                 ("an error is raised during play", "test for the case with `if`, not with `pcall`")
             }
-            Self::Print => {
-                ("`print` can be called during play", "remove it when you have finished debugging")
-            }
+            Self::Print => ("`print` is called during play", "remove it when you have finished debugging"),
             Self::Function => (
-                "this use of a library function is not compiled",
+                "this call of the library is not compiled, as `gsub` with a table or a function is not",
                 "write it as a loop, or call it while the file loads and keep the result",
             ),
             Self::Value => {
@@ -77,19 +77,17 @@ impl Cause {
                 "keep a list, or use numbers or strings as keys",
             ),
             Self::LoadedOrder => (
-                "a loop goes over a table that was made while the file loaded and has gained keys since",
-                "loop over a list of its keys, or make the table in the function that fills it",
+                "a loop goes over a table from the top level, or a `table.clone` of one, that has gained keys",
+                "loop over a list of its keys, or write the table out in the function that needs it",
             ),
-            Self::Metamethod => {
-                ("a metatable has a field that is not compiled", "call a function in its place")
-            }
+            Self::Metamethod => ("this use of a metamethod is not compiled", "call a function in its place"),
             Self::FunctionInState => (
-                "the state holds a function that was made during play",
+                "this function is made during play and put in the state",
                 "keep a name in the state, and look the function up by it",
             ),
-            Self::KeptInState => (
-                "a table is both in the state and in a variable outside the functions",
-                "pass it as an argument, or store a `table.clone` of it",
+            Self::TwinFunctions => (
+                "this function is made both as the file loads and during play",
+                "define it once, at the top level",
             ),
             Self::ManyValues => ("over 1,000 values are passed or returned at once", "pass them in a table"),
             Self::Work => ("one call makes over 20 million steps", "do less work in each call"),

@@ -130,6 +130,10 @@ impl Emitter<'_> {
                 };
                 self.either(Choice::Beyond, pop, general);
             }
+            (Some(Intrinsic::SetMetatable), _) => {
+                let table = self.set_metatable(arguments[0], arguments[1]);
+                self.receive(table, results);
+            }
             (Some(Intrinsic::Create), _) => {
                 let list = self.create(arguments[0], arguments.get(1).copied());
                 self.receive(list, results);

@@ -177,7 +177,10 @@ impl Emitter<'_> {
                 (self.load_fixed(VALUES), Checked { address, constant: None })
             }
         };
-        let (turns, none) = (self.field(table, header::LENGTH), self.number(0));
+        // Its turns are paid for at once. The list may grow on the way, and beyond its room that uses up memory.
+        let (length, capacity) = (self.field(table, header::LENGTH), self.field(table, header::CAPACITY));
+        let for_growth = self.builder.ins().ushr_imm_u(capacity, 3);
+        let (turns, none) = (self.builder.ins().iadd(length, for_growth), self.number(0));
         self.charge(turns);
         (state..).zip([kind, table.address, none]).for_each(|(register, word)| self.assign(register, word));
     }

@@ -13,6 +13,8 @@ pub enum Intrinsic {
     Pop,
     /// `table.create` of a few items, whose number is known.
     Create,
+    /// `setmetatable` of a table that has none.
+    SetMetatable,
     Pairs,
     Ipairs,
     /// One whose arguments are guessed to be whole numbers.
@@ -41,6 +43,7 @@ pub fn find(name: &str, call: &Call, results: Results) -> Option<Intrinsic> {
         ("table.insert", 2, 0) => return Some(Intrinsic::Push),
         ("table.remove", 1, 0 | 1) => return Some(Intrinsic::Pop),
         ("table.create", 1 | 2, 1) => return Some(Intrinsic::Create),
+        ("setmetatable", 2, 0 | 1) => return Some(Intrinsic::SetMetatable),
         ("pairs", 1, 3) => return Some(Intrinsic::Pairs),
         ("ipairs", 1, 3) => return Some(Intrinsic::Ipairs),
         ("math.min", 1.., 1) => OfWholes::Min,

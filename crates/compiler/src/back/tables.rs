@@ -147,11 +147,7 @@ impl Emitter<'_> {
                 emitter.require_that(IntCC::Equal, before, length, further);
                 emitter.set_field(table, header::LENGTH, key);
             };
-            emitter.either(Choice::Further, at_end, |emitter| {
-                let flags = emitter.field(table, header::FLAGS);
-                let flags = emitter.builder.ins().bor_imm_u(flags, i64::from(flag::SCATTERED));
-                emitter.set_field(table, header::FLAGS, flags);
-            });
+            emitter.either(Choice::Further, at_end, |emitter| emitter.mark(table, flag::SCATTERED));
         });
         let at = self.item_at(table, key);
         self.store(at, 0, value);
@@ -207,6 +203,23 @@ impl Emitter<'_> {
         self.store(at, 0, nil);
         self.set_field(list, header::LENGTH, shorter);
         last
+    }
+
+    /// `setmetatable`, where it is guessed that both are tables and that the first is an ordinary one.
+    pub fn set_metatable(&mut self, table: Operand, metatable: Operand) -> Word {
+        let wrong = self.trap();
+        let (table, given) = (self.table(table, wrong), self.table(metatable, wrong));
+        self.require_lack(table, GUARDED | flag::HAS_METATABLE, wrong);
+        self.note_change(table, metatable);
+        self.set_field(table, header::METATABLE, given.address);
+        self.mark(table, flag::HAS_METATABLE);
+        table.address
+    }
+
+    fn mark(&mut self, table: Checked, flag: u32) {
+        let flags = self.field(table, header::FLAGS);
+        let flags = self.builder.ins().bor_imm_u(flags, i64::from(flag));
+        self.set_field(table, header::FLAGS, flags);
     }
 
     pub fn set_list(&mut self, table: Operand, first: u32, values: &Values) {

@@ -40,8 +40,8 @@ pub struct Snapshot<'a> {
     numbers: FxHashMap<Table, u32>,
     /// The globals of each chunk that has been met.
     globals: FxHashMap<usize, mlua::Table>,
-    /// A closure for each instance whose captures are all known.
-    closures: FxHashMap<Instance, Table>,
+    /// A closure for each instance whose captures are all known, by the prototype that makes it. Loaded ones have none.
+    closures: FxHashMap<(Option<usize>, Instance), Table>,
     /// The origin for each order of keys. That of lists is under no keys.
     origins: FxHashMap<Vec<Value>, u32>,
     markers: Markers<'a>,
@@ -111,7 +111,7 @@ impl<'a> Snapshot<'a> {
         let object = self.heap.new_table(Region::Kept, 0, 0, 0)?;
         match self.loaded.constants.raw_get::<Option<u32>>(value)? {
             Some(number) => {
-                self.heap.mark(object, flag::SHARED);
+                self.heap.mark(object, flag::SHARED | flag::FIXED);
                 self.numbers.insert(object, number);
             }
             None => self.heap.shared_end = self.heap.shared_end.min(object.0),
@@ -191,7 +191,7 @@ impl<'a> Snapshot<'a> {
             shares.iter().enumerate().map(|(place, &is_shared)| self.capture(&original, place, is_shared));
         let captures: Vec<Value> = captures.collect::<Result<_>>()?;
         let instance = Instance { chunk, prototype, captures: captures.iter().copied().map(Some).collect() };
-        self.closures.entry(instance.clone()).or_insert(copy);
+        self.closures.entry((None, instance.clone())).or_insert(copy);
         let function = self.instances.function_for(instance)?;
         self.complete(copy, (BUILTINS.len() + function) as u32, &captures)
     }
@@ -227,14 +227,25 @@ impl<'a> Snapshot<'a> {
         Ok(variable.into())
     }
 
-    /// The one closure that Luau makes of a function whose captures are always the same. Nothing stands for itself.
-    pub fn constant_closure(&mut self, instance: Instance) -> Result<Value> {
-        if let Some(&closure) = self.closures.get(&instance) {
+    /// The one closure that a prototype makes of a function whose captures are always the same. Among them, nothing
+    /// stands for the closure itself.
+    pub fn constant_closure(&mut self, maker: usize, instance: Instance) -> Result<Value> {
+        if let Some(&closure) = self.closures.get(&(Some(maker), instance.clone())) {
             return Ok(Value::function(closure));
+        } else if let Some(&loaded) = self.closures.get(&(None, instance.clone())) {
+            // Where Luau has inlined the maker, any of the copies may have made the loaded one.
+            let makers = self.chunks[instance.chunk]
+                .iter()
+                .filter(|other| other.children.contains(&instance.prototype));
+            return if makers.count() == 1 {
+                Ok(Value::function(loaded))
+            } else {
+                Err(Cause::TwinFunctions.into())
+            };
         }
         let closure = self.heap.new_table(Region::Kept, 0, 0, 0)?;
-        self.heap.mark(closure, flag::SHARED);
-        self.closures.insert(instance.clone(), closure);
+        self.heap.mark(closure, flag::SHARED | flag::FIXED);
+        self.closures.insert((Some(maker), instance.clone()), closure);
         let itself = Value::function(closure);
         let captures: Vec<Value> =
             instance.captures.iter().map(|capture| capture.unwrap_or(itself)).collect();

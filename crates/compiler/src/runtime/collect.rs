@@ -3,9 +3,11 @@
 //! A state lies at the start of the work region. Most moves leave it referring to nothing beyond its end, and the
 //! rest is then dropped by lowering the top. Otherwise what it refers to is copied together.
 
+use rustc_hash::FxHashMap;
+
 use super::arena::{END, LOWEST_CHANGED, NOTHING, Region, TOP, WORD, WORK};
 use super::heap::{Heap, NODE, flag, header};
-use crate::trap::{Cause, Result};
+use crate::trap::{Result, Trap};
 use crate::value::{Address, RANGE, Table, Value};
 
 /// A bit that every table and function has, and that nil, booleans and most numbers lack.
@@ -29,8 +31,7 @@ pub struct Image {
 /// What a copy is for, which decides what it takes in.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Purpose {
-    /// The first state, which gets its own copy of each template.
-    FirstState,
+    /// A state, which gets its own copy of each kept table that is not a constant, as it does in the interpreter.
     State,
     /// Moves and results, which may hold anything.
     Results,
@@ -46,8 +47,8 @@ struct Copying<'a> {
     shift: u32,
     /// The copies whose contents are still the originals'.
     unfilled: Vec<Table>,
-    /// The copy of each template. A template stays in use, so it cannot hold its own forwarding address.
-    templates: Vec<(Table, Table)>,
+    /// The copy of each kept table. That stays in use, so it cannot hold its own forwarding address.
+    templates: FxHashMap<Table, Table>,
 }
 
 impl Heap {
@@ -105,7 +106,7 @@ impl Heap {
     /// Makes the state that `start` returned the only thing in the work region.
     pub fn settle_first_state(&mut self, state: Value) -> Result<Value> {
         self.arena.set_field(LOWEST_CHANGED, END);
-        self.compact(Purpose::FirstState, state, &mut [])
+        self.compact(state, &mut [])
     }
 
     /// Drops all but the state, and returns where it now is. The mark is where it ended before a move, or
@@ -113,7 +114,7 @@ impl Heap {
     #[inline(always)]
     pub fn settle_state(&mut self, mut state: Value, Mark(end): Mark) -> Result<Value> {
         if end == WORK || !self.dirty.is_empty() || self.may_refer_outside(end, self.shared_end) {
-            state = self.compact(Purpose::State, state, &mut [])?;
+            state = self.compact(state, &mut [])?;
         } else {
             self.arena.set_field(TOP, end);
         }
@@ -130,16 +131,21 @@ impl Heap {
     /// Moves to the kept region what kept tables refer to, and drops all else but the state and these results.
     pub fn keep(&mut self, state: Value, results: &mut [Value]) -> Result<Value> {
         self.arena.set_field(LOWEST_CHANGED, WORK);
-        self.compact(Purpose::State, state, results)
+        self.compact(state, results)
     }
 
-    fn compact(&mut self, purpose: Purpose, state: Value, results: &mut [Value]) -> Result<Value> {
+    fn compact(&mut self, state: Value, results: &mut [Value]) -> Result<Value> {
         let start = self.arena.top();
         let unfilled = std::mem::take(&mut self.dirty);
-        let mut copying =
-            Copying { heap: self, purpose: Purpose::Keeping, shift: 0, unfilled, templates: Vec::new() };
+        let mut copying = Copying {
+            heap: self,
+            purpose: Purpose::Keeping,
+            shift: 0,
+            unfilled,
+            templates: FxHashMap::default(),
+        };
         copying.fill_all()?;
-        (copying.purpose, copying.shift) = (purpose, start - WORK);
+        (copying.purpose, copying.shift) = (Purpose::State, start - WORK);
         let state = copying.copy_of(state)?;
         copying.fill_all()?;
         copying.purpose = Purpose::Results;
@@ -199,15 +205,13 @@ impl Copying<'_> {
             }
         }
         let is_kept = object.0 < WORK;
-        let is_for_state = matches!(self.purpose, Purpose::FirstState | Purpose::State);
-        if is_kept && (!is_for_state || heap.find_if_shared(object)) {
+        let is_for_state = self.purpose == Purpose::State;
+        if let Some(&copy) = self.templates.get(&object).filter(|_| is_kept) {
+            return Ok(copy);
+        } else if is_kept && (!is_for_state || heap.find_if_shared(object)) {
             return Ok(object);
         } else if is_for_state && is_function {
-            return Err(Cause::FunctionInState.into());
-        } else if is_kept && self.purpose == Purpose::State {
-            return Err(Cause::KeptInState.into());
-        } else if let Some(&(_, copy)) = self.templates.iter().find(|(template, _)| *template == object) {
-            return Ok(copy);
+            return Err(Trap::FunctionInState(heap.field(object, header::CODE)));
         }
         let copy = heap
             .duplicate(object, if self.purpose == Purpose::Keeping { Region::Kept } else { Region::Work })?;
@@ -215,7 +219,7 @@ impl Copying<'_> {
             heap.mark(copy, flag::KEPT | flag::CHANGING);
         }
         if is_kept {
-            self.templates.push((object, copy));
+            self.templates.insert(object, copy);
         } else {
             heap.mark(object, flag::MOVED);
             heap.set_field(object, header::METATABLE, copy.0);

@@ -58,16 +58,18 @@ pub mod flag {
     pub const DIRTY: u32 = 1 << 10;
     /// It has been copied, and its metatable field holds the new address.
     pub const MOVED: u32 = 1 << 11;
+    /// It is one of the loaded constants, which are never copied, so its address serves as its hash.
+    pub const FIXED: u32 = 1 << 12;
     /// Those that a copy in the work region does not inherit.
-    pub const OF_KEPT: u32 = KEPT | SHARED | CHANGING | DIRTY;
-    pub const ORIGIN_SHIFT: u32 = 12;
+    pub const OF_KEPT: u32 = KEPT | SHARED | CHANGING | DIRTY | FIXED;
+    pub const ORIGIN_SHIFT: u32 = 13;
 }
 
 /// A key and a value. After the nodes comes a link for each: one more than the next node of its chain, or 0.
 pub const NODE: u32 = 2 * WORD;
 pub const LINK: u32 = 4;
 /// Flags must never look like an address.
-const MAX_ORIGINS: usize = 1 << 18;
+const MAX_ORIGINS: usize = 1 << 17;
 /// The origin of the tables that library functions make.
 pub const LIBRARY: u32 = 0;
 
@@ -308,6 +310,6 @@ impl Heap {
     /// The bytes of a string.
     #[inline]
     pub fn text(&self, value: Value) -> Option<&[u8]> {
-        self.strings.text(value).map(|text| &text[..])
+        self.strings.text(value)
     }
 }

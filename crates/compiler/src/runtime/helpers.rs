@@ -42,7 +42,7 @@ helpers! {
     }
 
     fn get_field(runtime, table, key, site) {
-        note_slot(runtime, table, key, site).map_or_else(|| runtime.inherit(table, key), Ok)
+        note_slot(runtime, table, key, site).map_or_else(|| runtime.inherit_at(site.0 as usize, table, key), Ok)
     }
 
     fn set(runtime, table, key, value) {

@@ -51,6 +51,8 @@ pub struct Runtime {
     numbers: FxHashMap<Table, u32>,
     /// The kept region as it was when the rules had loaded.
     loaded: Vec<u8>,
+    /// For each site, a metatable that it has met and the field that it found through that.
+    inherited: Vec<Option<(Table, Value)>>,
     /// Why native code is returning, unless that is a wrong guess.
     pub(crate) trap: Option<Trap>,
     nesting: u32,
@@ -67,6 +69,7 @@ impl Runtime {
         heap.shared_end = heap.shared_end.min(heap.loaded_end);
         let loaded = heap.arena.bytes(KEPT, heap.loaded_end - KEPT).to_vec();
         let guesses = Guesses::new(&program);
+        let inherited = vec![None; program.sites.len()];
         let mut runtime = Self {
             heap,
             program,
@@ -76,6 +79,7 @@ impl Runtime {
             roots,
             numbers,
             loaded,
+            inherited,
             trap: None,
             nesting: 0,
             calls: 0,
@@ -231,6 +235,16 @@ impl Runtime {
                 self.forget_all_code();
             }
             (Trap::Crowded, _) => {}
+            (Trap::FunctionInState(code), _) => {
+                let function = (code as usize).checked_sub(BUILTINS.len());
+                let line = self
+                    .program
+                    .sites
+                    .iter()
+                    .find(|site| Some(site.function) == function)
+                    .and_then(|site| site.line);
+                return Err(Obstacle { line, cause: Cause::FunctionInState });
+            }
             (Trap::Uncovered(cause), _) => return Err(Obstacle { line, cause }),
         }
         Ok(())
@@ -245,5 +259,6 @@ impl Runtime {
         heap.dirty.clear();
         heap.strings.reset();
         self.library.answers.clear();
+        self.inherited.fill(None);
     }
 }

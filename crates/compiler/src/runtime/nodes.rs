@@ -56,10 +56,19 @@ impl Heap {
         if let Some(number) = key.as_number() {
             hash_number(number)
         } else if let Some(object) = key.as_object() {
-            // What was made in play moves, so its address is no hash.
-            if object.0 < self.loaded_end { hash_number(object.0.into()) } else { 0 }
+            // All that may move share one chain, which `charge_for_key` pays for.
+            if self.has(object, flag::FIXED) { hash_number(object.0.into()) } else { 0 }
         } else {
             u32::from(key == Value::TRUE)
+        }
+    }
+
+    /// Counts the search for a key as work, if it may go through all the nodes.
+    #[inline]
+    pub(crate) fn charge_for_key(&mut self, table: Table, key: Value) -> Result<()> {
+        match key.as_object() {
+            Some(object) if !self.has(object, flag::FIXED) => self.arena.charge(self.node_count(table) / 8),
+            _ => Ok(()),
         }
     }
 
@@ -183,6 +192,7 @@ impl Heap {
 
     /// Sizes both parts afresh, with room for one more key.
     fn rehash(&mut self, table: Table, new_key: Value) -> Result<()> {
+        self.arena.charge((self.capacity(table) + self.node_count(table)) / 4)?;
         let keys = || self.entries(table).map(|(key, _)| key).chain([new_key]);
         let (capacity, within) = best_capacity(keys().filter_map(as_index));
         let beyond = self.extent(table, capacity, new_key) - capacity;

@@ -1,7 +1,6 @@
 //! Luau's operators on any values, metatables included.
 
 use std::cmp::Ordering;
-use std::io::Write;
 
 use super::Runtime;
 use super::arena::Region;
@@ -57,13 +56,25 @@ impl Runtime {
         Some(self.heap.get(metatable, event.into())).filter(|handler| !handler.is_nil())
     }
 
+    /// The table, unless its metatable is protected.
+    #[inline]
+    pub(crate) fn unprotected(&self, table: Table) -> Result<Table> {
+        self.handler(table.into(), Known::Metatable).map_or(Ok(table), |_| Err(Cause::Error.into()))
+    }
+
     /// `value[key]`.
     #[inline(always)]
     pub fn index(&mut self, value: Value, key: Value) -> Result<Value> {
-        match value.as_table().map(|table| self.heap.get(table, key)) {
-            Some(found) if !found.is_nil() => Ok(found),
-            _ => self.inherit(value, key),
-        }
+        let found = self.own(value, key)?;
+        if found.is_nil() { self.inherit(value, key) } else { Ok(found) }
+    }
+
+    /// What a value holds itself under a key. Anything but a table holds nothing.
+    #[inline(always)]
+    pub(crate) fn own(&mut self, value: Value, key: Value) -> Result<Value> {
+        let Some(table) = value.as_table() else { return Ok(Value::NIL) };
+        self.heap.charge_for_key(table, key)?;
+        Ok(self.heap.get(table, key))
     }
 
     /// `value[key]`, where the value does not have the key itself.
@@ -77,13 +88,42 @@ impl Runtime {
                 None if value.as_table().is_some() => return Ok(Value::NIL),
                 None => value.as_string().map(|_| self.library.string).ok_or(Cause::Error)?.into(),
             };
-            if let Some(found) =
-                value.as_table().map(|table| self.heap.get(table, key)).filter(|found| !found.is_nil())
-            {
+            let found = self.own(value, key)?;
+            if !found.is_nil() {
                 return Ok(found);
             }
         }
         Err(Cause::Error.into())
+    }
+
+    /// [`Self::inherit`] at a site with a constant key, which remembers what it found in loaded tables.
+    #[inline(always)]
+    pub(crate) fn inherit_at(&mut self, site: usize, value: Value, key: Value) -> Result<Value> {
+        let metatable = value.as_table().and_then(|table| self.heap.metatable(table));
+        match self.inherited[site] {
+            Some((known, found)) if Some(known) == metatable => Ok(found),
+            known => {
+                if known.is_none() {
+                    self.inherited[site] = metatable
+                        .and_then(|metatable| Some((metatable, self.inherit_constant(metatable, key)?)));
+                }
+                self.inherit(value, key)
+            }
+        }
+    }
+
+    /// What the tables with this metatable inherit under a key, if that cannot change without a trap.
+    fn inherit_constant(&self, mut metatable: Table, key: Value) -> Option<Value> {
+        let heap = &self.heap;
+        let constant = |table: Table| (table.0 < heap.loaded_end && heap.build_in(table)).then_some(table);
+        for _ in 1..MAX_CHAIN {
+            let class = constant(heap.get(constant(metatable)?, Known::Index.into()).as_table()?)?;
+            match (heap.get(class, key), heap.metatable(class)) {
+                (Value::NIL, Some(next)) => metatable = next,
+                (found, _) => return Some(found),
+            }
+        }
+        None
     }
 
     /// `value[key] = content`.
@@ -91,6 +131,7 @@ impl Runtime {
     pub(crate) fn assign(&mut self, mut value: Value, key: Value, content: Value) -> Result<()> {
         for _ in 0..MAX_CHAIN {
             let table = value.as_table().ok_or(Cause::Error)?;
+            self.heap.charge_for_key(table, key)?;
             match self.handler(value, Known::NewIndex).filter(|_| self.heap.get(table, key).is_nil()) {
                 None => return self.heap.set(table, key, content),
                 Some(handler) if handler.as_closure().is_some() => {
@@ -156,6 +197,7 @@ impl Runtime {
             _ => self.heap.text(left).zip(self.heap.text(right)).map(|(left, right)| left.cmp(right)),
         };
         if let Some(order) = order {
+            self.heap.arena.charge(self.heap.text(left).map_or(0, |text| text.len() as u32 / 64))?;
             return Ok(order == Ordering::Less || or_equal && order == Ordering::Equal);
         }
         if let Some(handler) = self.common_handler(Known::Le.into(), left, right).filter(|_| or_equal) {
@@ -169,7 +211,7 @@ impl Runtime {
     /// Appends a string, or a number as Luau writes it. Says whether the value is either.
     pub fn append_text(&mut self, value: Value, text: &mut Vec<u8>) -> Result<bool> {
         if let Some(whole) = value.as_whole() {
-            let _ = write!(text, "{whole}");
+            text.extend_from_slice(itoa::Buffer::new().format(whole).as_bytes());
         } else if let Some(part) = self.heap.text(value) {
             text.extend_from_slice(part);
             self.heap.arena.charge(part.len() as u32 / 64)?;
@@ -184,7 +226,7 @@ impl Runtime {
 
     /// The values that are being passed, joined by `..`.
     pub(crate) fn concat(&mut self) -> Result<Value> {
-        let mut text = Vec::with_capacity(32);
+        let mut text = self.heap.strings.begin();
         for index in 0..self.heap.arena.passed_count() {
             if !self.append_text(self.heap.arena.passed(index), &mut text)? {
                 let [left, right] = [0, 1].map(|index| self.heap.arena.passed(index));
@@ -194,7 +236,7 @@ impl Runtime {
                 };
             }
         }
-        self.heap.strings.intern(&text)
+        self.heap.strings.finish(text)
     }
 
     /// The `__call` of a table that is being called, which gets the table before the other arguments.

@@ -1,8 +1,11 @@
 //! Strings. Each text has one number, so strings compare like other values and states hold no text.
 
-use std::rc::Rc;
+use std::cell::OnceCell;
+use std::hash::BuildHasher;
+use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 use crate::trap::{Cause, Result, Trap};
 use crate::value::Value;
@@ -10,7 +13,7 @@ use crate::value::Value;
 /// The most memory that strings may take before those made in play are forgotten.
 pub const MAX_BYTES: usize = 32 << 20;
 /// About what a string takes besides its text.
-const OVERHEAD: usize = 64;
+const OVERHEAD: usize = 32;
 
 macro_rules! known_strings {
     ($($name:ident $text:literal)*) => {
@@ -35,16 +38,31 @@ impl From<Known> for Value {
     }
 }
 
+struct Entry {
+    place: Range<u32>,
+    /// Worked out when it is first used as a key.
+    luau_hash: OnceCell<u32>,
+}
+
 #[derive(Default)]
 pub struct Strings {
-    texts: Vec<Rc<[u8]>>,
-    hashes: Vec<u32>,
-    numbers: FxHashMap<Rc<[u8]>, u32>,
-    bytes: usize,
+    /// All the texts, one after another.
+    bytes: Vec<u8>,
+    entries: Vec<Entry>,
+    numbers: HashTable<u32>,
     /// How many there were when the rules had loaded.
     loaded: Option<usize>,
     /// `__eq`, if the rules mention it. Unless they do, `==` needs no look at metatables.
     pub eq: Option<Value>,
+    /// Room in which to put a text together.
+    draft: Vec<u8>,
+}
+
+impl Entry {
+    #[inline]
+    fn text<'a>(&self, bytes: &'a [u8]) -> &'a [u8] {
+        &bytes[self.place.start as usize..self.place.end as usize]
+    }
 }
 
 impl Strings {
@@ -60,50 +78,67 @@ impl Strings {
         if let Some(string) = self.find(text) {
             return Ok(string);
         }
-        if self.bytes + text.len() > MAX_BYTES {
+        if self.bytes.len() + text.len() + OVERHEAD * self.entries.len() > MAX_BYTES {
             return Err(Trap::Crowded);
         }
-        let number = self.texts.len() as u32;
+        let number = self.entries.len() as u32;
         match text {
             b"__eq" if self.loaded.is_none() => self.eq = Some(Value::string(number)),
-            b"__eq" | b"__mode" => return Err(Cause::Metamethod.into()),
+            b"__eq" => return Err(Cause::Metamethod.into()),
             b"nan" => return Err(Cause::NotANumber.into()),
             _ => {}
         }
-        self.bytes += text.len() + OVERHEAD;
-        self.hashes.push(luau_hash(text));
-        self.texts.push(text.into());
-        self.numbers.insert(self.texts[number as usize].clone(), number);
+        let Self { bytes, entries, numbers, .. } = self;
+        let start = bytes.len() as u32;
+        bytes.extend_from_slice(text);
+        entries.push(Entry { place: start..bytes.len() as u32, luau_hash: OnceCell::new() });
+        let hash_of = |&number: &u32| FxBuildHasher.hash_one(entries[number as usize].text(bytes));
+        numbers.insert_unique(hash_of(&number), number, hash_of);
         Ok(Value::string(number))
+    }
+
+    /// An empty text, with room, for [`Self::finish`].
+    #[inline]
+    pub fn begin(&mut self) -> Vec<u8> {
+        self.draft.clear();
+        std::mem::take(&mut self.draft)
+    }
+
+    /// Interns a text, and keeps its room.
+    #[inline]
+    pub fn finish(&mut self, text: Vec<u8>) -> Result<Value> {
+        let string = self.intern(&text);
+        self.draft = text;
+        string
     }
 
     #[inline]
     pub fn find(&self, text: &[u8]) -> Option<Value> {
-        self.numbers.get(text).copied().map(Value::string)
+        let is_it = |&number: &u32| self.entries[number as usize].text(&self.bytes) == text;
+        self.numbers.find(FxBuildHasher.hash_one(text), is_it).copied().map(Value::string)
     }
 
     #[inline]
-    pub fn text(&self, value: Value) -> Option<&Rc<[u8]>> {
-        Some(&self.texts[value.as_string()?])
+    pub fn text(&self, value: Value) -> Option<&[u8]> {
+        Some(self.entries[value.as_string()?].text(&self.bytes))
     }
 
     #[inline]
     pub fn hash(&self, number: usize) -> u32 {
-        self.hashes[number]
+        let entry = &self.entries[number];
+        *entry.luau_hash.get_or_init(|| luau_hash(entry.text(&self.bytes)))
     }
 
     pub fn finish_loading(&mut self) {
-        self.loaded = Some(self.texts.len());
+        self.loaded = Some(self.entries.len());
     }
 
     /// Forgets those made since the rules loaded.
     pub fn reset(&mut self) {
-        let loaded = self.loaded.unwrap_or(self.texts.len());
-        self.hashes.truncate(loaded);
-        for text in self.texts.drain(loaded..) {
-            self.bytes -= text.len() + OVERHEAD;
-            self.numbers.remove(&text);
-        }
+        let loaded = self.loaded.unwrap_or(self.entries.len());
+        self.numbers.retain(|&mut number| (number as usize) < loaded);
+        self.entries.truncate(loaded);
+        self.bytes.truncate(self.entries.last().map_or(0, |last| last.place.end as usize));
     }
 }
 

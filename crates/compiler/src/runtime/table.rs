@@ -4,7 +4,7 @@
 //! either, a table is *loose*: small whole keys go straight into its items, however few they are. When they do look,
 //! the table's origin turns exact and the game is played again up to there.
 
-use super::arena::{Region, WORD, WORK};
+use super::arena::{WORD, WORK};
 use super::heap::{Heap, flag, header};
 use super::nodes::as_index;
 use crate::trap::{Cause, Result, Trap};
@@ -29,6 +29,7 @@ impl Heap {
     #[inline]
     pub(crate) fn set(&mut self, table: Table, key: Value, value: Value) -> Result<()> {
         self.allow_change(table, &[key, value])?;
+        self.charge_for_key(table, key)?;
         self.store(table, key, value)
     }
 
@@ -244,15 +245,9 @@ impl Heap {
             let in_nodes = || self.find_node(table, key).map(|(node, _)| capacity + node + 1);
             as_index(key).filter(|&index| index <= capacity).or_else(in_nodes)
         };
-        place.ok_or(Cause::Error.into())
-    }
-
-    /// Luau's `table.clone`.
-    #[inline]
-    pub(crate) fn clone_table(&mut self, table: Table) -> Result<Table> {
-        let clone = self.duplicate(table, Region::Work)?;
-        self.unmark(clone, flag::FROZEN);
-        Ok(clone)
+        let place = place.ok_or(Cause::Error)?;
+        self.arena.charge(if self.has(table, flag::LISTED) { place / 8 } else { 0 })?;
+        Ok(place)
     }
 
     /// Luau's `table.clear`, which keeps the room.

@@ -11,6 +11,8 @@ const GLOBAL_STATE: &str = "the same moves led to a different position or move l
     hidden global state: keep everything that changes in the state, and change it only in `play` and `roll`";
 const TABLE_KEYS: &str = "A loop over a table whose keys are tables or functions goes in the order of their addresses, \
     which differs each time. Use numbers or strings as keys, or loop over a list";
+const REGAINED_KEYS: &str = "The order of a loop also varies once its table has lost a string key and gained it again, \
+    so sort what such a loop collects";
 const COPY_DIFFERS: &str = "a move on a copy of a position changed the original, or led elsewhere than it does in \
     place. Copies share what a function in the state has captured, so keep what changes as plain data. They do not \
     share a table that was made during a game, so make constants as the file loads";
@@ -48,9 +50,13 @@ impl Unrepeatable {
     pub fn error(self) -> Error {
         let message = match self {
             Self::GlobalState => GLOBAL_STATE.to_owned(),
-            Self::TableKeys => format!("the same moves led to different games. {TABLE_KEYS}"),
-            Self::GlobalStateOrTableKeys => format!("{GLOBAL_STATE}. If they do not: {TABLE_KEYS}"),
-            Self::CopyDiffers => COPY_DIFFERS.to_owned(),
+            Self::TableKeys => {
+                format!("the same moves led to different games. {TABLE_KEYS}. {REGAINED_KEYS}")
+            }
+            Self::GlobalStateOrTableKeys => {
+                format!("{GLOBAL_STATE}. If they do not: {TABLE_KEYS}. {REGAINED_KEYS}")
+            }
+            Self::CopyDiffers => format!("{COPY_DIFFERS}. {REGAINED_KEYS}"),
             Self::ChangedByLooking => CHANGED_BY_LOOKING.to_owned(),
             Self::SharedTemplate => SHARED_TEMPLATE.to_owned(),
         };

@@ -304,7 +304,7 @@ impl Driver {
         self.aside(|driver| {
             let (function, list) =
                 (driver.named(Word::Players, name)?, driver.frame.list.as_table().ok_or(REFUSED)?);
-            let offered = driver.runtime.heap.clone_list(list)?;
+            let offered = driver.runtime.clone_table(list)?;
             let chosen = driver.call(function, &[driver.frame.state, offered])?;
             Ok(driver.runtime.find(list, chosen, 1)?.ok_or(REFUSED)? - 1)
         })

@@ -29,8 +29,10 @@ pub fn trial(machine: &Rc<Machine>, game: &Description, reader: &Reader) -> Opti
             position.play(chosen);
         }
     }
-    let compiled = machine.engine.borrow_mut().as_mut().map(|engine| engine.compile_all());
-    machine.obstacle.get().copied().or(compiled?.err().map(Obstacle::from))
+    match machine.engine.borrow_mut().as_mut() {
+        Some(engine) => engine.compile_all().err().map(Obstacle::from),
+        None => machine.obstacle.get().copied(),
+    }
 }
 
 /// Returns the number of moves, which is 0 when the game is over.

@@ -47,6 +47,31 @@ fn an_endless_loop_is_stopped_and_named() {
 }
 
 #[test]
+fn slow_steps_count_for_all_their_work() {
+    let loops = [
+        ("", "local seen = {} while true do seen[{}] = true end"),
+        (
+            "",
+            "local t = table.create(100000, 1) while true do t[2] = nil for i in ipairs(t) do t[math.min(i + 1, 99999)] = 1 end end",
+        ),
+        (
+            "local T = {} for i = 1, 20000 do T[`k{i}`] = i end",
+            "while true do local k = next(T) while k do k = next(T, k) end end",
+        ),
+        ("", "local a = ('x'):rep(4e6) local b = a .. 'y' while a < b do end"),
+        (
+            "",
+            "local t, i = table.create(200000, 1), 0 t.a = 1 while true do i += 1 t[-i] = 1 t[1 - i] = nil end",
+        ),
+    ];
+    for (top, play) in loops {
+        // The compiler's own trial stops at the limit, and does not go on in the interpreter.
+        let obstacle = Pair::new(&rules(top, play)).compiled.not_compiled().unwrap();
+        assert!(obstacle.cause.contains("million steps"), "{play}: {obstacle:?}");
+    }
+}
+
+#[test]
 fn work_beyond_the_limits_of_compiled_code_is_finished_by_the_interpreter() {
     let cases = [
         ("local sum = 0 for i = 1, 21e6 do sum += i % 3 end see(sum)", "million steps"),

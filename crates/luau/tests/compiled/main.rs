@@ -85,6 +85,16 @@ fn what_authors_write_stays_compiled() {
         ("local stack = {}", "table.clear(stack) table.insert(stack, { n }) see(#stack, stack[1][1])"),
         ("local stamp, marks = 0, {}", "stamp += 1 marks[n % 4] = stamp see(marks[move] == stamp)"),
         ("", "state.throw = dice_throws(n % 3 + 1)[move] see(#state.throw)"),
+        ("local board", "board = state.seen see(#board) table.insert(board, n)"),
+        (
+            "local memo = {}",
+            "memo[move] = memo[move] or { { move } } state.last = memo[move] see(state.last[1][1])",
+        ),
+        (
+            "local memo = setmetatable({}, { __mode = 'v' })",
+            "local t = memo[move] or { move } memo[move] = t see(t[1])",
+        ),
+        ("local DEBUG = option('debug', false)", "if DEBUG then print(n) end"),
         // Shared variables.
         (
             "local function counter() local c = 0 return function() c += 1 end, function() return c end end",
@@ -100,6 +110,10 @@ fn what_authors_write_stays_compiled() {
         ),
         ("local function f() return function() return 1 end end", "see(f() == f())"),
         // Metatables.
+        (
+            "local C = {} C.__index = C",
+            "C.kind = n local t = setmetatable({}, C) for _ = 1, 2 do see(t.kind) C.kind += 1 end",
+        ),
         ("local D = setmetatable({}, { __index = function(_, k) return k * 2 end })", "see(D[n])"),
         (
             "",
@@ -133,15 +147,26 @@ fn what_authors_write_stays_compiled() {
 }
 
 #[test]
+fn templates_that_are_keys_are_found_in_the_first_state() {
+    let play = "for _, unit in state.units do see(state.owners[unit]) end";
+    let start = "n = 0, units = { A, B, C, D }, owners = { [A] = 1, [B] = 2, [C] = 3, [D] = 4 }";
+    let pair =
+        Pair::new(&rules("local A, B, C, D = { 1 }, { 2 }, { 3 }, { 4 }", play).replace("n = 0", start));
+    assert_eq!(pair.compare(1, 80), Ok(None));
+    assert_eq!(pair.compiled.not_compiled(), None);
+}
+
+#[test]
 fn what_is_not_covered_is_named_and_plays_the_same() {
     let cases = [
-        ("", "if n > 99 then print(n) end", "`print`"),
+        ("", "if n == 7 then print() end", "`print`"),
+        ("", "state.read = n == 7 and function() return n end or nil", "put in the state"),
         ("", "see(n == 7 and pcall(error, 'no'))", "an error is raised"),
         ("", "see(0 / (n - 7) ~= 0 / (n - 7))", "NaN"),
         ("", "see(tostring(n) + 1)", "a string is used as a number"),
         ("", "see(#{ 1, nil, n })", "list with gaps"),
         ("", "for _, v in { [{}] = n } do see(v) end", "keys are tables"),
-        ("", "see((('abc'):gsub('%a', string.upper)))", "library function"),
+        ("", "see((('abc'):gsub('%a', string.upper)))", "call of the library"),
         (
             "local T = { a = 1 }",
             "local t = table.clone(T) t[`k{n}`] = 2 for k in t do see(k) end",
@@ -157,7 +182,9 @@ fn what_is_not_covered_is_named_and_plays_the_same() {
             "{play}: {obstacle:?}"
         );
     }
-    let pair = Pair::new(&rules("local board", "board = state.seen see(#board)"));
+    let pair = Pair::new(&rules(
+        "local function make() return function() end end local MADE = make()",
+        "see(make() == MADE)",
+    ));
     assert_eq!(pair.compare(1, 80), Ok(None));
-    assert!(pair.compiled.not_compiled().unwrap().cause.contains("both in the state and"));
 }

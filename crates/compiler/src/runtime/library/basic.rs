@@ -75,7 +75,9 @@ pub fn rawequal(Runtime { heap, .. }: &mut Runtime, _: Table) -> Result<Value> {
 }
 
 pub fn rawget(Runtime { heap, .. }: &mut Runtime, _: Table) -> Result<Value> {
-    heap.give(heap.get(heap.table_argument(0)?, heap.given(1)?))
+    let (table, key) = (heap.table_argument(0)?, heap.given(1)?);
+    heap.charge_for_key(table, key)?;
+    heap.give(heap.get(table, key))
 }
 
 pub fn rawlen(runtime: &mut Runtime, _: Table) -> Result<Value> {
@@ -98,19 +100,8 @@ pub fn getmetatable(runtime: &mut Runtime, _: Table) -> Result<Value> {
     runtime.heap.give(runtime.handler(value, Known::Metatable).or(metatable).unwrap_or(Value::NIL))
 }
 
-/// The first argument, which must be a table whose metatable is not protected.
-#[inline]
-pub fn unprotected_table(runtime: &Runtime) -> Result<Table> {
-    let table = runtime.heap.table_argument(0)?;
-    if runtime.handler(table.into(), Known::Metatable).is_some() {
-        Err(Cause::Error.into())
-    } else {
-        Ok(table)
-    }
-}
-
 pub fn setmetatable(runtime: &mut Runtime, _: Table) -> Result<Value> {
-    let table = unprotected_table(runtime)?;
+    let table = runtime.unprotected(runtime.heap.table_argument(0)?)?;
     let heap = &mut runtime.heap;
     let given = heap.given(1)?;
     let metatable = if given.is_nil() { None } else { Some(heap.table_argument(1)?) };

@@ -5,7 +5,7 @@
 use mlua::MultiValue;
 
 use super::NEXT_MATCH;
-use crate::runtime::arena::Region;
+use crate::runtime::arena::{COUNT, Region, VALUES, WORD};
 use crate::runtime::heap::LIBRARY;
 use crate::runtime::{Heap, Runtime};
 use crate::trap::{Cause, Result};
@@ -23,8 +23,8 @@ pub enum Answer {
     Values(Vec<Value>),
     /// The list from `string.split`.
     List(Vec<Value>),
-    /// The captures of each match that the iterator from `string.gmatch` gives.
-    Matches(Vec<Vec<Value>>),
+    /// The captures of each match that the iterator from `string.gmatch` gives, and how many one match has.
+    Matches(Vec<Value>, u32),
 }
 
 impl Runtime {
@@ -38,15 +38,12 @@ impl Runtime {
             return heap.pass_answer(answer);
         }
         let answer = self.ask_interpreter(closure)?;
-        let length = match &answer {
-            Answer::Values(values) | Answer::List(values) => values.len(),
-            Answer::Matches(matches) => matches.len(),
-        };
+        let (Answer::Values(values) | Answer::List(values) | Answer::Matches(values, _)) = &answer;
         if self.library.answers.len() == MAX_ANSWERS {
             self.library.answers.clear();
         }
         let first = self.heap.pass_answer(&answer);
-        if length.max(self.library.question.len()) <= MAX_VALUES {
+        if values.len().max(self.library.question.len()) <= MAX_VALUES {
             self.library.answers.insert(self.library.question.clone(), answer);
         }
         first
@@ -79,13 +76,15 @@ impl Runtime {
                 Answer::List(heap.import_all(list.sequence_values().flatten())?)
             }
             Some(mlua::Value::Function(next_match)) if results.len() == 1 => {
-                let mut matches = Vec::new();
-                while let Some(captures) = Some(next_match.call::<MultiValue>(()).map_err(|_| Cause::Error)?)
-                    .filter(|captures| !captures.is_empty())
-                {
-                    matches.push(heap.import_all(captures)?);
+                let (mut all, mut width) = (Vec::new(), 1);
+                loop {
+                    let captures: MultiValue = next_match.call(()).map_err(|_| Cause::Error)?;
+                    if captures.is_empty() {
+                        break Answer::Matches(all, width);
+                    }
+                    width = captures.len() as u32;
+                    all.extend(heap.import_all(captures)?);
                 }
-                Answer::Matches(matches)
             }
             Some(mlua::Value::Function(_)) => return Err(Cause::Function.into()),
             _ => Answer::Values(heap.import_all(results)?),
@@ -114,36 +113,33 @@ impl Heap {
         values.into_iter().map(import).collect()
     }
 
-    fn list_of(&mut self, items: &[Value]) -> Result<Value> {
-        let list = self.new_table(Region::Work, LIBRARY, 0, 0)?;
-        items.iter().try_for_each(|&item| self.append(list, item))?;
-        Ok(list.into())
+    fn pass_answer(&mut self, answer: &Answer) -> Result<Value> {
+        match answer {
+            Answer::Values(values) => self.arena.pass(values),
+            Answer::Matches(captures, width) => self.give_matches(captures, *width),
+            Answer::List(items) => {
+                let list = self.new_table(Region::Work, LIBRARY, 0, 0)?;
+                items.iter().try_for_each(|&item| self.append(list, item))?;
+                self.give(list.into())
+            }
+        }
     }
 
-    fn pass_answer(&mut self, answer: &Answer) -> Result<Value> {
-        let result = match answer {
-            Answer::Values(values) => return self.arena.pass(values),
-            Answer::List(items) => self.list_of(items)?,
-            Answer::Matches(matches) => {
-                let lists: Vec<Value> =
-                    matches.iter().map(|captures| self.list_of(captures)).collect::<Result<_>>()?;
-                let (lists, iterator) =
-                    (self.list_of(&lists)?, self.new_closure(Region::Work, NEXT_MATCH, 2)?);
-                self.set_item(iterator, 1, lists);
-                self.set_item(iterator, 2, Value::count(0));
-                Value::function(iterator)
-            }
-        };
-        self.give(result)
+    /// Gives the iterator of `string.gmatch`. It captures how many values it has given, this width, and all the values.
+    pub(super) fn give_matches(&mut self, captures: &[Value], width: u32) -> Result<Value> {
+        let iterator = self.new_closure(Region::Work, NEXT_MATCH, 2 + captures.len() as u32)?;
+        for (key, &value) in (1..).zip([Value::count(0), Value::count(width)].iter().chain(captures)) {
+            self.arena.set_value(self.item_at(iterator, key), value);
+        }
+        self.give(Value::function(iterator))
     }
 }
 
-/// The iterator of `string.gmatch`. It has captured a list of the matches, and how many of them it has given.
 pub fn next_match(Runtime { heap, .. }: &mut Runtime, iterator: Table) -> Result<Value> {
-    let (matches, given) = (heap.item(iterator, 1).as_table().ok_or(Cause::Error)?, heap.item(iterator, 2));
-    let next = Value(given.0 + 1);
-    let Some(captures) = heap.get(matches, next).as_table() else { return heap.arena.pass(&[]) };
-    heap.set_item(iterator, 2, next);
-    let captures: Vec<Value> = heap.list(captures).collect();
-    heap.arena.pass(&captures)
+    let [given, width] = [1, 2].map(|key| heap.item(iterator, key).0 as u32);
+    let width = width.min(heap.capacity(iterator) - 2 - given);
+    heap.arena.set_value(heap.item_at(iterator, 1), Value::count(given + width));
+    heap.arena.copy(heap.item_at(iterator, 3 + given), VALUES, width * WORD);
+    heap.arena.set_field(COUNT, width);
+    Ok(heap.argument(0))
 }

@@ -1,6 +1,5 @@
 //! The `table` library, save `sort`.
 
-use super::basic::unprotected_table;
 use crate::runtime::arena::{MAX_VALUES, Region, WORD};
 use crate::runtime::heap::{LIBRARY, flag, header};
 use crate::runtime::strings::Known;
@@ -21,11 +20,6 @@ impl Heap {
     pub(crate) fn append(&mut self, table: Table, value: Value) -> Result<()> {
         let length = self.length(table)?;
         self.set(table, Value::count(length + 1), value)
-    }
-
-    /// A copy of a list, as `table.clone` makes it.
-    pub fn clone_list(&mut self, list: Table) -> Result<Value> {
-        self.clone_table(list).map(Value::from)
     }
 
     /// The range from the argument at this index, or 1, to the next, or the table's length.
@@ -100,8 +94,8 @@ pub fn create(Runtime { heap, .. }: &mut Runtime, _: Table) -> Result<Value> {
 }
 
 pub fn clone(runtime: &mut Runtime, _: Table) -> Result<Value> {
-    let clone = runtime.heap.clone_table(unprotected_table(runtime)?)?;
-    runtime.heap.give(clone.into())
+    let clone = runtime.clone_table(runtime.heap.table_argument(0)?)?;
+    runtime.heap.give(clone)
 }
 
 pub fn clear(Runtime { heap, .. }: &mut Runtime, _: Table) -> Result<Value> {
@@ -110,7 +104,7 @@ pub fn clear(Runtime { heap, .. }: &mut Runtime, _: Table) -> Result<Value> {
 }
 
 pub fn freeze(runtime: &mut Runtime, _: Table) -> Result<Value> {
-    let table = unprotected_table(runtime)?;
+    let table = runtime.unprotected(runtime.heap.table_argument(0)?)?;
     runtime.heap.allow_change(table, &[])?;
     runtime.heap.mark(table, flag::FROZEN);
     runtime.heap.give(table.into())
@@ -134,6 +128,13 @@ pub fn maxn(Runtime { heap, .. }: &mut Runtime, _: Table) -> Result<Value> {
 }
 
 impl Runtime {
+    /// Luau's `table.clone`.
+    pub fn clone_table(&mut self, table: Table) -> Result<Value> {
+        let clone = self.heap.duplicate(self.unprotected(table)?, Region::Work)?;
+        self.heap.unmark(clone, flag::FROZEN);
+        Ok(clone.into())
+    }
+
     /// The first index from this one on at which a list holds the value, as `table.find` gives it.
     #[inline]
     pub fn find(&mut self, list: Table, wanted: Value, first: u32) -> Result<Option<u32>> {
@@ -158,7 +159,7 @@ pub fn find(runtime: &mut Runtime, _: Table) -> Result<Value> {
 pub fn concat(runtime: &mut Runtime, _: Table) -> Result<Value> {
     let (table, separator) = (runtime.heap.table_argument(0)?, runtime.heap.argument(1));
     let range = runtime.heap.range_arguments(table, 2)?;
-    let (mut text, mut between) = (Vec::with_capacity(64), Vec::new());
+    let (mut text, mut between) = (runtime.heap.strings.begin(), Vec::new());
     if !separator.is_nil() && !runtime.append_text(separator, &mut between)? {
         return Err(Cause::Error.into());
     }
@@ -171,7 +172,7 @@ pub fn concat(runtime: &mut Runtime, _: Table) -> Result<Value> {
             return Err(Cause::Error.into());
         }
     }
-    let joined = runtime.heap.strings.intern(&text)?;
+    let joined = runtime.heap.strings.finish(text)?;
     runtime.heap.give(joined)
 }
 

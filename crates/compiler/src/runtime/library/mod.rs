@@ -1,7 +1,7 @@
 //! The library functions.
 //!
 //! Those that take tables or functions are written here in full. Those on numbers and strings are written here only
-//! for their common cases. The rest of their calls go to the interpreter's own function, so the result is the same.
+//! for their common cases. For the rest, `borrowed` asks the interpreter's own function, so the result is the same.
 
 mod basic;
 mod borrowed;
@@ -101,7 +101,9 @@ pub const BUILTINS: &[(&str, Body)] = &[
     ("bit32.rshift", Common(|heap| numbers::shift(heap, u32::checked_shr))),
     ("string.byte", Common(text::byte)),
     ("string.char", Common(text::char)),
+    ("string.find", Full(text::find)),
     ("string.format", Common(text::format)),
+    ("string.gmatch", Full(text::gmatch)),
     ("string.len", Common(text::len)),
     ("string.lower", Common(|heap| text::map(heap, <[u8]>::make_ascii_lowercase))),
     ("string.rep", Common(text::rep)),

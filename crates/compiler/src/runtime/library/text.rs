@@ -1,7 +1,5 @@
 //! The common cases of the `string` library, and the conversions to and from strings.
 
-use std::io::Write;
-
 use crate::runtime::strings::Known;
 use crate::runtime::{Heap, Runtime};
 use crate::trap::{Cause, Result};
@@ -38,11 +36,48 @@ pub fn char(heap: &mut Heap) -> Option<Value> {
 }
 
 pub fn sub(heap: &mut Heap) -> Option<Value> {
-    let text = heap.strings.text(heap.argument(0))?.clone();
+    let mut part = heap.strings.begin();
+    let text = heap.text(heap.argument(0))?;
     let first = place(heap, 1, None, text.len())?.max(1);
     let last = place(heap, 2, Some(-1), text.len())?.min(text.len());
-    let part = Some(text.get(first - 1..last).unwrap_or_default()).filter(|part| part.len() <= SHORT)?;
-    heap.strings.intern(part).ok()
+    part.extend_from_slice(
+        Some(text.get(first - 1..last).unwrap_or_default()).filter(|part| part.len() <= SHORT)?,
+    );
+    heap.strings.finish(part).ok()
+}
+
+/// A search for plain text is made here, and one for a pattern by the interpreter.
+pub fn find(runtime: &mut Runtime, closure: Table) -> Result<Value> {
+    let heap = &mut runtime.heap;
+    let search = || {
+        let (text, wanted) = (short_text(heap, 0)?, short_text(heap, 1).filter(|wanted| !wanted.is_empty())?);
+        let skipped = place(heap, 2, Some(1), text.len())?.max(1) - 1;
+        let is_plain = heap.argument(3).is_truthy() || wanted.iter().all(u8::is_ascii_alphanumeric);
+        let found = || {
+            text.get(skipped..)?.windows(wanted.len()).position(|part| part[0] == wanted[0] && part == wanted)
+        };
+        is_plain.then(|| {
+            found()
+                .map(|offset| [1, wanted.len()].map(|place| Value::count((skipped + offset + place) as u32)))
+        })
+    };
+    match search() {
+        Some(Some(ends)) => heap.arena.pass(&ends),
+        Some(None) => heap.give(Value::NIL),
+        None => runtime.borrow_answer(closure),
+    }
+}
+
+/// The characters of a string are listed here, and any other matches by the interpreter.
+pub fn gmatch(runtime: &mut Runtime, closure: Table) -> Result<Value> {
+    let heap = &mut runtime.heap;
+    let Some(text) = short_text(heap, 0).filter(|_| short_text(heap, 1) == Some(b".")).map(<[u8]>::to_vec)
+    else {
+        return runtime.borrow_answer(closure);
+    };
+    let characters: Vec<Value> =
+        text.chunks(1).map(|character| heap.strings.intern(character)).collect::<Result<_>>()?;
+    heap.give_matches(&characters, 1)
 }
 
 pub fn rep(heap: &mut Heap) -> Option<Value> {
@@ -59,8 +94,8 @@ pub fn map(heap: &mut Heap, change: impl Fn(&mut [u8])) -> Option<Value> {
 
 /// `%d` of a whole number, `%s` of a string, and `%*` of either, which is what `{…}` in backticks becomes.
 pub fn format(heap: &mut Heap) -> Option<Value> {
+    let mut text = heap.strings.begin();
     let mut pattern = short_text(heap, 0)?.iter();
-    let mut text = Vec::with_capacity(32);
     let mut used = 0;
     while let Some(&byte) = pattern.next() {
         if byte != b'%' {
@@ -69,12 +104,14 @@ pub fn format(heap: &mut Heap) -> Option<Value> {
         }
         used += 1;
         match (pattern.next()?, heap.argument(used).as_whole()) {
-            (b'd' | b's' | b'*', Some(whole)) => write!(text, "{whole}").ok()?,
+            (b'd' | b's' | b'*', Some(whole)) => {
+                text.extend_from_slice(itoa::Buffer::new().format(whole).as_bytes())
+            }
             (b's' | b'*', None) => text.extend_from_slice(short_text(heap, used)?),
             _ => return None,
         }
     }
-    heap.strings.intern(&text).ok()
+    heap.strings.finish(text).ok()
 }
 
 pub fn tonumber(heap: &mut Heap) -> Option<Value> {
@@ -94,7 +131,7 @@ pub fn tostring(runtime: &mut Runtime, _: Table) -> Result<Value> {
         let text = runtime.call_within(handler, &[value])?;
         return runtime.heap.give(text.as_string().map(|_| text).ok_or(Cause::Metamethod)?);
     }
-    let mut text = Vec::new();
+    let mut text = runtime.heap.strings.begin();
     match value {
         Value::NIL => text.extend(b"nil"),
         Value::FALSE => text.extend(b"false"),
@@ -103,6 +140,6 @@ pub fn tostring(runtime: &mut Runtime, _: Table) -> Result<Value> {
         // It would be an address.
         _ => return Err(Cause::Function.into()),
     }
-    let text = runtime.heap.strings.intern(&text)?;
+    let text = runtime.heap.strings.finish(text)?;
     runtime.heap.give(text)
 }
