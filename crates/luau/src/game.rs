@@ -230,12 +230,10 @@ impl Game for LuauGame {
         }
     }
 
-    #[inline]
     fn odds(&self, state: &State, face: Move) -> f64 {
         state.ask(|driver| driver.odds(face), |node| node.odds(face))
     }
 
-    #[inline]
     fn random_face(&self, state: &State, draw: f64, _spare: &mut Vec<Move>) -> Move {
         state.ask(|driver| driver.random_face(draw), |node| node.random_face(draw))
     }
