@@ -7,31 +7,40 @@ It needs a release build. FOLDER holds the seven games that are named below, as 
 
 import argparse
 import json
+import os
 import statistics
 import subprocess
 import tempfile
+import time
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 ROOT = Path(__file__).parent.parent
 PLAYBREED = ROOT / "target" / "release" / "playbreed"
 SEATS = {"2048": 1, "cantstop": 2, "checkers": 2, "dots": 2, "hex": 2, "ultimate": 2, "yahtzee": 1}
+STYLES = sorted((ROOT / "tests" / "games" / "styles").glob("*.luau"))
 WITH_CHAMPIONS = ["hex", "checkers", "dots", "ultimate"]
 ROUNDS = 3
 SECONDS = 3
 
-# A program, a game and its players.
-Workload = tuple[Path, str, list[str]]
+
+class Workload(NamedTuple):
+    program: Path
+    game: str
+    players: list[str]
+    compiled: bool = True
 
 
-def run(program: Path, *arguments: str) -> Any:
+def run(program: Path, *arguments: str, compiled: bool = True) -> Any:
     command = [str(program), *arguments, "--threads", "1", "--json"]
-    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+    environment = os.environ | {"PLAYBREED_COMPILE": "on" if compiled else "off"}
+    return json.loads(subprocess.run(command, check=True, capture_output=True, env=environment).stdout)
 
 
 def rate(workload: Workload, games: int, seed: int) -> float:
-    program, game, players = workload
-    result = run(program, "match", game, *players, "--games", str(games), "--seed", str(seed))
+    program, game, players, compiled = workload
+    flags = ["--games", str(games), "--seed", str(seed)]
+    result = run(program, "match", game, *players, *flags, compiled=compiled)
     return float(result["games"] / result["seconds"])
 
 
@@ -58,6 +67,17 @@ def breed(program: Path, game: str, seed: int, folder: Path) -> str:
     return str(folder / "champion.json")
 
 
+def seconds_to_compile(game: str) -> float:
+    """What compiling adds to a whole command that plays two games."""
+
+    def seconds(compiled: bool) -> float:
+        start = time.perf_counter()
+        run(PLAYBREED, "match", game, "random", "random", "--games", "2", compiled=compiled)
+        return time.perf_counter() - start
+
+    return statistics.median(seconds(True) - seconds(False) for _ in range(9))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure rules files beside an earlier playbreed.")
     parser.add_argument("earlier", type=Path, metavar="EARLIER_PROGRAM")
@@ -68,7 +88,7 @@ def main() -> None:
 
     def beside_earlier(label: str, name: str, player: str) -> float:
         ours, theirs = (
-            (program, files[name], [player] * SEATS[name]) for program in (PLAYBREED, options.earlier)
+            Workload(program, files[name], [player] * SEATS[name]) for program in (PLAYBREED, options.earlier)
         )
         return compare(f"{label} {name}", ours, theirs, options.seed)
 
@@ -83,9 +103,15 @@ def main() -> None:
         ratios = [beside_earlier("one ply,", name, champion) for name, champion in champions.items()]
     print(f"{'geometric mean':<60}{statistics.geometric_mean(ratios):>10,.2f}")
     built_in, in_luau = (
-        (PLAYBREED, game, ["random"] * 2) for game in ("connect4", str(ROOT / "examples" / "connect4.luau"))
+        Workload(PLAYBREED, game, ["random"] * 2)
+        for game in ("connect4", str(ROOT / "examples" / "connect4.luau"))
     )
     compare("random connect4, built in / Luau", built_in, in_luau, options.seed)
+    for file in STYLES:
+        on, off = (Workload(PLAYBREED, str(file), ["random"] * 2, compiled) for compiled in (True, False))
+        compare(f"random {file.stem}, on / off", on, off, options.seed)
+    for game in [*files.values(), *map(str, STYLES)]:
+        print(f"{f'seconds to compile {Path(game).stem}':<36}{seconds_to_compile(game):>12.3f}")
 
 
 if __name__ == "__main__":

@@ -22,6 +22,8 @@ local neighbours = setmetatable({}, {
 	__index = function(known, cell)
 		local x, y, list = (cell - 1) % width, math.floor((cell - 1) / width), {}
 		for side = 0, 3 do
+			-- Lists from 0 are this file's style.
+			-- selene: allow(mixed_table)
 			local across, down = x + ({ [0] = 1, -1, 0, 0 })[side], y + ({ [0] = 0, 0, 1, -1 })[side]
 			if across >= 0 and across < width and down >= 0 and down < height then
 				list[#list + 1] = down * width + across + 1
