@@ -139,6 +139,11 @@ impl<'a> Facts<'a> {
         self.guesses_at(site) && self.may_be(kind, operands)
     }
 
+    /// Whether a key names a method of strings. What it is read from is then not guessed to be a table.
+    pub fn is_string_method(&self, key: Operand) -> bool {
+        self.constant(key).is_some_and(|key| !self.heap.get(self.library.string, key).is_nil())
+    }
+
     /// The register that an instruction sets and its value, where that is always the same.
     pub fn fold(&self, instruction: &Instruction) -> Option<(Register, Value)> {
         let number = |operand| self.constant(operand)?.as_number();
@@ -242,8 +247,10 @@ impl<'a> Facts<'a> {
             Instruction::Length { to, of } => {
                 self.registers[to] = whole_if(self.check(site, Fact::Table, &[of]))
             }
-            Instruction::Get { to, table, .. } => {
-                self.check(site, Fact::Table, &[table]);
+            Instruction::Get { to, table, key } => {
+                if !self.is_string_method(key) {
+                    self.check(site, Fact::Table, &[table]);
+                }
                 self.registers[to] = self.usual_kind(site);
             }
             Instruction::Set { table, .. } => _ = self.check(site, Fact::Table, &[table]),

@@ -46,10 +46,14 @@ impl Emitter<'_> {
     }
 
     pub fn get(&mut self, to: Register, table: Operand, key: Operand) {
-        let is_name = self.is_name(key);
+        let (is_name, is_string_method) = (self.is_name(key), self.facts.is_string_method(key));
         let (subject, key, site) = (self.operand(table), self.operand(key), self.number(self.site as i64));
         let common = |emitter: &mut Self, general| {
-            let table = emitter.indexed(table, general);
+            let table = if is_string_method {
+                emitter.table(table, general)
+            } else {
+                emitter.indexed(table, general)
+            };
             if is_name {
                 let (_, value) = emitter.usual_node(table, key, general);
                 emitter.require_found(value, general);

@@ -178,7 +178,8 @@ impl Runtime {
 
     /// Makes native code of every function that has none yet.
     pub fn compile_all(&mut self) -> Result<()> {
-        (0..self.program.functions.len()).try_for_each(|function| self.compile(function))
+        (0..self.program.functions.len())
+            .try_for_each(|function| if self.has_code(function) { Ok(()) } else { self.compile(function) })
     }
 
     pub(crate) fn compile(&mut self, function: usize) -> Result<()> {
@@ -191,6 +192,11 @@ impl Runtime {
 
     fn set_entry(&mut self, code: usize, entry: usize) {
         self.heap.arena.set_value(ENTRIES + code as u32 * WORD, Value(entry as i64));
+    }
+
+    fn has_code(&self, function: usize) -> bool {
+        let entry = self.heap.arena.value(ENTRIES + (BUILTINS.len() + function) as u32 * WORD);
+        entry.0 as usize != helpers::compile_and_call as Entry as usize
     }
 
     fn forget_code(&mut self, function: usize) {

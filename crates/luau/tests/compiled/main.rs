@@ -128,6 +128,11 @@ fn what_authors_write_stays_compiled() {
             "local M = { __tostring = function() return 'm' end, __concat = function() return 'c' end }",
             "local t = setmetatable({}, M) see(tostring(t), t .. 'x')",
         ),
+        // A method of strings that a table has too.
+        (
+            "local C = { upper = 35, len = function() return 9 end }",
+            "local t = if move == 1 then 'text' else table.clone(C) see(t:len(), t.upper == 35, t[1])",
+        ),
         // The rest of the library.
         ("", "for word, digit in ('a1 b2 c' .. n):gmatch('(%a)(%d+)') do see(word, tonumber(digit)) end"),
         ("", "see(table.unpack(string.split(`{n},{move / 3}`, ',')))"),
