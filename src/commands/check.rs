@@ -56,7 +56,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         text += &obstacle.as_ref().map_or_else(
             || "The rules run as native code.\n".to_owned(),
             |obstacle| {
-                format!("The rules run in the interpreter, which is up to ten times slower: {obstacle}.\n")
+                format!("The rules run in the interpreter, which is often ten times slower: {obstacle}.\n")
             },
         );
         fields["compiled"] = json!(obstacle.is_none());
