@@ -255,7 +255,7 @@ fn the_second_seats_view_is_checked_against_the_first_seats_moves() {
     assert!(String::from_utf8(sandbox.run("check twice.luau", "").stdout).unwrap().contains(mend));
     for game in ["othello", "connect4", "tictactoe", "kalah", "nim", "go,size=5"] {
         let checked = sandbox.json(&format!("check {game} --games 20"));
-        assert_eq!(checked, serde_json::json!({"ok": true, "problems": [], "warnings": []}));
+        assert_eq!(checked, json!({"ok": true, "problems": [], "warnings": []}));
     }
 }
 
