@@ -46,7 +46,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let stream = Stream::new(1).purpose("best");
     let scores = config.objective.compare(&models, &[], games, stream, Cancel::never())?.scores;
     let order = evolve::selection::ranking(&scores);
-    outputs::write(&args.out, config.player_file(&entrants[order[0]]).into_json().as_bytes())?;
+    outputs::write(&args.out, archive.player_file(&entrants[order[0]])?.into_json().as_bytes())?;
 
     let mut rows = Vec::new();
     let mut players = Vec::new();

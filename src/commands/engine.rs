@@ -12,6 +12,7 @@ use crate::{input, output};
 /// Speak the Go Text Protocol on standard input and output
 ///
 /// Any game for two seats without dice will do. Black is the first seat, and moves have the game's own names.
+/// Under `time_settings` or `time_left`, a bred player or `mcts` thinks for its share of the time.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  playbreed engine go runs/go-1")]
 pub struct Args {
@@ -26,9 +27,9 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let game = context.registry.game(&args.game)?;
-    let agent = context.player(&*game, &args.player)?.agent;
+    let player = context.player(&*game, &args.player)?;
     let rng = stream_or_fresh(args.seed).purpose("engine").rng();
-    let mut server = Server::new(GameState::new(&context.registry, game, &args.player, agent, rng)?);
+    let mut server = Server::new(GameState::new(&context.registry, game, player, rng)?);
     while !server.has_quit
         && let Some(line) = input::read_line()?
     {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use base::text::{counted, grouped, table};
+use base::text::{counted, table};
 use base::{Error, Result};
 use serde_json::json;
 use studies::experiment::{Plan, Replicate, Report, carry_out};
@@ -19,7 +19,7 @@ use crate::signals::{self, Work};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  playbreed experiment experiments/combining-trees.toml --dry-run")]
 pub struct Args {
-    /// A TOML file of arms, seeds, a budget in games and test opponents
+    /// A TOML file of arms, seeds, a budget and test opponents
     file: PathBuf,
     /// The folder for the runs and results [default: runs/ and the file's name]
     #[arg(long, value_name = "DIR")]
@@ -67,12 +67,15 @@ fn list(plan: &Plan, runs: usize, context: &Context) -> Result<ExitCode> {
     let rows: Vec<Vec<String>> =
         plan.arms.iter().map(|arm| vec![arm.name.clone(), counted(arm.seeds.len() as u64, "seed")]).collect();
     let text = format!(
-        "{}\n{runs} runs of {} training games, each tested against {}.\n",
+        "{}\n{runs} runs of {}, each tested against {}.\n",
         table(&rows, 1),
-        grouped(plan.games),
+        plan.allowance,
         plan.opponents.join(" and ")
     );
     let arms: Vec<_> = plan.arms.iter().map(|arm| json!({"name": arm.name, "seeds": arm.seeds})).collect();
-    let fields = json!({"arms": arms, "runs": runs, "games": plan.games, "warnings": plan.warnings});
+    let mut fields = json!({"arms": arms, "runs": runs, "warnings": plan.warnings});
+    for (key, value) in plan.allowance.fields() {
+        fields[key] = value;
+    }
     context.report(&fields, &text)
 }

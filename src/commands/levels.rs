@@ -8,7 +8,7 @@ use base::text::table;
 use base::{Options, Result, Stream, files, refuse};
 use genomes::PlayerFile;
 use runs::{Archive, players, store_of};
-use search::Lookahead;
+use search::Effort;
 use serde_json::{Value, json};
 use studies::levels::{Candidate, Ladder, Level};
 
@@ -20,7 +20,7 @@ const MAX_EARLIER_CHAMPIONS: usize = 5;
 
 /// Make a ladder of difficulty from one player
 ///
-/// It runs from nearly random to full strength, by plausible mistakes, earlier champions and depth, in even steps of measured Elo.
+/// It runs from nearly random to full strength, by plausible mistakes, earlier champions, depth and thinking, in even steps of measured Elo.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  playbreed levels runs/othello-1 --count 5 --out levels")]
 pub struct Args {
@@ -35,6 +35,9 @@ pub struct Args {
     /// How many plies deeper than the champion the top level may search [default: 2, or 0 for slow games]
     #[arg(long, value_name = "PLIES", value_parser = clap::value_parser!(u32).range(0..=8))]
     deeper: Option<u32>,
+    /// How many positions a move the top level may judge by thinking [default: 4000, 1000 for slow games, or 0 with --deeper]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(0..=search::MAX_NODES))]
+    nodes: Option<u64>,
     /// How many games test each step [default: 1000, or 200 for slow games]
     #[arg(long, value_name = "N", value_parser = games_count)]
     games: Option<u64>,
@@ -59,22 +62,36 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         refuse!("{} already holds levels; choose another --out", args.out.display());
     }
     let lookahead = contestant.agent.lookahead().unwrap_or_default();
-    let champion = Candidate { model, generation: None, lookahead };
-    let earlier = earlier_champions(game, &args.player, lookahead, context)?;
+    let champion =
+        Candidate { model, generation: None, lookahead, method: contestant.agent.method(), nodes: None };
+    let earlier = earlier_champions(game, &args.player, &champion, context)?;
 
-    output::note("Measuring the candidates...");
     let is_slow = about.slowness > 1;
+    let usual_nodes = match contestant.agent.effort() {
+        Some(Effort { nodes: Some(nodes), simulations: None, time: None }) => nodes,
+        Some(_) => refuse!(
+            "a level must play alike on every machine, so it thinks by `nodes`; drop `sims` and `time`, and use --nodes"
+        ),
+        None if args.deeper.is_some() => 0,
+        None if is_slow => 1000,
+        None => 4000,
+    };
     let ladder = Ladder {
         game,
         games: args.games.unwrap_or(if is_slow { 200 } else { 1000 }),
         deeper: args.deeper.unwrap_or(if is_slow { 0 } else { 2 }),
+        nodes: args.nodes.unwrap_or(usual_nodes),
         stream: Stream::new(args.seed).purpose("levels"),
     };
+    output::note("Measuring the candidates...");
     let levels = ladder.build(champion, earlier, paths.len())?;
 
     std::fs::create_dir_all(&args.out).map_err(|error| files::cannot_write(&args.out, error))?;
-    for (level, path) in levels.iter().zip(&paths) {
-        let file = PlayerFile::new(&*level.player.model, about, level.player.lookahead);
+    for ((Level { player, .. }, path), number) in levels.iter().zip(&paths).zip(1..) {
+        let mut file = PlayerFile::new(&*player.model, about, player.lookahead);
+        file.search = player.method;
+        file.nodes = player.nodes;
+        file.level = Some(number);
         files::write(path, file.into_json().as_bytes())?;
     }
     report(&levels, &paths, about.seats.len(), context)
@@ -84,7 +101,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
 fn earlier_champions(
     game: &dyn AnyGame,
     player: &str,
-    lookahead: Lookahead,
+    latest: &Candidate,
     context: &Context,
 ) -> Result<Vec<Candidate>> {
     let folder = Path::new(Options::split(player).0);
@@ -97,14 +114,14 @@ fn earlier_champions(
     for &generation in base::spread(&generations, MAX_EARLIER_CHAMPIONS) {
         let spec = format!("{},generation={generation}", folder.display());
         if let Some(model) = context.player(game, &spec)?.model {
-            champions.push(Candidate { model, generation: Some(generation), lookahead });
+            champions.push(Candidate { model, generation: Some(generation), ..latest.clone() });
         }
     }
     Ok(champions)
 }
 
 fn report(levels: &[Level], paths: &[PathBuf], seats: usize, context: &Context) -> Result<ExitCode> {
-    let header = ["file", "champion", "depth", "mistakes", "Elo", "against the one below (95% interval)"];
+    let header = ["file", "champion", "search", "mistakes", "Elo", "against the one below (95% interval)"];
     let mut rows = vec![header.map(str::to_owned).to_vec()];
     let mut listed = Vec::new();
     for (level, path) in levels.iter().zip(paths) {
@@ -135,7 +152,10 @@ fn row(level: &Level, path: &Path) -> Vec<String> {
     vec![
         path.display().to_string(),
         champion,
-        level.player.lookahead.depth.to_string(),
+        match level.player.nodes {
+            Some(nodes) => format!("nodes={nodes}"),
+            None => format!("depth={}", level.player.lookahead.depth),
+        },
         format!("{}%", level.player.lookahead.mistakes),
         format!("{:.0}", level.elo),
         level.step.map(|step| step.to_string()).unwrap_or_default(),
@@ -148,6 +168,7 @@ fn fields(level: &Level, path: &Path) -> Value {
         "elo": level.elo,
         "generation": level.player.generation,
         "depth": level.player.lookahead.depth,
+        "nodes": level.player.nodes,
         "mistakes": level.player.lookahead.mistakes,
         "step": level.step,
     })

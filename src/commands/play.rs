@@ -2,10 +2,11 @@
 
 use std::process::ExitCode;
 
-use arena::AnyGame;
+use arena::{AnyGame, Consultation};
 use base::{Result, Rng, names, within};
 use games::position::{Line, Position};
 use games::{Move, Turn, diagram, record};
+use search::SearchMemory;
 use train::Contestant;
 
 use crate::commands::shared::context::Context;
@@ -20,9 +21,12 @@ const SEAT_COLOURS: [u8; 6] = [9, 11, 14, 13, 12, 10];
 const LEGAL_MARK: char = '*';
 
 /// Play against a player in the terminal
+///
+/// A bred player thinks for a moment, unless you give it `depth`, `nodes`, `sims` or `time`.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  \
         playbreed play othello runs/othello-1\n  \
+        playbreed play othello runs/othello-1,depth=1\n  \
         playbreed play kalah kalah-classic,depth=4 --seat 1")]
 pub struct Args {
     /// The game, with any options
@@ -41,6 +45,7 @@ pub struct Args {
 struct Dialogue<'a> {
     game: &'a dyn AnyGame,
     opponent: Contestant,
+    memory: SearchMemory,
     /// The person's seat.
     seat: usize,
     rng: Rng,
@@ -58,7 +63,8 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     within("--seat", args.seat, 0..=game.description().seats.len() - 1)?;
     let mut dialogue = Dialogue {
         game,
-        opponent: context.player(game, &args.player)?,
+        opponent: context.player(game, &args.player)?.against_a_person(game, args.seed.is_some())?,
+        memory: SearchMemory::default(),
         seat: args.seat,
         rng: stream_or_fresh(args.seed).purpose("play").rng(),
         position: game.position(&Line::default())?,
@@ -116,7 +122,10 @@ impl Dialogue<'_> {
 
     /// The opponent's choice in this position, or a roll of the dice. `None` is a forfeit.
     fn automatic_move(&mut self) -> Result<Option<Move>> {
-        self.game.choose(self.position.line(), &self.opponent.agent, &mut self.rng)
+        let Self { game, position, opponent, memory, rng, .. } = self;
+        let consultation =
+            Consultation { line: position.line(), agent: &opponent.agent, memory, rates_moves: false };
+        Ok(game.consult(consultation, rng)?.choice)
     }
 
     /// Asks until the position changes. Returns false when the person leaves.
@@ -160,7 +169,7 @@ impl Dialogue<'_> {
     fn answer(&mut self, input: &str, legal: &[(Move, String)]) -> Result<String> {
         match input {
             "hint" | "h" => {
-                let hint = self.automatic_move()?;
+                let hint = self.game.choose(self.position.line(), &self.opponent.agent, &mut self.rng)?;
                 let found = legal.iter().find(|(candidate, _)| Some(*candidate) == hint);
                 let name = found.map_or("nothing", |(_, name)| name);
                 Ok(format!("{} would play {name}.\n", self.opponent.name))

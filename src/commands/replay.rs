@@ -12,6 +12,7 @@ use games::{Description, diagram, sgf};
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::commands::shared::advice::Advice;
 use crate::commands::shared::context::Context;
 use crate::commands::shared::json::{position_fields, whole};
 
@@ -19,7 +20,8 @@ use crate::commands::shared::json::{position_fields, whole};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  \
         playbreed replay othello f5d6c3d3c4\n  \
-        playbreed replay othello games.txt --number 3")]
+        playbreed replay othello games.txt --number 3\n  \
+        playbreed replay connect4 4453 --with runs/connect4-1,time=1s")]
 pub struct Args {
     /// The game, with any options
     game: String,
@@ -29,6 +31,12 @@ pub struct Args {
     /// Which game of a file that holds several
     #[arg(long, value_name = "N", default_value_t = 1)]
     number: usize,
+    /// Also show what this player would do in the last position: each move's value, and the line it expects
+    #[arg(long, value_name = "PLAYER")]
+    with: Option<String>,
+    /// Fixes that player's random choices
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "with")]
+    seed: u64,
 }
 
 #[derive(Serialize)]
@@ -48,6 +56,8 @@ struct Report<'a> {
     recorded_scores: Option<Vec<Value>>,
     dead_stones: &'a [String],
     notes: &'a [String],
+    #[serde(flatten)]
+    advice: Option<&'a Advice>,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
@@ -104,6 +114,10 @@ fn replay(
         remarks.notes.push(format!("The file's last game is broken, so it may hold more games: {error}"));
     }
 
+    let advice = match &args.with {
+        Some(player) => Some(Advice::new(&*game, &*position, &context.player(&*game, player)?, args.seed)?),
+        None => None,
+    };
     let marked = MarkedCount::new(&*position, &remarks.territory)?;
     let report = Report {
         position: position_fields(&*position)?,
@@ -116,12 +130,14 @@ fn replay(
         recorded_scores: marked.as_ref().map(|marked| marked.scores.map(whole).to_vec()),
         dead_stones: marked.as_ref().map_or(&[], |marked| &marked.dead_stones),
         notes: &remarks.notes,
+        advice: advice.as_ref(),
     };
     let mut text = String::new();
     if games > 1 || collection.format() != Format::Plain {
         text += &format!("Game {number} of {}.\n", grouped(games as u64));
     }
     text += &describe(&*position, &remarks, marked.as_ref())?;
+    text.extend(advice.as_ref().map(Advice::describe));
     context.report(&report, &text)
 }
 

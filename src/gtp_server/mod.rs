@@ -2,6 +2,7 @@
 //!
 //! It answers a line at a time, and reads only the files of `loadsgf`. Time controls are accepted and ignored.
 
+mod clock;
 mod go;
 mod protocol;
 mod server;

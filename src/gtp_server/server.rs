@@ -5,6 +5,7 @@ use std::path::Path;
 use base::{Error, Result, refuse};
 use games::{StandardGame, diagram, sgf};
 
+use crate::gtp_server::clock::TimeControl;
 use crate::gtp_server::go;
 use crate::gtp_server::protocol::{Request, number, syntax_error};
 use crate::gtp_server::state::GameState;
@@ -121,7 +122,13 @@ impl<'a> Server<'a> {
             ("komi", [komi]) => self.state.set_komi(number(komi)?)?,
             ("play", [colour, name]) => self.state.play(self.seat(colour)?, name)?,
             ("undo", _) => self.state.undo()?,
-            ("time_settings" | "time_left", [_, _, _]) | ("kgs-time_settings", [_, ..]) => {}
+            ("time_settings", [main, period, stones]) => {
+                self.state.set_time_control(TimeControl::parse(main, period, stones)?)?;
+            }
+            ("kgs-time_settings", _) => self.state.set_time_control(TimeControl::parse_kgs(arguments)?)?,
+            ("time_left", [colour, time, stones]) => {
+                self.state.set_time_left(self.seat(colour)?, time, stones)?
+            }
             _ => return Err(syntax_error()),
         }
         Ok(())

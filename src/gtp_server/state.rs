@@ -2,23 +2,30 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Instant;
 
-use arena::AnyGame;
+use arena::{AnyGame, Consultation};
 use base::{Error, Result, Rng, files, refuse};
 use games::position::{Line, Position};
 use games::record::{Collection, PASS};
 use games::{Description, sgf};
 use runs::Registry;
 use runs::players::Roster;
-use search::Agent;
+use search::{Agent, Effort, SearchMemory};
+use train::Contestant;
+
+use crate::gtp_server::clock::{Clocks, TimeControl};
 
 /// A game in progress. GTP lets either seat move at any time, and lets the board and the komi change.
 pub struct GameState<'a> {
     registry: &'a Registry,
     game: Arc<dyn AnyGame>,
-    /// The player's name, by which it is found again for a board of another size.
-    player_spec: &'a str,
-    agent: Agent,
+    /// It is found again by its name for a board of another size.
+    player: Contestant,
+    memory: SearchMemory,
+    clocks: Clocks,
+    /// About how many moves a game has, once a clock needs to know.
+    usual_length: Option<f64>,
     rng: Rng,
     line: Line,
     /// How long the line was before each move.
@@ -26,18 +33,22 @@ pub struct GameState<'a> {
 }
 
 impl<'a> GameState<'a> {
-    pub fn new(
-        registry: &'a Registry,
-        game: Arc<dyn AnyGame>,
-        player_spec: &'a str,
-        agent: Agent,
-        rng: Rng,
-    ) -> Result<Self> {
+    pub fn new(registry: &'a Registry, game: Arc<dyn AnyGame>, player: Contestant, rng: Rng) -> Result<Self> {
         let about = game.description();
         if about.seats.len() != 2 || about.has_dice {
             refuse!("GTP is for games with two seats and no dice");
         }
-        Ok(Self { registry, game, player_spec, agent, rng, line: Line::default(), undo_lengths: Vec::new() })
+        Ok(Self {
+            registry,
+            game,
+            player,
+            memory: SearchMemory::default(),
+            clocks: Clocks::default(),
+            usual_length: None,
+            rng,
+            line: Line::default(),
+            undo_lengths: Vec::new(),
+        })
     }
 
     pub fn description(&self) -> &Description {
@@ -50,6 +61,37 @@ impl<'a> GameState<'a> {
 
     pub fn clear(&mut self) {
         self.start_from(Line::default());
+        self.clocks.reset();
+    }
+
+    pub fn set_time_control(&mut self, control: Option<TimeControl>) -> Result<()> {
+        self.clocks.set(control);
+        self.prepare_for_the_clock().map(drop)
+    }
+
+    pub fn set_time_left(&mut self, seat: usize, time: &str, stones: &str) -> Result<()> {
+        self.clocks.correct(seat, time, stones)?;
+        self.prepare_for_the_clock().map(drop)
+    }
+
+    /// Does once what would otherwise delay the first move, and returns the usual length of a game.
+    fn prepare_for_the_clock(&mut self) -> Result<f64> {
+        if let Some(length) = self.usual_length {
+            return Ok(length);
+        }
+        self.game.prepare(&self.player.agent)?;
+        Ok(*self.usual_length.insert(self.game.profile()?.decisions))
+    }
+
+    /// Changes the rules. What was worked out under the old ones is forgotten.
+    fn change_to(&mut self, game: Arc<dyn AnyGame>, player: Contestant) -> Result<()> {
+        self.game = game;
+        self.player = player;
+        self.memory = SearchMemory::default();
+        if self.usual_length.take().is_some() {
+            self.prepare_for_the_clock()?;
+        }
+        Ok(())
     }
 
     /// Begins a game at the end of this line, which cannot be undone.
@@ -61,10 +103,9 @@ impl<'a> GameState<'a> {
     /// Begins a game on a board of this size, if the game and the player can have one.
     pub fn resize(&mut self, size: usize) -> Result<()> {
         if self.description().grid().is_some_and(|grid| grid.width != size) {
-            let (game, agent) =
+            let (game, player) =
                 self.with_options(&format!(",size={size}")).map_err(|_| Error::input("unacceptable size"))?;
-            self.game = game;
-            self.agent = agent;
+            self.change_to(game, player)?;
         }
         self.clear();
         Ok(())
@@ -73,32 +114,32 @@ impl<'a> GameState<'a> {
     /// Changes the komi. A game without komi ignores it, since controllers send it regardless.
     pub fn set_komi(&mut self, komi: f64) -> Result<()> {
         if self.description().komi.is_some() {
-            self.game = self.registry.game(&format!("{},komi={komi}", self.description().spec))?;
+            let (game, player) = self.with_options(&format!(",komi={komi}"))?;
+            self.change_to(game, player)?;
         }
         Ok(())
     }
 
-    /// The game and the agent with other options, each after a comma. Only some players fit other boards.
-    fn with_options(&self, options: &str) -> Result<(Arc<dyn AnyGame>, Agent)> {
+    /// The game and the player with other options, each after a comma. Only some players fit other boards.
+    fn with_options(&self, options: &str) -> Result<(Arc<dyn AnyGame>, Contestant)> {
         let game = self.registry.game(&format!("{}{options}", self.description().spec))?;
         if game.description().grid() == self.description().grid() {
-            return Ok((game, self.agent.clone()));
+            return Ok((game, self.player.clone()));
         }
-        let agent = Roster::new(self.registry, &*game).find(self.player_spec)?.agent;
-        Ok((game, agent))
+        let player = Roster::new(self.registry, &*game).find(&self.player.name)?;
+        Ok((game, player))
     }
 
     /// Takes up the first game of an SGF file, and returns any notes on it. A failure changes nothing.
     pub fn load_sgf(&mut self, path: &Path, max_moves: usize) -> Result<Vec<String>> {
         let collection = Collection::new(&files::read(path, files::MAX_FILE_BYTES)?, "sgf")?;
         let record = collection.record(0);
-        let (game, agent) = self.with_options(&record.options(&self.description().name)?)?;
+        let (game, player) = self.with_options(&record.options(&self.description().name)?)?;
         let mut position = game.position(&Line::default())?;
         let remarks = sgf::play(&record, &mut *position, max_moves)?;
         self.line = position.line().clone();
         self.undo_lengths = remarks.line_lengths;
-        self.game = Arc::clone(&game);
-        self.agent = agent;
+        self.change_to(Arc::clone(&game), player)?;
         Ok(remarks.notes)
     }
 
@@ -130,7 +171,9 @@ impl<'a> GameState<'a> {
 
     /// Plays the agent's move for a seat, and returns its name.
     pub fn generate_move(&mut self, seat: usize) -> Result<String> {
+        let began = Instant::now();
         let choice = self.choose(seat)?;
+        self.clocks.charge(seat, began.elapsed());
         if let Some(line) = choice.line {
             self.advance(line);
         }
@@ -144,9 +187,20 @@ impl<'a> GameState<'a> {
 
     /// The cell that the agent would play on at the end of a line, unless it would pass or resign.
     pub fn suggest_cell(&mut self, line: &Line) -> Result<Option<usize>> {
-        let chosen = self.game.choose(line, &self.agent, &mut self.rng)?;
+        let chosen = self.game.choose(line, &self.player.agent, &mut self.rng)?;
         let position = self.game.position(line)?;
         Ok(chosen.and_then(|chosen| position.target(chosen)))
+    }
+
+    /// The player's agent, held to the seat's share of its time.
+    fn agent_for(&self, seat: usize) -> Agent {
+        let agent = self.player.agent.clone();
+        let moves_left = (self.usual_length.unwrap_or(0.0) - self.line.moves.len() as f64) / 2.0;
+        match (self.clocks.allowance(seat, moves_left), agent.effort()) {
+            (Some(time), _) if self.player.may_think => agent.with_effort(Effort::time(time)),
+            (Some(time), Some(effort)) => agent.with_effort(effort.within(time)),
+            _ => agent,
+        }
     }
 
     fn choose(&mut self, seat: usize) -> Result<Choice> {
@@ -155,7 +209,10 @@ impl<'a> GameState<'a> {
             // The line stays as it is, but the controller counts a move that it may undo.
             return Ok(Choice { name: PASS.to_owned(), line: Some(self.line.clone()) });
         }
-        let Some(chosen) = self.game.choose(position.line(), &self.agent, &mut self.rng)? else {
+        let agent = &self.agent_for(seat);
+        let consultation =
+            Consultation { line: position.line(), agent, memory: &mut self.memory, rates_moves: false };
+        let Some(chosen) = self.game.consult(consultation, &mut self.rng)?.choice else {
             return Ok(Choice { name: "resign".to_owned(), line: None });
         };
         position.play(chosen)?;

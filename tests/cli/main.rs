@@ -32,4 +32,5 @@ mod serving;
 mod solving;
 #[cfg(unix)]
 mod stopping;
+mod thinking;
 mod trees;

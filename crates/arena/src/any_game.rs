@@ -11,11 +11,21 @@ use games::position::{self, Line, Position};
 use games::profile::Profile;
 use games::{Description, FastPaths, Game, Move, NoFastPaths, NotCompiled, Turn};
 use search::solver::{Solution, Solver};
-use search::{Agent, Audit, RatedMove, Searcher, SeatedAgent};
+use search::{Agent, Analysis, Audit, RatedMove, SearchMemory, Searcher, SeatedAgent};
 
 use crate::match_config::{GameResult, MatchConfig};
 use crate::perft;
-use crate::referee::{Practice, Practised, Referee};
+use crate::referee::{Practice, Practised, Referee, Studied, TreeSettings};
+
+/// A request for an agent's move.
+pub struct Consultation<'a> {
+    pub line: &'a Line,
+    pub agent: &'a Agent,
+    /// What the same agent kept from its earlier moves under the same rules, and keeps from this one.
+    pub memory: &'a mut SearchMemory,
+    /// Whether the value of every move and the expected line are wanted too.
+    pub rates_moves: bool,
+}
 
 pub trait AnyGame: Send + Sync {
     fn description(&self) -> &Description;
@@ -30,11 +40,23 @@ pub trait AnyGame: Send + Sync {
     /// Plays one practice game on this thread.
     fn practise(&self, practice: &Practice<'_>) -> Result<Practised>;
 
+    /// Plays one game of self-play by tree search on this thread.
+    fn study(&self, practice: &Practice<'_>, settings: TreeSettings) -> Result<Studied>;
+
     /// How long, wide and costly the game is, by a few random games.
     fn profile(&self) -> Result<Profile>;
 
     /// The next move: the agent's choice, or a roll of the dice. `None` is a forfeit, or a game that is over.
-    fn choose(&self, line: &Line, agent: &Agent, rng: &mut Rng) -> Result<Option<Move>>;
+    fn choose(&self, line: &Line, agent: &Agent, rng: &mut Rng) -> Result<Option<Move>> {
+        let memory = &mut SearchMemory::default();
+        Ok(self.consult(Consultation { line, agent, memory, rates_moves: false }, rng)?.choice)
+    }
+
+    /// The same, with the agent's reasons.
+    fn consult(&self, consultation: Consultation<'_>, rng: &mut Rng) -> Result<Analysis>;
+
+    /// Does now what an agent needs before it first thinks, so that it is not done against the clock.
+    fn prepare(&self, agent: &Agent) -> Result<()>;
 
     /// The moves as the agent rates them. Empty for an agent that rates none.
     fn rate_moves(&self, line: &Line, agent: &Agent) -> Result<Vec<RatedMove>>;
@@ -123,21 +145,40 @@ impl<G: Game, F: FastPaths<G>> AnyGame for Compiled<G, F> {
         Referee::<G, F>::new(&self.game, practice.cancel).practise(practice)
     }
 
+    fn study(&self, practice: &Practice<'_>, settings: TreeSettings) -> Result<Studied> {
+        Referee::<G, F>::new(&self.game, practice.cancel).study(practice, settings)
+    }
+
     fn profile(&self) -> Result<Profile> {
         Profile::of(&self.game)
     }
 
-    fn choose(&self, line: &Line, agent: &Agent, rng: &mut Rng) -> Result<Option<Move>> {
+    fn consult(&self, consultation: Consultation<'_>, rng: &mut Rng) -> Result<Analysis> {
+        let Consultation { line, agent, memory, rates_moves } = consultation;
         let state = line.state(&self.game)?;
-        let chosen = match self.game.turn(&state) {
-            Turn::Over => None,
-            Turn::Chance => Some(games::roll(&self.game, &state, rng, &mut Vec::new())),
+        let analysis = match self.game.turn(&state) {
+            Turn::Over => Analysis::default(),
+            Turn::Chance => Analysis::of_choice(Some(games::roll(&self.game, &state, rng, &mut Vec::new()))),
             Turn::Seat(seat) => {
                 let mut seated = SeatedAgent::new(agent, seat, Stream::new(rng.bits()).rng())?;
-                self.searcher(Cancel::never()).choose_after(line, &mut seated, rng.bits() as u32)?
+                let mut searcher = self.searcher(Cancel::never());
+                let random_bits = rng.bits() as u32;
+                seated.memory = std::mem::take(memory);
+                let analysis = if rates_moves {
+                    searcher.analyse(line, &mut seated, random_bits)?
+                } else {
+                    Analysis::of_choice(searcher.choose_after(line, &mut seated, random_bits)?)
+                };
+                *memory = seated.memory;
+                analysis
             }
         };
-        self.checked(chosen)
+        self.checked(analysis)
+    }
+
+    fn prepare(&self, agent: &Agent) -> Result<()> {
+        self.searcher(Cancel::never()).prepare(agent);
+        self.game.take_fault()
     }
 
     fn rate_moves(&self, line: &Line, agent: &Agent) -> Result<Vec<RatedMove>> {

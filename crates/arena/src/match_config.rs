@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use base::{Cancel, Stream};
+use games::Game;
 use games::position::Line;
 
 use search::Agent;
@@ -105,6 +106,24 @@ pub struct GameResult {
     pub fingerprint: u64,
     pub plies: usize,
     pub transcript: Option<Box<Transcript>>,
+}
+
+impl GameResult {
+    /// The result for `seat` of a game that stopped in `state`, with nothing of how it got there.
+    #[inline(always)]
+    pub(crate) fn of<G: Game>(game: &G, state: &G::State, seat: usize, ending: Ending) -> Self {
+        let scores = game.scores(state);
+        Self {
+            seat,
+            share: ending.share(&scores[..game.description().seats.len()], seat),
+            scores,
+            bonus: game.winners_bonus(state),
+            ending,
+            fingerprint: 0,
+            plies: 0,
+            transcript: None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

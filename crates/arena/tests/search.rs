@@ -1,4 +1,4 @@
-//! Alpha-beta against plain minimax, with an evaluator that has no pattern and many ties.
+//! Every search against plain minimax or the solver, with an evaluator that has no pattern and many ties.
 
 use std::sync::Arc;
 
@@ -9,9 +9,15 @@ use games::kalah::Kalah;
 use games::othello::Othello;
 use games::position::Line;
 use games::{Cell, Turn};
-use playbreed_arena::{AnyGame, Conditions, MatchConfig, any_game, any_game_with_fast_paths, matches};
+use playbreed_arena::{
+    AnyGame, Conditions, Consultation, MatchConfig, any_game, any_game_with_fast_paths, matches,
+};
 use proptest::prelude::*;
-use search::{Agent, Batch, Bot, BotFactory, Evaluator, Inputs, Lookahead, Observation, Policy, Viewpoint};
+use search::solver::{Limits, Solver};
+use search::{
+    Agent, Analysis, Batch, Bot, BotFactory, Evaluator, Inputs, Lookahead, Observation, Policy, SearchMemory,
+    Viewpoint,
+};
 
 struct Whims(Inputs, usize);
 
@@ -51,26 +57,123 @@ fn longer(line: &Line, next: games::Move) -> Line {
     Line { setup: None, moves: [&line.moves[..], &[next]].concat() }
 }
 
+/// One of four games, and a random position this many plies from its end.
+fn position_in(game: usize, seed: u64, from_the_end: usize) -> (Arc<dyn AnyGame>, Line) {
+    let arena = match game {
+        0 => any_game_with_fast_paths(Othello::new(Simd::detect())),
+        1 => any_game(Kalah::new(&mut Options::default()).unwrap()),
+        2 => any_game_with_fast_paths(ConnectFour::default()),
+        _ => any_game_with_fast_paths(TicTacToe::default()),
+    };
+    let (mut rng, mut line) = (Stream::new(seed).rng(), Line::default());
+    while let Some(next) = arena.choose(&line, Agent::random(), &mut rng).unwrap() {
+        line.moves.push(next);
+    }
+    line.moves.truncate(line.moves.len().saturating_sub(from_the_end));
+    (arena, line)
+}
+
+fn whimsical(arena: &dyn AnyGame, viewpoint: Viewpoint, options: &str) -> Agent {
+    let evaluator =
+        Whims(Inputs { viewpoint, cells: true, ..Inputs::default() }, arena.description().cells.len());
+    let agent = Agent::new(Policy::from_evaluator(Arc::new(evaluator)), Lookahead::default());
+    agent.with_options(&mut Options::split(&format!("whims,{options}")).1).unwrap()
+}
+
+fn analyse(arena: &dyn AnyGame, line: &Line, agent: &Agent, memory: &mut SearchMemory) -> Analysis {
+    let consultation = Consultation { line, agent, memory, rates_moves: true };
+    arena.consult(consultation, &mut Stream::new(1).rng()).unwrap()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), cases: 120, ..Default::default() })]
+
+    /// The oracle is the search of fixed depth, which `alpha_beta_is_minimax` checks, and which can go deep enough
+    /// for positions to recur. The table is kept over several moves.
+    #[test]
+    fn deepening_to_a_fixed_depth_is_minimax(game in 0..4usize, seed: u64, from_the_end in 1..30usize, depth in 1..=6u32, is_own: bool) {
+        let (arena, mut line) = position_in(game, seed, from_the_end);
+        let viewpoint = if is_own { Viewpoint::Own } else { Viewpoint::Waiting };
+        let oracle = whimsical(&*arena, viewpoint, &format!("depth={depth}"));
+        let player = whimsical(&*arena, viewpoint, &format!("depth={depth},nodes=1000000"));
+        let memory = &mut SearchMemory::default();
+        for _ in 0..3 {
+            let expected = arena.rate_moves(&line, &oracle).unwrap();
+            let found = analyse(&*arena, &line, &player, memory);
+            let Some(choice) = found.choice else { break };
+            let minimax = |wanted| expected.iter().find(|rated| rated.chosen == wanted).unwrap();
+            prop_assert_eq!(found.moves.len(), expected.len());
+            prop_assert!(expected.iter().all(|other| other.rank <= minimax(choice).rank));
+            for rated in &found.moves {
+                prop_assert_eq!(rated.value, minimax(rated.chosen).value);
+            }
+            line.moves.push(choice);
+        }
+    }
+
+    #[test]
+    fn an_ending_within_reach_is_played_exactly(game in 0..4usize, seed: u64, from_the_end in 1..9usize, is_tree: bool) {
+        let (arena, line) = position_in(game, seed, from_the_end);
+        let mut solver = Solver::new(Limits { positions: 20_000, megabytes: 1 });
+        let Ok(solution) = arena.solve(&line, &mut solver) else { return Ok(()) };
+        let search = if is_tree { "tree" } else { "deepening" };
+        let player = whimsical(&*arena, Viewpoint::Waiting, &format!("nodes=5000000,search={search}"));
+        let found = analyse(&*arena, &line, &player, &mut SearchMemory::default());
+        prop_assert!(found.is_proven);
+        prop_assert!(solution.best.contains(&found.choice.unwrap()));
+        prop_assert_eq!(found.moves[0].value.unwrap().get(), solution.value.clamp(-1.0, 1.0));
+    }
+
+    #[test]
+    fn what_a_tree_proves_is_true(game in 0..4usize, seed: u64, from_the_end in 1..8usize) {
+        let (arena, mut line) = position_in(game, seed, from_the_end);
+        let mut solver = Solver::new(Limits { positions: 20_000, megabytes: 1 });
+        let player = whimsical(&*arena, Viewpoint::Waiting, "sims=100000");
+        let memory = &mut SearchMemory::default();
+        while let Ok(solution) = arena.solve(&line, &mut solver) {
+            let found = analyse(&*arena, &line, &player, memory);
+            // Lines in Kalah can be too many for a tree, though the solver's table makes them few.
+            prop_assert!(found.is_proven || game == 1);
+            if found.is_proven {
+                prop_assert_eq!(found.moves[0].value.unwrap().get(), solution.value.clamp(-1.0, 1.0));
+            }
+            line.moves.push(found.choice.unwrap());
+        }
+    }
+
+    #[test]
+    fn a_search_with_no_time_gives_a_legal_move(game in 0..4usize, seed: u64, from_the_end in 1..60usize, effort in 0..5usize) {
+        let (arena, line) = position_in(game, seed, from_the_end);
+        let options = ["time=1ns", "time=1ns,search=tree", "nodes=1", "nodes=1,search=tree", "sims=1"][effort];
+        let found = analyse(&*arena, &line, &whimsical(&*arena, Viewpoint::Own, options), &mut SearchMemory::default());
+        let legal = arena.position(&line).unwrap().legal().unwrap();
+        prop_assert!(legal.iter().any(|(chosen, _)| Some(*chosen) == found.choice));
+    }
+}
+
+#[test]
+fn a_tree_is_kept_from_move_to_move_of_one_game() {
+    let arena = any_game_with_fast_paths(ConnectFour::default());
+    let player = whimsical(&*arena, Viewpoint::Waiting, "sims=500");
+    let memory = &mut SearchMemory::default();
+    let visits = |found: &Analysis| found.moves.iter().map(|rated| rated.visits.unwrap()).sum::<u32>();
+    let first = analyse(&*arena, &Line::default(), &player, memory);
+    assert_eq!(visits(&first), 499);
+    let expected = Line { setup: None, moves: first.line[..2].to_vec() };
+    assert!(visits(&analyse(&*arena, &expected, &player, memory)) > 500);
+    assert_eq!(analyse(&*arena, &Line::default(), &player, memory), first);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), cases: 400, ..Default::default() })]
 
     #[test]
     fn alpha_beta_is_minimax(game in 0..4usize, seed: u64, from_the_end in 1..20usize, depth in 1..=4u32, is_own: bool) {
-        let arena = match game {
-            0 => any_game_with_fast_paths(Othello::new(Simd::detect())),
-            1 => any_game(Kalah::new(&mut Options::default()).unwrap()),
-            2 => any_game_with_fast_paths(ConnectFour::default()),
-            _ => any_game_with_fast_paths(TicTacToe::default()),
-        };
-        let (mut rng, mut line) = (Stream::new(seed).rng(), Line::default());
-        while let Some(next) = arena.choose(&line, Agent::random(), &mut rng).unwrap() {
-            line.moves.push(next);
-        }
-        line.moves.truncate(line.moves.len().saturating_sub(from_the_end));
+        let (arena, line) = position_in(game, seed, from_the_end);
+        let mut rng = Stream::new(seed).rng();
         let Turn::Seat(owner) = arena.position(&line).unwrap().turn() else { unreachable!() };
         let viewpoint = if is_own { Viewpoint::Own } else { Viewpoint::Waiting };
-        let evaluator = Whims(Inputs { viewpoint, cells: true, ..Inputs::default() }, arena.description().cells.len());
-        let player = Agent::new(Policy::from_evaluator(Arc::new(evaluator)), Lookahead { depth, ..Lookahead::default() });
+        let player = whimsical(&*arena, viewpoint, &format!("depth={depth}"));
 
         let rated = arena.rate_moves(&line, &player).unwrap().iter().map(|rated| (rated.chosen, rated.rank)).collect::<Vec<_>>();
         for &(next, value) in &rated {

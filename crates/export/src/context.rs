@@ -65,6 +65,12 @@ impl Export<'_> {
         format!("({reading} - ({})) * ({})", phase.first, phase.span.signum())
     }
 
+    /// An int expression that is 1 if the reading of the clock is odd, and 0 if it is even.
+    pub(crate) fn parity(&mut self, phase: &Phase) -> String {
+        let reading = self.clock.get_or_insert_with(|| write_reading(&mut self.code, self.game, phase));
+        format!("({reading} & 1)")
+    }
+
     /// An int that says which of `phases` equal parts of the game the position is in.
     pub(crate) fn phase_index(&mut self, phase: &Phase, phases: usize) -> String {
         if phases == 1 || phase.span == 0 {

@@ -90,6 +90,7 @@ impl Report {
             tests,
             cut_short: false,
             audit: None,
+            search: None,
             details: serde_json::Map::from_iter([(ERRORS_FIELD.to_owned(), base::settings::encode(&errors))]),
         }
     }

@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use arena::{AnyGame, GameCatalogue};
-use base::{Error, Options, Result, files, names, refuse, settings};
+use base::{Error, Options, Result, files, names, refuse, settings, within};
 use evolve::{Lineage, Name};
 use games::Description;
-use search::{Lookahead, Ties};
+use search::{Agent, Effort, Lookahead, Method, Ties};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -35,6 +35,15 @@ pub struct PlayerFile {
     ties: Ties,
     #[serde(default)]
     mistakes: u32,
+    /// The search that was measured to spend an effort in nodes or in time best.
+    #[serde(default, skip_serializing_if = "settings::is_default")]
+    pub search: Method,
+    /// If given, it thinks by default, and judges about this many positions a move.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub nodes: Option<u64>,
+    /// Its place in a ladder of difficulty. Such a player is meant to be no stronger than its file says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub level: Option<u32>,
     /// The individual's name, without its host.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
@@ -71,6 +80,9 @@ impl PlayerFile {
             endings,
             ties,
             mistakes,
+            search: Method::default(),
+            nodes: None,
+            level: None,
             name: None,
             parents: Vec::new(),
             genome,
@@ -89,7 +101,10 @@ impl PlayerFile {
 
     pub fn read(path: &Path) -> Result<Self> {
         let text = files::read_text(path, files::MAX_FILE_BYTES)?;
-        Self::parse(&text).map_err(|error| error.in_file(path))
+        let mut file = Self::parse(&text).map_err(|error| error.in_file(path))?;
+        // The first release's levels say what they are only by their names.
+        file.level = file.level.or_else(|| path.file_stem()?.to_str()?.strip_prefix("level-")?.parse().ok());
+        Ok(file)
     }
 
     /// Reads the text of a file. Its genome is not checked until [`Self::load_model`].
@@ -103,11 +118,25 @@ impl PlayerFile {
         let genome = value.get_mut("genome").map(Value::take).unwrap_or_default();
         let saved = Self { genome, ..settings::decode(value)? };
         saved.lookahead().check()?;
+        within("nodes", saved.nodes.unwrap_or(1), 1..=search::MAX_NODES)?;
         Ok(saved)
     }
 
     pub fn lookahead(&self) -> Lookahead {
         Lookahead { depth: self.depth, endings: self.endings, ties: self.ties, mistakes: self.mistakes }
+    }
+
+    /// What turns the file's model into an agent with the file's settings of search.
+    pub fn agent_maker(&self) -> impl Fn(&Arc<dyn Model>) -> Agent + use<> {
+        let Self { search, nodes, .. } = *self;
+        let lookahead = self.lookahead();
+        move |model| {
+            let agent = crate::agent(model, lookahead).with_method(search);
+            match nodes {
+                Some(nodes) => agent.with_effort(Effort::nodes(nodes)),
+                None => agent,
+            }
+        }
     }
 
     /// The game that the player was bred for.

@@ -62,6 +62,12 @@ impl Archive {
         let archive = Self::open(registry, folder)?;
         let genes =
             if migrant.is_empty() { archive.champion_at(generation) } else { archive.migrant(&migrant) }?;
-        Ok(Some(archive.setup.config.player_file(&genes)))
+        archive.player_file(&genes).map(Some)
+    }
+
+    /// Genes of this run as a player file, which thinks with the same search as its champion.
+    pub fn player_file(&self, genes: &Genes) -> Result<PlayerFile> {
+        let trial = self.store.verdict()?.and_then(|verdict| verdict.search);
+        Ok(self.setup.config.tried_player_file(genes, trial.as_ref()))
     }
 }

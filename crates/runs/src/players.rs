@@ -21,6 +21,9 @@ const DEFAULT_GAME: &str = "othello";
 /// The options that pick a past player from a run.
 pub(crate) const PAST_PLAYER_OPTIONS: [&str; 2] = ["generation", "migrant"];
 
+/// The options that say how far a player searches.
+const SEARCH_OPTIONS: [&str; 7] = ["depth", "nodes", "sims", "time", "mistakes", "samples", "endings"];
+
 /// What a player's name refers to.
 enum Origin {
     /// One of the players that suit any game.
@@ -70,7 +73,11 @@ impl<'a> Roster<'a> {
             None => error.at(&place),
         })?;
         let warning = contestant.warning.map(|warning| format!("{place} {warning}"));
-        Ok(Contestant { name: spec.trim().to_owned(), warning, ..contestant })
+        if contestant.agent.effort().is_some() {
+            self.game.prepare(&contestant.agent)?;
+        }
+        let may_think = contestant.may_think && !SEARCH_OPTIONS.iter().any(|key| options.has(key));
+        Ok(Contestant { name: spec.trim().to_owned(), warning, may_think, ..contestant })
     }
 
     /// The file that a player is read from, unless it is built in. A past player, which has no file of its own, comes
@@ -111,17 +118,26 @@ impl<'a> Roster<'a> {
     }
 
     fn load(&self, file: PlayerFile, options: &mut Options) -> Result<Contestant> {
-        let lookahead = file.lookahead();
+        let make_agent = file.agent_maker();
+        let may_think = file.level.is_none() && file.nodes.is_none() && file.lookahead().mistakes == 0;
         let lineage = file.name.iter().chain(&file.parents).map(|name| names::clip(name)).collect();
         let (model, warning) = file.load_model(&self.registry.genomes, self.game.description())?;
-        Ok(Contestant { warning, lineage, ..with_genome(model, lookahead, options)? })
+        let agent = make_agent(&model).with_options(options)?;
+        let may_think = may_think && agent.lookahead().is_some();
+        Ok(Contestant { model: Some(model), warning, lineage, may_think, ..without_genome(agent) })
     }
 
     /// A player that is not in a player file.
     fn build(&self, origin: Origin, options: &mut Options) -> Result<Contestant> {
         let game = self.game.description();
         match origin {
-            Origin::General(name) => Agent::general(name, game, options).map(without_genome),
+            Origin::General(name) => {
+                let agent = Agent::general(name, game, options)?;
+                Ok(Contestant {
+                    may_think: agent.evaluator().is_none() && agent.effort().is_some(),
+                    ..without_genome(agent)
+                })
+            }
             Origin::Scripted(index) => Ok(without_genome(Agent::scripted(index))),
             Origin::Engine(command) => {
                 Ok(without_genome(Agent::bot(Arc::new(GtpEngine::new(&command, options, game)?))))
@@ -131,12 +147,12 @@ impl<'a> Roster<'a> {
                 if published.game != game.name {
                     refuse!("this is a player for {}, not for {}", published.game, game.name);
                 }
-                with_genome((published.make)(game), Lookahead::default(), options)
+                with_genome((published.make)(game), options)
             }
             Origin::File(path) => {
                 let import = importer(self.registry, &path).expect("other files are read as player files");
                 let (model, warning) = import(&files::read(&path, files::MAX_FILE_BYTES)?, options, game)?;
-                Ok(Contestant { warning, ..with_genome(model, Lookahead::default(), options)? })
+                Ok(Contestant { warning, ..with_genome(model, options)? })
             }
         }
     }
@@ -167,11 +183,18 @@ impl FindPlayer for Roster<'_> {
 }
 
 fn without_genome(agent: Agent) -> Contestant {
-    Contestant { name: String::new(), agent, model: None, warning: None, lineage: Vec::new() }
+    Contestant {
+        name: String::new(),
+        agent,
+        model: None,
+        warning: None,
+        lineage: Vec::new(),
+        may_think: false,
+    }
 }
 
-fn with_genome(model: Arc<dyn Model>, usual: Lookahead, options: &mut Options) -> Result<Contestant> {
-    let agent = Agent::with_options(model.clone().policy(), usual, options)?;
+fn with_genome(model: Arc<dyn Model>, options: &mut Options) -> Result<Contestant> {
+    let agent = genomes::agent(&model, Lookahead::default()).with_options(options)?;
     Ok(Contestant { model: Some(model), ..without_genome(agent) })
 }
 

@@ -131,6 +131,12 @@ impl RecipeSource {
         if value["learning"] == false {
             value["learning"] = Value::Null;
         }
+        for (section, mend) in [("player", "use `depth`"), ("learning", "use `learning.search.sims`")] {
+            if !value[section]["time"].is_null() {
+                let refusal = Error::input(format!("{}; {mend}", train::NO_CLOCK_IN_TRAINING));
+                return Err(self.locate(refusal.under("time").under(section)));
+            }
+        }
         let mut recipe: Recipe = settings::decode(value).map_err(|error| self.locate(error))?;
         recipe.game += &self.game_options;
         if recipe.name.is_empty() {

@@ -30,15 +30,13 @@ pub fn edits_and_losses(folder: &Path, store: &Store, setup: &Setup) -> Result<V
 
 fn is_champion_edited(path: &Path, store: &Store, setup: &Setup) -> Result<bool> {
     // Until the verdict the file may be a step ahead or behind.
-    if store.verdict()?.is_none() {
-        return Ok(false);
-    }
+    let Some(verdict) = store.verdict()? else { return Ok(false) };
     let Some(genes) = store.champion_at(u64::MAX)?.filter(|genes| setup.config.representation.admits(genes))
     else {
         return Ok(false);
     };
     let Ok(text) = files::read_text(path, files::MAX_FILE_BYTES) else { return Ok(false) };
-    let file = setup.config.player_file(&genes);
+    let file = setup.config.tried_player_file(&genes, verdict.search.as_ref());
     // What an objective fits around the genome is fitted afresh, and may rightly differ.
     Ok(file.fitting.is_none() && text != file.into_json())
 }

@@ -8,8 +8,8 @@ use base::{Cancel, Result, files, settings};
 use serde::Serialize;
 use serde_json::{Map, Value};
 use train::{
-    Budget, Checkpoint, Cluster, Deadline, Finalists, Interrupt, Judgement, Leaders, Node, StopReason,
-    TIME_TO_FINISH, Trainer, Verdict,
+    Budget, Checkpoint, Cluster, Deadline, Finalists, Interrupt, Judgement, Leaders, Node, SearchTrial,
+    StopReason, TIME_TO_FINISH, Trainer, Verdict,
 };
 
 use crate::folder::{self, CHAMPION_FILE, Folder, REPORT_FILE, STORE_FILE};
@@ -187,10 +187,15 @@ impl Run {
                 .watcher()
                 .warn("the last validation was cut short, so the champion was picked without it");
         }
-        session.publish(&mut trainer, &leaders.champion)?;
+        let for_trial = Deadline::new(&deadline.cancel, limit.map(|limit| limit / 4));
+        let champion = config.model(&leaders.champion.genes);
+        let trial =
+            config.objective.try_searches(&champion, games, config.stream("search"), &for_trial.cancel);
+        let trial = for_trial.cancel.unless_cancelled(trial)?.flatten();
+        session.publish(&mut trainer, &leaders.champion, trial.as_ref())?;
         // The report needs the memory.
         drop(trainer);
-        let Judgement { verdict, fields, mut remarks, .. } = self.judge(leaders, &deadline.cancel)?;
+        let Judgement { verdict, fields, mut remarks, .. } = self.judge(leaders, trial, &deadline.cancel)?;
         if divergences > 0 {
             remarks += &format!(
                 "Learning diverged in {}, and was undone there.\n",
@@ -222,12 +227,13 @@ impl Run {
     }
 
     /// Has the objective test the champion, and stores all that comes of it.
-    fn judge(&self, leaders: Leaders, cancel: &Cancel) -> Result<Judgement> {
+    fn judge(&self, leaders: Leaders, trial: Option<SearchTrial>, cancel: &Cancel) -> Result<Judgement> {
         let config = &self.setup.config;
         let finalists = Finalists {
             champion: config.model(&leaders.champion.genes),
             start: config.model(&leaders.start),
             are_the_same: leaders.champion.genes == leaders.start,
+            search: trial,
         };
         let mut judgement = config.objective.judge(&finalists, config.stream("verdict"), cancel)?;
         for artifact in &judgement.artifacts {

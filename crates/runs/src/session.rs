@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use base::{Cancel, Result, files};
 use train::{
-    Champion, Generation, Interrupt, Migrant, MigrationLog, Node, Observer, StopReason, Stopwatch, Trainer,
+    Champion, Generation, Interrupt, Migrant, MigrationLog, Node, Observer, SearchTrial, StopReason,
+    Stopwatch, Trainer,
 };
 
 use crate::folder::{CHAMPION_FILE, Folder};
@@ -75,8 +76,13 @@ impl<'a> Session<'a> {
     }
 
     /// Writes the champion's file, and sends the champion to the cluster if there is one.
-    pub fn publish(&mut self, trainer: &mut Trainer<'_>, champion: &Champion) -> Result<()> {
-        self.write_champion(champion)?;
+    pub fn publish(
+        &mut self,
+        trainer: &mut Trainer<'_>,
+        champion: &Champion,
+        trial: Option<&SearchTrial>,
+    ) -> Result<()> {
+        self.write_champion(champion, trial)?;
         let Some(mut node) = self.node.take() else { return Ok(()) };
         node.leave(trainer, champion.genes.clone(), &mut self.log)?;
         self.save(trainer, self.store().time()?)
@@ -87,7 +93,7 @@ impl<'a> Session<'a> {
         let journal = std::mem::take(&mut self.log.journal);
         self.log.store.save(trainer.checkpoint(), time, &journal)?;
         if let Some(champion) = journal.champions.last() {
-            self.write_champion(champion)?;
+            self.write_champion(champion, None)?;
         }
         self.write_recipe(trainer)
     }
@@ -97,8 +103,8 @@ impl<'a> Session<'a> {
         recipe_file::write(&self.folder.path, &self.setup.recipe, generations, &self.store().amendments()?)
     }
 
-    fn write_champion(&self, champion: &Champion) -> Result<()> {
-        let text = self.setup.config.player_file(&champion.genes).into_json();
+    fn write_champion(&self, champion: &Champion, trial: Option<&SearchTrial>) -> Result<()> {
+        let text = self.setup.config.tried_player_file(&champion.genes, trial).into_json();
         files::write(&self.folder.path.join(CHAMPION_FILE), text.as_bytes())
     }
 }

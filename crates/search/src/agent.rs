@@ -2,16 +2,21 @@
 
 use std::sync::{Arc, Mutex};
 
-use base::{Options, Result};
+use base::{Options, Result, refuse};
 use games::Description;
 
 use crate::bot::{BotFactory, Incident};
+use crate::effort::{Effort, Method};
 use crate::evaluator::{Batch, Evaluator};
 use crate::greedy::Greedy;
 use crate::lookahead::Lookahead;
 use crate::player::Player;
 use crate::policy::{Knowledge, Policy, ValueFunction};
 use crate::solver::{Limits, Solver};
+use crate::thinking::Thinking;
+
+/// The simulations of `mcts`, unless its options say otherwise.
+const USUAL_SIMULATIONS: u32 = 1000;
 
 /// A way of choosing moves. It is immutable, cheap to clone, and shared among threads.
 ///
@@ -27,9 +32,9 @@ pub struct Agent {
 pub(crate) enum Search {
     Random,
     AlphaBeta(Lookahead),
-    Mcts {
-        simulations: u32,
-    },
+    Thinking(Thinking),
+    /// Tree search with random playouts, which a program that scores moves may guide.
+    Mcts(Effort, Option<Arc<dyn BotFactory>>),
     /// Any of the moves that the solver finds best.
     Solver(Arc<Mutex<Solver>>),
     /// The strategy with this index among those that come with the rules.
@@ -62,7 +67,7 @@ impl Agent {
 
     /// Tree search with random playouts, and this many simulations for each move.
     pub fn mcts(simulations: u32) -> Self {
-        Self::without_model(Search::Mcts { simulations })
+        Self::without_model(Search::Mcts(Effort::simulations(simulations), None))
     }
 
     /// One of the strategies that come with the rules, by its index among the description's `players`.
@@ -79,9 +84,12 @@ impl Agent {
         match name {
             "greedy" => {
                 let greedy = Policy::from_evaluator(Arc::new(Greedy::new(game.seats.len())));
-                Self::with_options(greedy, Lookahead::default(), options)
+                Self::new(greedy, Lookahead::default()).with_options(options)
             }
-            "mcts" => Ok(Self::mcts(options.number("sims", 1000, 1..=10_000_000)?)),
+            "mcts" => match Effort::of_tree_search(options)? {
+                effort if effort.is_unset() => Ok(Self::mcts(USUAL_SIMULATIONS)),
+                effort => Ok(Self::without_model(Search::Mcts(effort, None))),
+            },
             "perfect" => {
                 let solver = Solver::new(Limits::default());
                 Ok(Self::without_model(Search::Solver(Arc::new(Mutex::new(solver)))))
@@ -90,17 +98,46 @@ impl Agent {
         }
     }
 
-    /// A model under the search that a player's options ask for. Those that are not given are as in `usual`.
-    pub fn with_options(policy: Policy, usual: Lookahead, options: &mut Options) -> Result<Self> {
-        let mut agent = Self::new(policy, usual);
-        if let Search::AlphaBeta(lookahead) = &mut agent.search {
-            *lookahead = usual.with(options)?;
-            let samples = options.number("samples", 0, 0..=1_000_000_000)?;
-            if samples > 0 {
-                agent = agent.with_samples(samples);
+    /// The same model under the search that a player's options ask for. What they do not say stays as it is.
+    pub fn with_options(mut self, options: &mut Options) -> Result<Self> {
+        let Some(usual) = self.lookahead() else { return self.program_with_options(options) };
+        let lookahead = usual.with(options)?;
+        let samples = options.number("samples", 0, 0..=1_000_000_000)?;
+        let method = Method::from_options(options, self.method())?;
+        let effort = match Effort::from_options(options)? {
+            effort if !effort.is_unset() => Some(effort),
+            _ if options.has("depth") || options.has("mistakes") => None,
+            _ => self.effort(),
+        };
+        self.search = match effort {
+            Some(effort) => {
+                Thinking::check(options, lookahead, method)?;
+                let max_depth = options.has("depth").then_some(lookahead.depth);
+                Search::Thinking(Thinking { max_depth, ..Thinking::new(effort, lookahead) })
             }
+            None if options.has("search") => {
+                refuse!("`search` says how `nodes` or `time` is spent; add one of them")
+            }
+            None => Search::AlphaBeta(lookahead),
+        };
+        if samples > 0 {
+            self = self.with_samples(samples);
         }
-        Ok(agent)
+        Ok(self.with_method(method))
+    }
+
+    fn program_with_options(self, options: &mut Options) -> Result<Self> {
+        let Search::Bot(bot) = &self.search else { return Ok(self) };
+        if bot.scores_moves() {
+            let effort = Effort::from_options(options)?;
+            return Ok(if effort.is_unset() { self } else { self.with_effort(effort) });
+        }
+        if ["nodes", "sims", "time"].iter().any(|key| options.has(key)) {
+            refuse!(
+                "this player names its move and scores none, so it cannot guide a search; drop `nodes`, `sims` and `time`"
+            );
+        }
+        Ok(self)
     }
 
     /// The same agent, which samples dice so as to judge about this many positions a move.
@@ -120,31 +157,61 @@ impl Agent {
     /// Its depth and its rate of mistakes, if it has such settings.
     pub fn lookahead(&self) -> Option<Lookahead> {
         match self.search {
-            Search::AlphaBeta(lookahead) => Some(lookahead),
+            Search::AlphaBeta(lookahead) | Search::Thinking(Thinking { lookahead, .. }) => Some(lookahead),
             _ => None,
         }
     }
 
-    /// The same model under other settings. An agent that has none stays as it is.
+    /// The same model at a fixed depth. An agent that has no such settings stays as it is.
     #[must_use]
     pub fn with_lookahead(mut self, wanted: Lookahead) -> Self {
-        if let Search::AlphaBeta(lookahead) = &mut self.search {
-            *lookahead = wanted;
+        if self.lookahead().is_some() {
+            self.search = Search::AlphaBeta(wanted);
         }
         self
+    }
+
+    /// Its limits on the work for a move, if it searches until it reaches one.
+    pub fn effort(&self) -> Option<Effort> {
+        match self.search {
+            Search::Thinking(Thinking { effort, .. }) | Search::Mcts(effort, _) => Some(effort),
+            _ => None,
+        }
+    }
+
+    /// The same agent, thinking with this effort. One that cannot think stays as it is.
+    #[must_use]
+    pub fn with_effort(mut self, wanted: Effort) -> Self {
+        match &mut self.search {
+            Search::AlphaBeta(lookahead) => self.search = Search::Thinking(Thinking::new(wanted, *lookahead)),
+            Search::Thinking(Thinking { effort, .. }) | Search::Mcts(effort, _) => *effort = wanted,
+            Search::Bot(bot) if bot.scores_moves() => self.search = Search::Mcts(wanted, Some(bot.clone())),
+            _ => {}
+        }
+        self
+    }
+
+    /// The search that it thinks with, or would think with.
+    pub fn method(&self) -> Method {
+        self.model.as_ref().map_or_else(Method::default, |model| model.method)
+    }
+
+    #[must_use]
+    pub fn with_method(mut self, method: Method) -> Self {
+        if let Some(model) = &mut self.model {
+            model.method = method;
+        }
+        self
+    }
+
+    /// Whether its moves depend on the speed of the machine.
+    pub fn reads_the_clock(&self) -> bool {
+        self.effort().is_some_and(|effort| effort.time.is_some())
     }
 
     /// Whether its move is always [`games::Game::random_move`], so that its games can be played side by side.
     pub fn is_random(&self) -> bool {
         matches!(self.search, Search::Random)
-    }
-
-    /// How many games it plays out to choose one move.
-    pub fn playouts_per_move(&self) -> u32 {
-        match self.search {
-            Search::Mcts { simulations } => simulations,
-            _ => 0,
-        }
     }
 
     /// Whether it must know a position's exact value before it moves, however long that takes.
@@ -154,7 +221,7 @@ impl Agent {
 
     /// Whether it gives a move in every position of sound rules.
     pub fn always_finds_a_move(&self) -> bool {
-        matches!(self.search, Search::Random | Search::AlphaBeta(_) | Search::Mcts { .. })
+        matches!(self.search, Search::Random | Search::AlphaBeta(_) | Search::Thinking(_) | Search::Mcts(..))
     }
 
     /// The ways in which it has misbehaved so far.

@@ -15,6 +15,11 @@ pub trait BotFactory: Send + Sync {
         false
     }
 
+    /// Whether its bots give [`Bot::values`], by which they can guide a tree search.
+    fn scores_moves(&self) -> bool {
+        false
+    }
+
     /// The number that it puts on a row of features, outside any game.
     fn predict(&self, _features: &[f64]) -> f64 {
         f64::NAN

@@ -5,7 +5,7 @@
 //! between them.
 
 use base::Stream;
-use games::{Game, Turn};
+use games::{Game, Move, Turn};
 
 /// A search that samples judges about this many positions a move, unless its agent says otherwise.
 pub const USUAL_SAMPLES: u32 = 16_384;
@@ -13,6 +13,8 @@ pub const USUAL_SAMPLES: u32 = 16_384;
 pub const MAX_EXACT_FACES: u64 = 250_000;
 /// A search is tried with this many faces before its size is estimated, since most need no more.
 pub const FEW_FACES: u64 = 256;
+/// Where a search that thinks samples a roll, the evaluator's estimate before it counts as this many samples.
+pub const TRUST: f64 = 8.0;
 /// How many random lines of play the size of a search is estimated from.
 const PROBES: usize = 5;
 
@@ -63,6 +65,20 @@ pub fn sample(weights: &mut [f64], outcomes: f64, stream: Stream) {
         *weight = reached - points_so_far;
         points_so_far = reached;
     }
+}
+
+/// The faces that `count` evenly spread draws fall on, each with how many do. It asks for no face's odds.
+pub fn sample_faces(count: u32, stream: Stream, mut face_at: impl FnMut(f64) -> Move) -> Vec<(Move, f64)> {
+    let offset = stream.rng().unit();
+    let mut faces: Vec<(Move, f64)> = Vec::new();
+    for index in 0..count {
+        let face = face_at((f64::from(index) + offset) / f64::from(count));
+        match faces.last_mut() {
+            Some((last, draws)) if *last == face => *draws += 1.0,
+            _ => faces.push((face, 1.0)),
+        }
+    }
+    faces
 }
 
 /// About how many positions an exact search from `state` would judge: the median over a few random lines of the

@@ -2,7 +2,10 @@
 #![warn(missing_docs)]
 
 use base::{Options, Result, within};
+use games::Move;
 use serde::{Deserialize, Serialize};
+
+use crate::analysis::RatedMove;
 
 const MAX_DEPTH: u32 = 30;
 
@@ -41,6 +44,26 @@ impl Lookahead {
     pub fn check(self) -> Result<()> {
         within("mistakes", self.mistakes, 0..=100)?;
         within("depth", self.depth, 1..=MAX_DEPTH)
+    }
+
+    /// The chance that each move is played. `moves` are in the order of the rules.
+    pub(crate) fn odds(self, moves: &[RatedMove]) -> Vec<(Move, f64)> {
+        let mut moves = moves.to_vec();
+        moves.sort_by(|a, b| (b.rank + 0.0).total_cmp(&(a.rank + 0.0)));
+        let ratio = f64::from(self.mistakes) / 100.0;
+        let mut weights: Vec<f64> =
+            std::iter::successors(Some(1.0), |weight| Some(weight * ratio)).take(moves.len()).collect();
+        let total: f64 = weights.iter().sum();
+        if self.ties == Ties::Random || self.mistakes > 0 {
+            let mut rest = &mut weights[..];
+            for tied in moves.chunk_by(|a, b| a.rank == b.rank) {
+                let (own, later) = rest.split_at_mut(tied.len());
+                let mean = own.iter().sum::<f64>() / tied.len() as f64;
+                own.fill(mean);
+                rest = later;
+            }
+        }
+        moves.iter().zip(weights).map(|(rated, weight)| (rated.chosen, weight / total)).collect()
     }
 
     /// These settings, changed by a player's options.

@@ -1,13 +1,18 @@
 //! What a genome contributes to an agent.
 #![warn(missing_docs)]
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use games::{FastPaths, Game};
 
 use crate::bot::BotFactory;
+use crate::effort::Method;
 use crate::evaluator::Evaluator;
+use crate::guide::Guide;
 use crate::lookahead::Lookahead;
 use crate::placements::PlacementEvaluator;
 use crate::player::Player;
+use crate::scale::Scale;
 
 /// What a model knows of a game, apart from any search. A recipe or a player's options decide how it is searched.
 #[derive(Clone)]
@@ -28,11 +33,29 @@ pub(crate) struct ValueFunction {
     pub placements: Option<Arc<dyn PlacementEvaluator>>,
     /// If given, dice are always sampled, so as to judge about this many positions a move.
     pub samples: Option<u32>,
+    /// The search that spends an effort in nodes or in time.
+    pub method: Method,
+    /// It is fitted when it is first needed, once for all clones.
+    scale: Arc<OnceLock<Scale>>,
 }
 
 impl ValueFunction {
     pub fn new(evaluator: Arc<dyn Evaluator>) -> Self {
-        Self { evaluator, placements: None, samples: None }
+        Self { evaluator, placements: None, samples: None, method: Method::default(), scale: Arc::default() }
+    }
+
+    pub fn guide(&self) -> Guide<'_> {
+        let evaluator = &*self.evaluator;
+        Guide {
+            evaluator,
+            inputs: evaluator.inputs(),
+            placements: self.placements.as_deref(),
+            samples: self.samples,
+        }
+    }
+
+    pub fn scale<G: Game, F: FastPaths<G>>(&self, game: &G) -> Scale {
+        *self.scale.get_or_init(|| Scale::fit::<G, F>(game, self.guide()))
     }
 }
 
@@ -47,7 +70,7 @@ impl Policy {
     pub fn from_placement_evaluator<E: Evaluator + PlacementEvaluator + 'static>(evaluator: Arc<E>) -> Self {
         let placements =
             evaluator.scores_placements().then(|| evaluator.clone() as Arc<dyn PlacementEvaluator>);
-        Self(Knowledge::Values(ValueFunction { evaluator, placements, samples: None }))
+        Self(Knowledge::Values(ValueFunction { placements, ..ValueFunction::new(evaluator) }))
     }
 
     /// The policy of a program that chooses its own moves.

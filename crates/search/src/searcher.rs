@@ -9,21 +9,31 @@ use games::position::Line;
 use games::{Cell, FastPaths, Game, Move, Turn};
 
 use crate::agent::{Agent, Search};
-use crate::alpha_beta::{AlphaBeta, Guide};
+use crate::alpha_beta::AlphaBeta;
+use crate::analysis::{Analysis, Question, RatedMove};
 use crate::audit::{self, Audit};
-use crate::bot::{Bot, GameQuery, Observation};
+use crate::bot::{Bot, BotFactory, GameQuery, Observation};
+use crate::effort::Effort;
+use crate::expansion::Expander;
+use crate::guide::Guide;
 use crate::mcts;
-use crate::value::Value;
+use crate::meter::Meter;
+use crate::policy::ValueFunction;
+use crate::scale::Scale;
+use crate::thinking::SearchMemory;
+use crate::tree::Study;
 use crate::workspace::Workspace;
 
 /// An agent in one seat of one game, with all that it remembers there.
 pub struct SeatedAgent<'a> {
     search: &'a Search,
+    model: Option<&'a ValueFunction>,
     guide: Option<Guide<'a>>,
     bot: Option<Box<dyn Bot + 'a>>,
     seat: usize,
     /// Its own random stream, so that its draws never shift another agent's.
     pub rng: Rng,
+    pub memory: SearchMemory,
 }
 
 impl<'a> SeatedAgent<'a> {
@@ -32,18 +42,18 @@ impl<'a> SeatedAgent<'a> {
             Search::Bot(factory) => Some(factory.begin(seat)?),
             _ => None,
         };
-        Ok(Self { search: &agent.search, guide: agent.model.as_ref().map(Guide::new), bot, seat, rng })
+        let model = agent.model.as_ref();
+        let memory = SearchMemory::default();
+        Ok(Self {
+            search: &agent.search,
+            model,
+            guide: model.map(ValueFunction::guide),
+            bot,
+            seat,
+            rng,
+            memory,
+        })
     }
-}
-
-/// What an agent makes of one legal move.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct RatedMove {
-    pub chosen: Move,
-    /// The number by which the agent orders its moves. Only those of one position can be compared.
-    pub rank: f64,
-    /// Absent for a program, whose numbers have no scale.
-    pub value: Option<Value>,
 }
 
 /// Chooses moves in one game for any agent. It keeps its buffers, so that a move allocates nothing.
@@ -98,17 +108,95 @@ impl<'a, G: Game, F: FastPaths<G>> Searcher<'a, G, F> {
                 let mut search = AlphaBeta::<G, F>::new(game, guide, lookahead, agent.seat, &mut self.work);
                 search.choose(state, random_bits)
             }
-            Search::Mcts { simulations } => {
-                mcts::choose(game, state, simulations, &mut agent.rng, &self.work.cancel)
+            Search::Thinking(_) | Search::Mcts(..) => {
+                return Ok(self.think(state, line, agent, false)?.choice);
             }
             Search::Scripted(index) => game.scripted_move(state, index),
             Search::Solver(ref solver) => {
                 let mut solver = solver.lock().unwrap_or_else(PoisonError::into_inner);
                 *agent.rng.pick(&solver.solve(game, state, line, &self.work.cancel)?.best)
             }
-            Search::Bot(_) => return self.ask_bot(state, line, agent),
+            Search::Bot(_) => return self.ask_seated_bot(state, line, agent),
         };
         Ok(Some(chosen))
+    }
+
+    /// The analysis of an agent that has an effort to spend.
+    #[inline(never)]
+    fn think(
+        &mut self,
+        state: &G::State,
+        line: &Line,
+        agent: &mut SeatedAgent<'_>,
+        rates_moves: bool,
+    ) -> Result<Analysis> {
+        let question = &Question { game: self.game, state, line, seat: agent.seat, rates_moves };
+        let SeatedAgent { search, model, memory, rng, .. } = agent;
+        match (*search, *model) {
+            (Search::Thinking(thinking), Some(model)) => {
+                Ok(thinking.think::<G, F>(model, question, memory, &mut self.work, rng))
+            }
+            (Search::Mcts(effort, None), _) => {
+                Ok(mcts::choose(question, *effort, None, rng, &self.work.cancel))
+            }
+            (Search::Mcts(effort, Some(scorer)), _) => {
+                self.think_with_scorer(question, *effort, &**scorer, rng)
+            }
+            _ => unreachable!("only an agent with an effort is asked to think"),
+        }
+    }
+
+    /// Tree search with playouts, guided by a program that scores moves. It is begun afresh for each position.
+    #[cold]
+    fn think_with_scorer(
+        &mut self,
+        question: &Question<'_, G>,
+        effort: Effort,
+        scorer: &dyn BotFactory,
+        rng: &mut Rng,
+    ) -> Result<Analysis> {
+        let cancel = self.work.cancel.clone();
+        let mut own_rng = Stream::new(rng.bits()).rng();
+        let mut failure = Ok(());
+        let mut score = |state: &G::State, moves: &[Move]| {
+            let Turn::Seat(seat) = self.game.turn(state) else { return Vec::new() };
+            let mut line = question.line.clone();
+            line.moves.extend(moves);
+            let scores = scorer.begin(seat).and_then(|mut bot| {
+                self.ask_bot(state, &line, &mut *bot, seat, &mut own_rng)?;
+                Ok(bot.values().to_vec())
+            });
+            scores.unwrap_or_else(|error| {
+                failure = Err(error);
+                Vec::new()
+            })
+        };
+        let analysis = mcts::choose(question, effort, Some(&mut score), rng, &cancel);
+        failure.map(|()| analysis)
+    }
+
+    /// Fits the scale of the agent's evaluator now, so that the first move by the clock need not.
+    pub fn prepare(&self, agent: &Agent) {
+        if let Some(model) = &agent.model {
+            model.scale::<G, F>(self.game);
+        }
+    }
+
+    /// A learner's best move by a tree search, which `study` keeps for the question's seat. That need not be the seat
+    /// to move. `worth` is the value of a finished game for it.
+    pub fn study(
+        &mut self,
+        question: &Question<'_, G>,
+        learner: &Agent,
+        worth: &dyn Fn(&G::State) -> f64,
+        study: &mut Study,
+        rng: &mut Rng,
+    ) -> Option<Move> {
+        let guide = learner.model.as_ref()?.guide();
+        let meter = &mut Meter::start(Effort::default(), &self.work.cancel);
+        let expander =
+            Expander::<G, F>::new(self.game, guide, question.seat, Scale::LEARNED, meter, &mut self.work);
+        study.search(expander, question.state, question.line, worth, rng)
     }
 
     /// The moves that the agent rates highest in `state`, at most `count`, the best first. Ties are in random order.
@@ -145,7 +233,7 @@ impl<'a, G: Game, F: FastPaths<G>> Searcher<'a, G, F> {
         let mut state = so_far.state(game)?;
         for &chosen in &line.moves {
             if remembers && !game.is_edit(chosen) && game.turn(&state) == Turn::Seat(agent.seat) {
-                self.ask_bot(&state, &so_far, agent)?;
+                self.ask_seated_bot(&state, &so_far, agent)?;
             }
             game.play(&mut state, chosen);
             so_far.moves.push(chosen);
@@ -153,16 +241,27 @@ impl<'a, G: Game, F: FastPaths<G>> Searcher<'a, G, F> {
         self.choose(&state, line, agent, random_bits)
     }
 
-    fn ask_bot(
+    fn ask_seated_bot(
         &mut self,
         state: &G::State,
         line: &Line,
         agent: &mut SeatedAgent<'_>,
     ) -> Result<Option<Move>> {
-        let Self { game, work, cells, legal, targets, .. } = self;
         let bot = agent.bot.as_mut().expect("a bot is begun when its agent is seated");
+        self.ask_bot(state, line, &mut **bot, agent.seat, &mut agent.rng)
+    }
+
+    fn ask_bot(
+        &mut self,
+        state: &G::State,
+        line: &Line,
+        bot: &mut dyn Bot,
+        seat: usize,
+        rng: &mut Rng,
+    ) -> Result<Option<Move>> {
+        let Self { game, work, cells, legal, targets, .. } = self;
         cells.resize(game.description().cells.len(), 0);
-        game.view(state, agent.seat, cells);
+        game.view(state, seat, cells);
         legal.clear();
         if bot.wants_every_move() {
             game.moves(state, legal);
@@ -172,8 +271,8 @@ impl<'a, G: Game, F: FastPaths<G>> Searcher<'a, G, F> {
         targets.clear();
         targets.extend(legal.iter().map(|&chosen| game.target(state, chosen)));
         game.take_fault()?;
-        let rules = &GameQuery { game: *game, state, line, seat: agent.seat, cancel: &work.cancel };
-        let index = bot.choose(&Observation { cells, legal, targets, rules }, &mut agent.rng)?;
+        let rules = &GameQuery { game: *game, state, line, seat, cancel: &work.cancel };
+        let index = bot.choose(&Observation { cells, legal, targets, rules }, rng)?;
         Ok(index.and_then(|index| legal.get(index).copied()))
     }
 
@@ -184,32 +283,73 @@ impl<'a, G: Game, F: FastPaths<G>> Searcher<'a, G, F> {
         bot.finish(&GameQuery { game: self.game, state, line, seat: agent.seat, cancel: &self.work.cancel })
     }
 
+    /// The agent's move at the end of a line that it has not played, with its values and the line that it expects.
+    pub fn analyse(
+        &mut self,
+        line: &Line,
+        agent: &mut SeatedAgent<'_>,
+        random_bits: u32,
+    ) -> Result<Analysis> {
+        let state = line.state(self.game)?;
+        let mut analysis = match *agent.search {
+            Search::Thinking(_) | Search::Mcts(..) => self.think(&state, line, agent, true)?,
+            _ => Analysis::of_choice(self.choose_after(line, agent, random_bits)?),
+        };
+        if let (&Search::AlphaBeta(lookahead), Some(guide)) = (agent.search, agent.guide) {
+            let mut search = AlphaBeta::<G, F>::new(self.game, guide, lookahead, agent.seat, &mut self.work);
+            analysis.moves = search.rate_moves(&state, random_bits);
+            analysis.odds = lookahead.odds(&analysis.moves);
+            analysis.depth = Some(lookahead.depth);
+            analysis.line =
+                analysis.choice.map_or_else(Vec::new, |choice| search.expected_line(&state, choice));
+        } else if agent.bot.is_some() {
+            analysis.moves = self.ratings_of_bot(&state, agent);
+        }
+        let equals = match agent.search {
+            Search::Random => {
+                let mut moves = Vec::new();
+                self.game.moves(&state, &mut moves);
+                moves
+            }
+            Search::Solver(solver) => {
+                let mut solver = solver.lock().unwrap_or_else(PoisonError::into_inner);
+                solver.solve(self.game, &state, line, &self.work.cancel)?.best
+            }
+            _ => Vec::new(),
+        };
+        analysis.odds.extend(equals.iter().map(|&chosen| (chosen, 1.0 / equals.len() as f64)));
+        analysis.sort();
+        Ok(analysis)
+    }
+
     /// The sensible moves at the end of `line`, as the agent rates them. Empty for an agent that rates none.
     pub fn rate_moves(&mut self, line: &Line, agent: &Agent) -> Result<Vec<RatedMove>> {
         let state = line.state(self.game)?;
         let Turn::Seat(seat) = self.game.turn(&state) else { return Ok(Vec::new()) };
-        if let Some(mut search) = self.alpha_beta(agent, seat) {
-            let ranks = search.rate(&state, 0);
-            let rated = ranks.into_iter().map(|(chosen, rank)| RatedMove {
-                chosen,
-                rank: search.in_units(rank),
-                value: Some(search.value_of(rank)),
-            });
-            return Ok(rated.collect());
-        }
         let mut seated = SeatedAgent::new(agent, seat, Stream::new(0).rng())?;
+        if let Search::Thinking(_) = agent.search {
+            return Ok(self.analyse(line, &mut seated, 0)?.moves);
+        }
+        if let Some(mut search) = self.alpha_beta(agent, seat) {
+            return Ok(search.rate_moves(&state, 0));
+        }
         if seated.bot.is_none() {
             return Ok(Vec::new());
         }
         self.choose_after(line, &mut seated, 0)?;
+        Ok(self.ratings_of_bot(&state, &seated))
+    }
+
+    /// The scores that a bot gave the moves of `state`, in which it has just chosen.
+    fn ratings_of_bot(&self, state: &G::State, agent: &SeatedAgent<'_>) -> Vec<RatedMove> {
         let mut moves = Vec::new();
-        self.game.sensible_moves(&state, &mut moves);
-        let ranks = seated.bot.iter().flat_map(|bot| bot.values());
-        Ok(moves
+        self.game.sensible_moves(state, &mut moves);
+        let ranks = agent.bot.iter().flat_map(|bot| bot.values());
+        moves
             .into_iter()
             .zip(ranks)
-            .map(|(chosen, &rank)| RatedMove { chosen, rank, value: None })
-            .collect())
+            .map(|(chosen, &rank)| RatedMove { chosen, rank, value: None, visits: None })
+            .collect()
     }
 
     /// The output of the agent's evaluator for a seat, with no search. `None` if it has no evaluator.
@@ -219,7 +359,7 @@ impl<'a, G: Game, F: FastPaths<G>> Searcher<'a, G, F> {
 
     /// Whether the agent is perfect. `None` if the game is too big, or the agent's moves are not a known set.
     pub fn audit(&mut self, agent: &Agent) -> Result<Option<Audit>> {
-        match (&agent.search, agent.model.as_ref().map(Guide::new)) {
+        match (&agent.search, agent.model.as_ref().map(ValueFunction::guide)) {
             (&Search::AlphaBeta(lookahead), Some(guide)) if !guide.inputs.luck && lookahead.mistakes == 0 => {
                 let game = self.game;
                 let cancel = self.work.cancel.clone();
@@ -233,7 +373,7 @@ impl<'a, G: Game, F: FastPaths<G>> Searcher<'a, G, F> {
     }
 
     fn alpha_beta<'b>(&'b mut self, agent: &'b Agent, seat: usize) -> Option<AlphaBeta<'b, G, F>> {
-        let guide = Guide::new(agent.model.as_ref()?);
+        let guide = agent.model.as_ref()?.guide();
         Some(AlphaBeta::new(self.game, guide, agent.lookahead()?, seat, &mut self.work))
     }
 }

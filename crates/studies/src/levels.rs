@@ -1,4 +1,4 @@
-//! A ladder of difficulty: earlier champions, plausible mistakes and deeper search, spaced evenly in measured Elo.
+//! A ladder of difficulty: earlier champions, plausible mistakes, depth and thinking, spaced evenly in measured Elo.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use arena::stats::{Estimate, elo};
 use arena::{AnyGame, Conditions, MatchConfig, matches};
 use base::{Cancel, Result, Stream, refuse};
 use genomes::Model;
-use search::{Agent, Lookahead};
+use search::{Agent, Effort, Lookahead, Method};
 
 use crate::rating::Standings;
 
@@ -20,11 +20,19 @@ pub struct Candidate {
     /// The generation of an earlier champion, or `None` for the latest.
     pub generation: Option<u64>,
     pub lookahead: Lookahead,
+    /// The search that it thinks with.
+    pub method: Method,
+    /// If given, it thinks, and judges about this many positions a move.
+    pub nodes: Option<u64>,
 }
 
 impl Candidate {
     fn agent(&self) -> Agent {
-        genomes::agent(&self.model, self.lookahead)
+        let agent = genomes::agent(&self.model, self.lookahead).with_method(self.method);
+        match self.nodes {
+            Some(nodes) => agent.with_effort(Effort::nodes(nodes)),
+            None => agent,
+        }
     }
 }
 
@@ -44,6 +52,8 @@ pub struct Ladder<'a> {
     pub games: u64,
     /// How many plies deeper than the champion the top may search.
     pub deeper: u32,
+    /// How many positions a move the top may judge by thinking. With 0 no level thinks.
+    pub nodes: u64,
     pub stream: Stream,
 }
 
@@ -74,7 +84,7 @@ impl Ladder<'_> {
         self.measure_steps(choose(&rated, count), &conditions)
     }
 
-    /// The champion at each rate of mistakes and each greater depth. One that looks no move ahead has no variants.
+    /// The champion at each rate of mistakes, each greater depth and a few efforts. One that looks no move ahead has no variants.
     fn variants(&self, champion: Candidate) -> Vec<Candidate> {
         if champion.agent().lookahead().is_none() {
             return vec![champion];
@@ -91,7 +101,12 @@ impl Ladder<'_> {
                 lookaheads.push(deeper);
             }
         }
-        lookaheads.into_iter().map(|lookahead| Candidate { lookahead, ..champion.clone() }).collect()
+        let fixed = lookaheads.into_iter().map(|lookahead| Candidate { lookahead, ..champion.clone() });
+        let efforts = [self.nodes / 16, self.nodes / 4, self.nodes].into_iter().filter(|&nodes| nodes > 0);
+        let lookahead = Lookahead { mistakes: 0, ..usual };
+        fixed
+            .chain(efforts.map(|nodes| Candidate { nodes: Some(nodes), lookahead, ..champion.clone() }))
+            .collect()
     }
 
     /// Rates the candidates by a short round robin, and returns them weakest first.
@@ -149,23 +164,33 @@ fn choose(rated: &[Rated], count: usize) -> Vec<Candidate> {
     chosen
 }
 
-/// The latest champion with the rate of mistakes that should give the wanted Elo, if two of its variants of equal
-/// depth lie on either side of that.
+/// The latest champion with the rate of mistakes or the effort that should give the wanted Elo, if two of its
+/// variants that differ only in that lie on either side.
 fn interpolate(rated: &[Rated], wanted: f64) -> Option<Candidate> {
-    let variants: Vec<&Rated> = rated.iter().filter(|entry| entry.candidate.generation.is_none()).collect();
-    for pair in variants.windows(2) {
-        let weaker = pair[0];
-        let stronger = pair[1];
-        let lookahead = weaker.candidate.lookahead;
-        if (weaker.elo..stronger.elo).contains(&wanted)
-            && lookahead.depth == stronger.candidate.lookahead.depth
+    let latest = || rated.iter().filter(|entry| entry.candidate.generation.is_none());
+    let (thinking, fixed): (Vec<&Rated>, Vec<&Rated>) =
+        latest().partition(|entry| entry.candidate.nodes.is_some());
+    for pair in fixed.windows(2).chain(thinking.windows(2)) {
+        let (weaker, stronger) = (&pair[0].candidate, &pair[1].candidate);
+        if !(pair[0].elo..pair[1].elo).contains(&wanted) || weaker.lookahead.depth != stronger.lookahead.depth
         {
-            let more = f64::from(lookahead.mistakes);
-            let fewer = f64::from(stronger.candidate.lookahead.mistakes);
-            let mistakes = more + (fewer - more) * (wanted - weaker.elo) / (stronger.elo - weaker.elo);
-            let lookahead = Lookahead { mistakes: mistakes.round() as u32, ..lookahead };
-            return Some(Candidate { lookahead, ..weaker.candidate.clone() });
+            continue;
         }
+        let between =
+            |low: f64, high: f64| low + (high - low) * (wanted - pair[0].elo) / (pair[1].elo - pair[0].elo);
+        let mistakes =
+            between(weaker.lookahead.mistakes.into(), stronger.lookahead.mistakes.into()).round() as u32;
+        // Elo grows about evenly with the logarithm of the effort.
+        let log = |nodes: u64| libm::log(nodes as f64);
+        let nodes = weaker
+            .nodes
+            .zip(stronger.nodes)
+            .map(|(fewer, more)| libm::exp(between(log(fewer), log(more))).round() as u64);
+        return Some(Candidate {
+            lookahead: Lookahead { mistakes, ..weaker.lookahead },
+            nodes,
+            ..weaker.clone()
+        });
     }
     None
 }

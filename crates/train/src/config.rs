@@ -9,6 +9,7 @@ use genomes::{Model, PlayerFile, Representation};
 use search::{Agent, Lookahead};
 
 use crate::checksum::checksum;
+use crate::game_objective::search_trial::SearchTrial;
 use crate::objective::Objective;
 use crate::settings::{Migration, Validation};
 
@@ -60,6 +61,13 @@ impl TrainConfig {
     /// Genes as an agent, under the run's settings of search.
     pub fn agent(&self, genes: &Genes) -> Agent {
         genomes::agent(&self.model(genes), self.lookahead)
+    }
+
+    /// A player file that thinks with the search that a trial chose.
+    pub fn tried_player_file(&self, genes: &Genes, trial: Option<&SearchTrial>) -> PlayerFile {
+        let mut file = self.player_file(genes);
+        file.search = trial.map(|trial| trial.method).unwrap_or_default();
+        file
     }
 
     pub fn player_file(&self, genes: &Genes) -> PlayerFile {

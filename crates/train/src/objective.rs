@@ -11,6 +11,7 @@ use games::Description;
 use genomes::{Model, Representation};
 use serde_json::{Map, Value};
 
+use crate::game_objective::search_trial::SearchTrial;
 use crate::td::{LearningReport, Memory};
 use crate::verdict::Verdict;
 
@@ -78,6 +79,17 @@ pub trait Objective: Any + Send + Sync {
         Ok(LearningReport::default())
     }
 
+    /// Measures which search the champion should think with, after a run of this many games.
+    fn try_searches(
+        &self,
+        _champion: &Arc<dyn Model>,
+        _games: u64,
+        _stream: Stream,
+        _cancel: &Cancel,
+    ) -> Result<Option<SearchTrial>> {
+        Ok(None)
+    }
+
     /// What a player file must hold besides the model, if anything.
     fn fitting(&self, _model: &Arc<dyn Model>) -> Option<Value> {
         None
@@ -143,6 +155,8 @@ pub struct Finalists {
     pub start: Arc<dyn Model>,
     /// Whether nothing ever beat the start.
     pub are_the_same: bool,
+    /// The match that chose the search that the champion thinks with.
+    pub search: Option<SearchTrial>,
 }
 
 /// A verdict, and whatever else an objective reports at the end of a run.

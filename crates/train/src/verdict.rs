@@ -6,6 +6,8 @@ use search::Audit;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::game_objective::search_trial::SearchTrial;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Verdict {
@@ -19,6 +21,10 @@ pub struct Verdict {
     pub tests: Vec<Test>,
     /// Whether the champion is perfect, where the game is small enough to solve.
     pub audit: Option<Audit>,
+    /// The match that chose the champion's search, if there was one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub search: Option<SearchTrial>,
     /// Fields that only its objective can read.
     #[serde(flatten)]
     pub details: Map<String, Value>,

@@ -49,7 +49,8 @@ function playerSettings(offer, seatName, choice, choose) {
     menus.push(numberMenu(words, past, choice.generation, (generation) => choose({ ...choice, generation })));
   }
   if (!PLAYERS_WITHOUT_DEPTH.includes(choice.id)) {
-    const words = { label: `${seatName}'s depth`, unset: "usual depth", noun: "depth" };
+    const unset = choice.id.startsWith("run:") ? "thinks a moment" : "usual search";
+    const words = { label: `${seatName}'s depth`, unset, noun: "depth" };
     const depths = Array.from({ length: offer.deepest }, (_, index) => index + 1);
     menus.push(numberMenu(words, depths, choice.depth, (depth) => choose({ ...choice, depth })));
   }

@@ -128,7 +128,8 @@ export class Table {
     if (position.over || (halts && !this.showsValues)) return false;
 
     const began = Date.now();
-    const player = mover ?? this.players.find(Boolean) ?? { id: this.adviser };
+    const choice = mover ?? this.players.find(Boolean) ?? { id: this.adviser };
+    const player = { ...choice, think: true };
     const seed = Math.floor(Math.random() * 2 ** 32);
     const advice = await server.move({ game: this.id, moves: this.moves, player, seed });
     if (!isCurrent()) return false;

@@ -18,7 +18,7 @@ type Branch = { label: string, branches: Array<Branch>, };
 type Charts = { strength: string | null, narrow_strength: string | null, diversity: string | null, size:
   string | null, speed: string | null, };
 
-type Choice = { id: string, generation?: number, depth?: number, };
+type Choice = { id: string, generation?: number, depth?: number, think?: boolean, };
 
 type CountStyle = "number" | "matches";
 
@@ -52,6 +52,8 @@ type LegalMove = { name: string, cell: number | null, };
 type ListedGame = { id: string, name: string, spec?: string, };
 
 type ListedRun = RunSummary | { name: string, broken: string, };
+
+type Method = "deepening" | "tree";
 
 type MigrantRecord = { name: string, origin: string, generation: number, time: string, received: boolean, };
 
@@ -91,6 +93,8 @@ type RunSummary = { name: string, game: string | null, playable: boolean, recipe
   | null, seed: JsonValue, yardstick: string | null, live: boolean, last: Generation | null, verdict: Verdict
   | null, champions: Array<number>, labels: RunLabels, };
 
+type SearchTrial = { method: Method, nodes: number, games: number, tree_score: Estimate, };
+
 type TablePosition = { last: number | null, record: GameRecord, cells: Array<number>, scores: Array<number>,
   over: boolean, capped: boolean, seat: number | null, legal: Array<LegalMove>, history: Array<PlayedMove>,
   territory: Array<number | null>, };
@@ -102,5 +106,5 @@ type Test = { opponent: string, trained_against: boolean, difference: Estimate |
   score: number, low: number, high: number, };
 
 type Verdict = { improved: boolean, summary: string, cut_short: boolean, tests: Array<Test>, audit: Audit |
-  null, } & ({ [key in string]: number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue }
-  | null });
+  null, search?: SearchTrial, } & ({ [key in string]: number | string | boolean | Array<JsonValue> | { [key in
+  string]: JsonValue } | null });

@@ -266,6 +266,8 @@ pub struct Choice {
     /// For a run, the generation of a past champion.
     pub generation: Option<u64>,
     pub depth: Option<u32>,
+    /// Whether a bred player that is given no depth thinks for a moment.
+    pub think: Option<bool>,
 }
 
 /// The answer of `/api/position`.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use arena::AnyGame;
 use base::{Result, files, names, refuse, within};
@@ -21,6 +21,8 @@ use crate::catalogue::{Catalogue, look_up};
 
 /// Luau rules are slow, so there MCTS gets fewer simulations than usual.
 const MCTS_FOR_LUAU: &str = "mcts,sims=200";
+/// A player file may ask for any number of nodes, but a request must be answered.
+const MAX_THOUGHT: Duration = Duration::from_secs(3);
 
 /// The served folder, and what has been loaded from it.
 pub struct Library {
@@ -108,7 +110,7 @@ impl Library {
         Ok(players)
     }
 
-    /// The chosen player, searching no deeper than [`max_depth`].
+    /// The chosen player, searching no deeper than [`max_depth`], and thinking no longer than [`MAX_THOUGHT`].
     pub fn player(&self, game_id: &str, choice: &Choice) -> Result<Agent> {
         let game = self.game(game_id)?;
         let about = game.description();
@@ -117,8 +119,15 @@ impl Library {
         // The game's address is in the key, so that a player is loaded again when its rules are.
         let version = file.as_deref().and_then(modified);
         let key = format!("{:p} {} {spec} {version:?}", Arc::as_ptr(&game), about.spec);
-        let agent = self.players.get_or_make(key, || Roster::new(&self.registry, &*game).find(&spec))?.agent;
+        let mut player = self.players.get_or_make(key, || Roster::new(&self.registry, &*game).find(&spec))?;
+        if choice.think == Some(true) && choice.depth.is_none() {
+            player = player.against_a_person(&*game, false)?;
+        }
+        let agent = player.agent;
         let Some(usual) = agent.lookahead() else { return Ok(agent) };
+        if let Some(effort) = agent.effort().filter(|_| choice.depth.is_none()) {
+            return Ok(agent.with_effort(effort.within(MAX_THOUGHT)));
+        }
         let depth = choice.depth.unwrap_or(usual.depth.min(max_depth(about)));
         Ok(agent.with_lookahead(Lookahead { depth, ..usual }))
     }

@@ -59,7 +59,7 @@ pub fn offer(library: &Library, game_id: &str) -> Result<Offer> {
         }
     }
     for name in catalogue.players.into_keys() {
-        let choice = Choice { id: format!("file:{name}"), generation: None, depth: None };
+        let choice = Choice { id: format!("file:{name}"), generation: None, depth: None, think: None };
         if library.player(game_id, &choice).is_ok() {
             players.push(OfferedPlayer { id: choice.id, name, generations: Vec::new() });
         }

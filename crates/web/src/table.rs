@@ -1,14 +1,17 @@
 //! Games in play. The page holds the moves and sends them all each time, so the server holds no game.
 
-use arena::AnyGame;
+use arena::{AnyGame, Consultation};
 use base::{Result, Stream, names, refuse};
 use games::position::{Line, Position};
 use games::{RecordFormat, record, sgf};
-use search::Agent;
+use search::{Agent, SearchMemory};
 
 use crate::api::{Advice, GameRecord, MoveValue, Request, TablePosition};
 use crate::board;
 use crate::library::Library;
+
+/// The score by which an answer says that a move is proven to win, as a search of fixed depth ranks it.
+const PROVEN: f64 = 1e200;
 
 /// The position after a request's moves, with the record of the game so far.
 pub fn position(library: &Library, request: &Request) -> Result<TablePosition> {
@@ -30,15 +33,22 @@ pub fn advice(library: &Library, request: &Request) -> Result<Advice> {
     let name_of = |wanted| legal.iter().find(|(number, _)| *number == wanted).map(|(_, name)| name.clone());
 
     let mut rng = Stream::new(request.seed).at(line.moves.len() as u64).rng();
-    let chosen = game.choose(line, &player, &mut rng)?;
-    let mut rated_moves = game.rate_moves(line, &player)?;
-    rated_moves.sort_by(|a, b| b.rank.total_cmp(&a.rank));
-    let mut values = Vec::new();
-    for rated in rated_moves {
-        let value = rated.rank.is_finite().then_some(rated.rank);
-        values.push(MoveValue { name: name_of(rated.chosen), value });
+    let thinks = player.evaluator().is_some() && player.effort().is_some();
+    let memory = &mut SearchMemory::default();
+    let mut analysis =
+        game.consult(Consultation { line, agent: &player, memory, rates_moves: thinks }, &mut rng)?;
+    if !thinks {
+        analysis.moves = game.rate_moves(line, &player)?;
+        analysis.moves.sort_by(|a, b| b.rank.total_cmp(&a.rank));
     }
-    Ok(Advice { chosen: chosen.and_then(name_of), values })
+    let has_rivals = game.description().seats.len() > 1;
+    let mut values = Vec::new();
+    for rated in analysis.moves {
+        let rank =
+            if thinks && has_rivals && rated.rank.abs() >= 1.0 { rated.rank * PROVEN } else { rated.rank };
+        values.push(MoveValue { name: name_of(rated.chosen), value: rank.is_finite().then_some(rank) });
+    }
+    Ok(Advice { chosen: analysis.choice.and_then(name_of), values })
 }
 
 /// The position after the moves, and the cell of the last of them.

@@ -1,5 +1,6 @@
 //! What several commands have in common.
 
+pub mod advice;
 pub mod breeding;
 pub mod context;
 pub mod counts;

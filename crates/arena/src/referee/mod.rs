@@ -2,6 +2,7 @@
 
 mod practice;
 mod side_by_side;
+mod study;
 
 use std::ops::Range;
 
@@ -11,6 +12,7 @@ use games::{FastPaths, Game, LOCKSTEP, Move, Turn};
 use search::{Searcher, SeatedAgent};
 
 pub use self::practice::{Practice, Practised};
+pub use self::study::{Studied, TreeSettings};
 use crate::match_config::{Ending, GameResult, MatchConfig, Openings, Transcript};
 use crate::trajectory::{Trajectory, Watch};
 
@@ -201,19 +203,7 @@ impl<'a, G: Game, F: FastPaths<G>> Referee<'a, G, F> {
         fingerprint: u64,
         plies: usize,
     ) -> GameResult {
-        let seats = self.game.description().seats.len();
-        let scores = self.game.scores(state);
-        let bonus = self.game.winners_bonus(state);
-        GameResult {
-            seat,
-            share: ending.share(&scores[..seats], seat),
-            scores,
-            bonus,
-            ending,
-            fingerprint,
-            plies,
-            transcript: None,
-        }
+        GameResult { fingerprint, plies, ..GameResult::of(self.game, state, seat, ending) }
     }
 }
 

@@ -202,7 +202,8 @@ impl<G: Game, F: FastPaths<G>> Referee<'_, G, F> {
     fn record(&self, recorder: &mut Recorder<'_>, index: usize, reached: &G::State, mover: usize) {
         let (owner, episode) = &mut recorder.episodes[index];
         if self.game.turn(reached) == Turn::Over {
-            let worth = (recorder.worth)(&self.result(reached, *owner, Ending::Finished, 0, 0), *owner);
+            let worth =
+                (recorder.worth)(&GameResult::of(self.game, reached, *owner, Ending::Finished), *owner);
             let value = Value::of_result(worth, self.game.description().seats.len());
             episode.outcomes.push(Outcome::End(value.get()));
             return;

@@ -65,7 +65,10 @@ pub fn write(network: &Network, export: &mut Export<'_>) -> String {
 
 /// Declares `bank`: where the weights for the position's phase and turn begin.
 fn write_bank(shape: &Shape, export: &mut Export<'_>) {
-    let phase = export.phase_index(&shape.plan.clock, shape.plan.phases);
+    let mut phase = export.phase_index(&shape.plan.clock, shape.plan.phases);
+    if shape.plan.parity {
+        phase = format!("({phase} * 2 + {})", export.parity(&shape.plan.clock));
+    }
     let turns = shape.plan.turns;
     let turn = if turns == 1 {
         "0".to_owned()

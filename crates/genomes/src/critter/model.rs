@@ -36,6 +36,10 @@ impl BotFactory for Critter {
         f64::from(hundredths) / 100.0
     }
 
+    fn scores_moves(&self) -> bool {
+        self.rules.mode == Mode::Scorer
+    }
+
     fn remembers(&self) -> bool {
         true
     }

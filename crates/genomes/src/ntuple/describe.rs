@@ -15,12 +15,13 @@ const MAX_TUPLES_LISTED: usize = 64;
 const MAX_TUPLES_DRAWN: usize = 36;
 
 pub fn text(network: &Network, game: &Description) -> String {
-    let Plan { phases, tuples, .. } = &network.shape.plan;
+    let Plan { phases, parity, tuples, .. } = &network.shape.plan;
     let mut text = format!(
-        "An n-tuple network of {}, {} and {}.{}\n\n{}",
+        "An n-tuple network of {}, {} and {}.{}{}\n\n{}",
         counted(tuples.len() as u64, "tuple"),
         counted(*phases as u64, "phase"),
         counted(network.weights().len() as u64, "weight"),
+        if *parity { " Odd and even numbers of pieces have weights of their own." } else { "" },
         perspective::describe(&network.shape.inputs, game),
         tuple_table(network, game),
     );
@@ -84,13 +85,13 @@ fn tuple_map(network: &Network, index: usize, game: &Description) -> Map {
     Map { title: counted(images.len() as u64, "placing"), values }
 }
 
-/// Where a phase has a bank for each turn, the one with the most weights that are not 0 stands for them all.
+/// Where a phase has several banks, the one with the most weights that are not 0 stands for them all.
 fn bank_of_each_phase(network: &Network) -> impl Iterator<Item = &[i16]> {
     let size = network.shape.bank_size();
     let zeros = |bank: &&[i16]| bank.iter().filter(|&&weight| weight == 0).count();
     network
         .weights()
-        .chunks(size * network.shape.plan.turns)
+        .chunks(network.weights().len() / network.shape.plan.phases)
         .filter_map(move |banks| banks.chunks(size).min_by_key(zeros))
 }
 

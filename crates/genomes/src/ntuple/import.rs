@@ -41,6 +41,7 @@ pub fn read(bytes: &[u8], options: &mut Options, game: &Description) -> Result<I
     let plan = Plan {
         viewpoint,
         phases: 1,
+        parity: false,
         turns: 1,
         clock: game.clock.clone(),
         cells: 64,

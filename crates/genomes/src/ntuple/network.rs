@@ -6,7 +6,6 @@ use games::Placements;
 use search::placements::{PlacementEvaluator, Ranker};
 use search::{Batch, Evaluator, Inputs};
 
-use super::plan::Plan;
 use super::shape::Shape;
 use super::{rankers, siblings};
 use crate::quantise::{quantise, to_real};
@@ -17,7 +16,7 @@ pub struct Network {
     padded: Vec<i16>,
     /// What each integer is divided by to give the real weight.
     pub(super) scale: f64,
-    /// A ranker for each phase, or none.
+    /// A ranker for each bank, or none.
     rankers: Vec<Ranker>,
 }
 
@@ -91,25 +90,23 @@ impl PlacementEvaluator for Network {
     }
 
     fn score_placements(&self, placements: &Placements, values: &mut [i32; 64]) {
-        let Plan { phases, clock, tally, .. } = &self.shape.plan;
+        let plan = &self.shape.plan;
         let pieces_after = || i64::from((placements.mine | placements.theirs).count_ones()) + 1;
-        let phase = if *phases == 1 { 0 } else { clock.phase(pieces_after(), *phases) };
-        if let Some(Ranker::Squares(squares)) = self.rankers.get(phase) {
+        let stage = plan.stage(pieces_after);
+        if let Some(Ranker::Squares(squares)) = self.rankers.get(stage) {
             squares.score(placements, values);
             return;
         }
         let size = self.shape.bank_size();
-        let padded_bank = &self.padded[phase * size..=(phase + 1) * size];
+        let padded_bank = &self.padded[stage * size..=(stage + 1) * size];
         let patterns = self.shape.patterns.as_ref().expect("only a network with patterns scores placements");
         patterns.score(padded_bank, placements, values);
-        if *tally > 0 {
+        if plan.tally > 0 {
             self.add_tallies(&padded_bank[1..], placements, values);
         }
     }
 
     fn ranker(&self, reading: i64) -> Option<&Ranker> {
-        let phases = self.rankers.len();
-        let phase = if phases > 1 { self.shape.plan.clock.phase(reading, phases) } else { 0 };
-        self.rankers.get(phase)
+        if self.rankers.is_empty() { None } else { self.rankers.get(self.shape.plan.stage(|| reading)) }
     }
 }

@@ -81,7 +81,10 @@ pub struct Plan {
     pub viewpoint: Viewpoint,
     /// How many equal parts of the game have their own banks.
     pub phases: usize,
-    /// How many banks each phase has: 1, or one for each turn that can be next.
+    /// Whether each phase has banks for even readings of the clock, and others for odd ones.
+    #[serde(default, skip_serializing_if = "settings::is_default")]
+    pub parity: bool,
+    /// How many banks each of those has: 1, or one for each turn that can be next.
     pub turns: usize,
     /// How the phase is read from the cells.
     pub clock: Phase,
@@ -99,6 +102,22 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// How many sets of banks the clock chooses among: one for each phase, or with parity two.
+    pub fn stages(&self) -> usize {
+        self.phases << usize::from(self.parity)
+    }
+
+    /// Which of those a reading of the clock chooses. It is asked for only if there are several.
+    #[inline(always)]
+    pub fn stage(&self, reading: impl FnOnce() -> i64) -> usize {
+        if self.stages() == 1 {
+            return 0;
+        }
+        let reading = reading();
+        let phase = self.clock.phase(reading, self.phases);
+        if self.parity { 2 * phase + (reading & 1) as usize } else { phase }
+    }
+
     /// The images of all the tuples.
     pub fn images(&self) -> impl Iterator<Item = &Vec<usize>> {
         self.tuples.iter().flat_map(|tuple| &tuple.images)

@@ -31,6 +31,10 @@ struct Settings {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     board_symmetries: Vec<String>,
     phases: usize,
+    /// Whether odd and even readings of the clock have weights of their own. Where each move adds a piece, that
+    /// tells who began.
+    #[serde(skip_serializing_if = "settings::is_default")]
+    parity: bool,
     /// Each side's number of pieces has a table of this length. Tuples are local, and cannot tell that a side is nearly gone.
     tally: usize,
     /// The most bands that a count is divided into.
@@ -60,6 +64,7 @@ impl Default for Settings {
             symmetric: true,
             board_symmetries: Vec::new(),
             phases: 1,
+            parity: false,
             tally: 0,
             bands: 16,
             tilings: 1,
@@ -164,6 +169,7 @@ fn plan(settings: &Settings, game: &Description) -> Result<Plan> {
     Ok(Plan {
         viewpoint: perspective::viewpoint(game),
         phases: settings.phases,
+        parity: settings.parity,
         tally: settings.tally,
         turns: perspective::turns(game, settings.afterstates),
         afterstates: settings.afterstates,

@@ -73,7 +73,7 @@ impl Shape {
             offsets.push(end);
         }
         let bank_size = end.saturating_add(plan.other_weights());
-        if bank_size.saturating_mul(plan.phases * plan.turns) > MAX_WEIGHTS {
+        if bank_size.saturating_mul(plan.stages() * plan.turns) > MAX_WEIGHTS {
             let message = format!(
                 "these need more than {MAX_WEIGHTS} weights; use fewer cells in a tuple, or fewer phases"
             );
@@ -134,7 +134,7 @@ impl Shape {
 
     /// How many weights all the banks have.
     pub fn weight_count(&self) -> usize {
-        self.bank_size() * self.plan.phases * self.plan.turns
+        self.bank_size() * self.plan.stages() * self.plan.turns
     }
 
     /// Where in a bank the weights for these numbers of pieces are, in a shape that has a tally.
@@ -158,10 +158,10 @@ impl Shape {
         row: usize,
         mut visit: impl FnMut(usize),
     ) -> usize {
-        let Plan { phases, turns, clock, lead, .. } = &self.plan;
+        let Plan { turns, clock, lead, .. } = &self.plan;
         let cells = &batch.cells[row * self.plan.cells..][..self.plan.cells];
-        let phase = if *phases == 1 { 0 } else { clock.phase(clock.read(cells), *phases) };
-        let bank = (phase * turns + batch.to_move[row].min(turns - 1)) * self.bank_size();
+        let stage = self.plan.stage(|| clock.read(cells));
+        let bank = (stage * turns + batch.to_move[row].min(turns - 1)) * self.bank_size();
         if self.inputs.lead {
             visit(bank + self.lead_offset() + lead_band(batch.leads[row], *lead));
         }

@@ -135,6 +135,10 @@ impl BotFactory for Program {
         f64::from(self.run(&mut self.registers(), Coor::default(), &globals).float)
     }
 
+    fn scores_moves(&self) -> bool {
+        self.mode == Mode::Scorer
+    }
+
     fn begin(&self, _: usize) -> Result<Box<dyn Bot + '_>> {
         Ok(Box::new(ProgramBot { program: self, registers: self.registers(), values: Vec::new() }))
     }

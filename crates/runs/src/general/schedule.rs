@@ -25,6 +25,9 @@ const MAX_GAMES: u64 = 1000;
 const MAX_REPLAYS: f64 = 8.0;
 /// A network's learning rate has halved after about this many games.
 const GAMES_TO_HALVE: u64 = 3000;
+/// Games of one ply teach the most for their cost at first. After about this many, games by search teach more.
+const GAMES_BEFORE_SEARCH: u64 = 50_000;
+const LEARNING_SIMULATIONS: u32 = 32;
 
 /// The constants of learning that suit a model.
 struct Constants {
@@ -127,7 +130,7 @@ random_moves = 5  # in each game, to explore
 rate = {rate:?}
 decay = {decay}  # the generation in which the rate has halved; 0 keeps it
 lambda = {lambda}
-
+{}
 # The answer is the average of the latest weights. With one learner nothing is selected.
 [optimiser]
 kind = "averaging"
@@ -135,7 +138,24 @@ population = {population}
 averaging = 0.2
 
 {}"#,
+            self.learning_from_search(games),
             self.contest(1)
+        )
+    }
+
+    /// The section `[learning.search]` after an empty line, where it suits. A generation has this many games.
+    fn learning_from_search(&self, games: u64) -> String {
+        if self.game.has_dice || self.game.seats.len() != 2 || !self.wishes.replays {
+            return String::new();
+        }
+        format!(
+            r#"
+# Later it plays itself by tree search, and learns the values of the whole tree.
+[learning.search]
+after = {}  # generations
+sims = {LEARNING_SIMULATIONS}
+"#,
+            GAMES_BEFORE_SEARCH.div_ceil(games)
         )
     }
 

@@ -28,6 +28,8 @@ pub struct Wishes {
     pub afterstates: Option<bool>,
     /// The optimiser that breeds it, if it does not learn.
     pub breeding: Option<String>,
+    /// Whether it learns with replay, where a limit on plies keeps a generation of searched games short.
+    pub replays: bool,
     /// Whether it needs several candidates, for a contest to rank.
     pub needs_rivals: bool,
     /// Whether it begins knowing nothing, and not from random weights of a spread that the user has set.
@@ -54,9 +56,10 @@ impl Wishes {
             None if sets_any(&KEYS_OF_TABLES) => Some("ntuple"),
             None => sets_any(&KEYS_OF_NETWORKS).then_some("network"),
         };
+        let replays = word("learning.method").is_none_or(|method| method == "replay");
         let afterstates = match start.as_ref().and_then(|start| start.agent.evaluator()) {
             Some(evaluator) => Some(evaluator.inputs().afterstates),
-            None if word("learning.method").is_some_and(|method| method != "replay") => Some(false),
+            None if !replays => Some(false),
             None => value("genome.afterstates").and_then(Value::as_bool),
         };
         let learns = value("learning") != Some(&Value::Bool(false));
@@ -64,6 +67,7 @@ impl Wishes {
         Self {
             kind: word("genome.kind").or(implied_kind.map(str::to_owned)),
             afterstates,
+            replays,
             begins_blank: value("genome.variation.spread").is_none(),
             may_find_symmetries: value("genome.reshape").is_none(),
             breeding: (!learns).then(|| word("optimiser.kind").unwrap_or_else(|| "es".to_owned())),

@@ -5,36 +5,15 @@ use std::marker::PhantomData;
 use base::Stream;
 use games::{FastPaths, Game, Move, Turn};
 
-use crate::evaluator::{Evaluator, Inputs, Viewpoint};
+use crate::analysis::RatedMove;
+use crate::guide::Guide;
 use crate::lookahead::{Lookahead, Ties};
 use crate::placements::{PlacementEvaluator, Ranker, pick};
-use crate::policy::ValueFunction;
 use crate::value::{MAX_EVAL, Value, any_best};
 use crate::workspace::Workspace;
 
 /// Where ranks are outputs, a won game ranks at least this high.
 const WIN: f64 = 1e200;
-
-/// A model as search uses it, with its inputs looked up once.
-#[derive(Clone, Copy)]
-pub struct Guide<'a> {
-    evaluator: &'a dyn Evaluator,
-    pub inputs: &'a Inputs,
-    placements: Option<&'a dyn PlacementEvaluator>,
-    pub(super) samples: Option<u32>,
-}
-
-impl<'a> Guide<'a> {
-    pub fn new(model: &'a ValueFunction) -> Self {
-        let evaluator = &*model.evaluator;
-        Self {
-            evaluator,
-            inputs: evaluator.inputs(),
-            placements: model.placements.as_deref(),
-            samples: model.samples,
-        }
-    }
-}
 
 pub struct AlphaBeta<'a, G: Game, F> {
     pub(super) game: &'a G,
@@ -66,7 +45,7 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
         let tiebreak = if self.lookahead.ties == Ties::First { 0 } else { random_bits };
         // One ply over placements is where nearly all breeding time goes, so it stays in integers.
         if self.lookahead.depth == 1
-            && let Some(scorer) = self.placement_scorer(self.owner)
+            && let Some(scorer) = self.guide.placement_scorer(self.owner, self.owner)
         {
             let best = self.best_placements(state, scorer);
             if best != 0 {
@@ -156,6 +135,41 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
         self.work.moves.drain(..).zip(self.work.values.drain(..)).collect()
     }
 
+    /// The same, as people are shown it.
+    pub fn rate_moves(&mut self, state: &G::State, random_bits: u32) -> Vec<RatedMove> {
+        let ranks = self.rate(state, random_bits);
+        let rated = |(chosen, rank)| RatedMove {
+            chosen,
+            rank: self.in_units(rank),
+            value: Some(self.value_of(rank)),
+            visits: None,
+        };
+        ranks.into_iter().map(rated).collect()
+    }
+
+    /// `first`, and then the best replies to it, up to the depth of the search or any dice.
+    pub fn expected_line(&mut self, state: &G::State, first: Move) -> Vec<Move> {
+        let mut line = vec![first];
+        let mut state = self.after(state, first);
+        let mut moves = Vec::new();
+        for depth in (1..self.lookahead.depth).rev() {
+            let Turn::Seat(seat) = self.game.turn(&state) else { break };
+            let sign = if seat == self.owner { 1.0 } else { -1.0 };
+            moves.clear();
+            self.game.sensible_moves(&state, &mut moves);
+            self.work.dice.faces_left = u64::MAX;
+            let mut ranks = Vec::new();
+            for &reply in &moves {
+                let child = self.after(&state, reply);
+                ranks.push(sign * self.value(&child, seat, depth - 1, f64::NEG_INFINITY, f64::INFINITY, 0));
+            }
+            let Some(&best) = moves.get(any_best(&ranks, 0)) else { break };
+            line.push(best);
+            self.game.play(&mut state, best);
+        }
+        line
+    }
+
     /// Every move that [`Self::choose`] might return, if it makes no mistakes.
     pub fn possible_moves(&mut self, state: &G::State) -> Vec<Move> {
         let rated = self.rate(state, 0);
@@ -172,7 +186,7 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
     }
 
     /// The value that a rank stands for.
-    pub fn value_of(&self, rank: f64) -> Value {
+    fn value_of(&self, rank: f64) -> Value {
         let seats = self.game.description().seats.len();
         if self.ranks_are_values() {
             Value(rank)
@@ -184,7 +198,7 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
     }
 
     /// A rank as people are shown it: an output is put in the evaluator's units, unless it is a lead in the score.
-    pub fn in_units(&self, rank: f64) -> f64 {
+    fn in_units(&self, rank: f64) -> f64 {
         let is_output = !self.ranks_are_values() && rank.abs() < MAX_EVAL;
         let is_lead = self.guide.inputs.lead && !self.guide.inputs.cells;
         if is_output && !is_lead { rank / self.guide.evaluator.unit() } else { rank }
@@ -292,7 +306,7 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
         self.work.simd.run(
             #[inline(always)]
             || {
-                if let Some(scorer) = self.placement_scorer(seat)
+                if let Some(scorer) = self.guide.placement_scorer(seat, self.owner)
                     && F::placements(self.game, state, self.lookahead.endings, &mut self.work.placements)
                 {
                     return self.expand_placements(state, scorer, seat, depth);
@@ -334,17 +348,6 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
             let child = self.after(state, self.work.moves[first + ending]);
             self.work.values[first + ending] = self.result(&child, depth - 1);
         }
-    }
-
-    /// The fast path of the evaluator, if it can score the placements of this seat.
-    #[inline(always)]
-    fn placement_scorer(&self, mover: usize) -> Option<&'a dyn PlacementEvaluator> {
-        let shows_the_mover = match self.guide.inputs.viewpoint {
-            Viewpoint::Waiting => true,
-            Viewpoint::Own => mover == self.owner,
-            Viewpoint::First => mover == 0,
-        };
-        self.guide.placements.filter(|_| shows_the_mover)
     }
 
     #[inline(always)]

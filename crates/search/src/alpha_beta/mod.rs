@@ -12,4 +12,4 @@
 mod chance;
 mod minimax;
 
-pub use minimax::{AlphaBeta, Guide};
+pub use minimax::AlphaBeta;

@@ -12,19 +12,19 @@ const SEGMENTS: u64 = 60;
 
 /// The chart of an experiment, with a curve for each arm.
 pub fn learning_curves(plan: &Plan, replicates: &[Replicate]) -> String {
+    let budget = plan.allowance.amount();
     let mut curves = Vec::new();
     for arm in 0..plan.arms.len() {
         let runs: Vec<&Measured> = finished_runs(replicates, arm).collect();
-        curves.push(mean_curve(&runs, plan.games));
+        curves.push(mean_curve(&runs, budget));
     }
     let title = format!("{}: the champion against {}, mean and 95% interval", plan.name, plan.opponents[0]);
-    let budget = plan.games as f64;
     let marks = ticks(0.0, budget)
         .into_iter()
-        .filter(|&games| games <= budget)
-        .map(|games| (games / budget, grouped(games as u64)));
+        .filter(|&spent| spent <= budget && spent.fract() == 0.0)
+        .map(|spent| (spent / budget, grouped(spent as u64)));
     let all_scores = curves.iter().flatten().map(|point| point.score);
-    let mut chart = Chart::new(&title, all_scores, marks, "training games");
+    let mut chart = Chart::new(&title, all_scores, marks, plan.allowance.unit());
     for (curve, arm) in curves.iter().zip(&plan.arms) {
         let scores: Vec<f64> = curve.iter().map(|point| point.score).collect();
         let band: Vec<[f64; 2]> = curve.iter().map(|point| [point.low, point.high]).collect();
@@ -34,25 +34,25 @@ pub fn learning_curves(plan: &Plan, replicates: &[Replicate]) -> String {
 }
 
 /// The runs' mean score at even steps through the budget. Empty if there are no runs.
-fn mean_curve(runs: &[&Measured], budget: u64) -> Vec<Estimate> {
+fn mean_curve(runs: &[&Measured], budget: f64) -> Vec<Estimate> {
     if runs.is_empty() {
         return Vec::new();
     }
     let point = |step: u64| {
-        let games = (budget as f64 * step as f64 / SEGMENTS as f64) as u64;
-        let scores: Moments = runs.iter().map(|run| score_at(&run.curve, games)).collect();
+        let spent = budget * step as f64 / SEGMENTS as f64;
+        let scores: Moments = runs.iter().map(|run| score_at(&run.curve, spent)).collect();
         mean_interval(&scores, runs.len() as u64)
     };
     (0..=SEGMENTS).map(point).collect()
 }
 
-/// A run's score after this many games, interpolated between its two nearest measurements.
-fn score_at(curve: &[(u64, f64)], games: u64) -> f64 {
-    let later = curve.partition_point(|&(measured, _)| measured <= games);
+/// A run's score after this much training, interpolated between its two nearest measurements.
+fn score_at(curve: &[(f64, f64)], spent: f64) -> f64 {
+    let later = curve.partition_point(|&(measured, _)| measured <= spent);
     let (from, score_before) = curve[later.saturating_sub(1)];
     let (to, score_after) = curve[later.min(curve.len() - 1)];
     if from >= to {
         return score_before;
     }
-    score_before + (score_after - score_before) * (games - from) as f64 / (to - from) as f64
+    score_before + (score_after - score_before) * (spent - from) / (to - from)
 }

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use base::{Error, Options, Result, files, settings, within};
+use base::{Error, Options, Result, files, parse_time, settings, under, within};
 use runs::document::Document;
 use runs::{RecipeSource, Registry};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
-use train::Budget;
+
+use crate::experiment::allowance::Allowance;
 
 const VERSION: u64 = 1;
 const MAX_ARMS: usize = 64;
@@ -25,7 +26,9 @@ pub struct ExperimentFile {
     recipe: Option<String>,
     seeds: Seeds,
     /// Training games for each run.
-    pub games: u64,
+    games: Option<u64>,
+    /// Or else its training time.
+    time: Option<Value>,
     /// Whether to add random search as an arm. It is added unless this is false.
     control: Option<bool>,
     /// Settings for every arm.
@@ -66,6 +69,7 @@ pub struct Test {
     #[serde(default)]
     noise: f64,
     openings: Option<Value>,
+    nodes: Option<u64>,
 }
 
 /// An arm whose recipe has yet to be checked.
@@ -89,6 +93,22 @@ impl ExperimentFile {
         settings::decode(document.parse("experiment", VERSION)?).map_err(|error| document.locate(error))
     }
 
+    pub fn allowance(&self) -> Result<Allowance> {
+        match (self.games, &self.time) {
+            (Some(games), None) => {
+                within("games", games, 1..=i64::MAX as u64).map(|()| Allowance::Games(games))
+            }
+            (None, Some(time)) => {
+                let text = time.as_str().map_or_else(|| time.to_string(), str::to_owned);
+                parse_time(&text).map(Allowance::Time).map_err(under("time"))
+            }
+            (None, None) => {
+                Err(Error::input("missing field `games`; give each run's training games, or its `time`"))
+            }
+            (Some(_), Some(_)) => Err(Error::input("give either `games` or `time`").under("time")),
+        }
+    }
+
     pub fn has_control(&self) -> bool {
         self.control.unwrap_or(true)
     }
@@ -101,7 +121,7 @@ impl ExperimentFile {
         document: &Document,
         home: &Path,
     ) -> Result<Vec<ArmSource>> {
-        within("games", self.games, 1..=i64::MAX as u64)?;
+        let allowance = self.allowance()?;
         if !(1..=MAX_OPPONENTS).contains(&self.test.opponents.len()) {
             return Err(Error::input(format!("name from 1 to {MAX_OPPONENTS}")).under("test.opponents"));
         }
@@ -109,7 +129,7 @@ impl ExperimentFile {
         let combinations = combinations(&self.vary)?;
         within("arms", entries.len() * combinations.len(), 1..=MAX_ARMS)?;
         let common = flatten(&self.set, "set");
-        let budget_and_test = self.budget_and_test(home);
+        let budget_and_test = self.budget_and_test(allowance, home);
 
         let mut sources = Vec::new();
         for (index, entry) in entries.iter().enumerate() {
@@ -146,7 +166,7 @@ impl ExperimentFile {
     }
 
     /// What makes the arms comparable: one budget, and one test as every run's verdict.
-    fn budget_and_test(&self, home: &Path) -> [Change; 3] {
+    fn budget_and_test(&self, allowance: Allowance, home: &Path) -> [Change; 3] {
         let opponents: Vec<String> = self.test.opponents.iter().map(|spec| resolve(home, spec)).collect();
         let games = self.test.games.unwrap_or(DEFAULT_TEST_GAMES);
         let verdict = json!({
@@ -156,8 +176,9 @@ impl ExperimentFile {
             "sims": 0,
             "noise": self.test.noise,
             "openings": self.test.openings,
+            "nodes": self.test.nodes,
         });
-        let budget = settings::encode(&Budget { games: Some(self.games), ..Budget::NONE });
+        let budget = settings::encode(&allowance.budget());
         [
             Change::new("budget", budget, "games"),
             Change::new("progress.yardstick", json!(opponents[0]), "test.opponents"),

@@ -2,6 +2,7 @@
 //!
 //! A method is an *arm*, and one arm's run on one seed is a *replicate*.
 
+mod allowance;
 mod chart;
 mod file;
 mod plan;

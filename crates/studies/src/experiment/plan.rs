@@ -8,6 +8,7 @@ use runs::document::Document;
 use runs::{Recipe, Registry, Setup};
 use serde_json::json;
 
+use crate::experiment::allowance::Allowance;
 use crate::experiment::file::ExperimentFile;
 
 /// The name of the arm that the others must beat to show that their optimiser does anything.
@@ -16,8 +17,7 @@ const CONTROL: &str = "random search";
 /// All that an experiment is to run.
 pub struct Plan {
     pub name: String,
-    /// The training games of each run.
-    pub games: u64,
+    pub allowance: Allowance,
     /// The test opponents, as reports name them.
     pub opponents: Vec<String>,
     pub arms: Vec<Arm>,
@@ -48,7 +48,7 @@ impl Plan {
         let sources = file.arm_sources(registry, &document, home).map_err(|error| document.locate(error))?;
         let mut plan = Self {
             name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-            games: file.games,
+            allowance: file.allowance()?,
             opponents: file.test.opponents.iter().map(|spec| names::clip(spec)).collect(),
             arms: Vec::new(),
             warnings: Vec::new(),

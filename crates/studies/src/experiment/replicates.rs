@@ -8,6 +8,7 @@ use base::{Error, Result, refuse};
 use runs::{Recipe, RecipeSource, Registry, Run, Store, Unwatched, store_of};
 use train::{Generation, Interrupt};
 
+use crate::experiment::allowance::Allowance;
 use crate::experiment::plan::{Arm, Plan};
 
 /// One arm's run on one seed.
@@ -24,8 +25,8 @@ pub struct Measured {
     pub games: u64,
     /// The champion's score against each test opponent.
     pub scores: Vec<Estimate>,
-    /// The champion's score against the first of them, by training games.
-    pub curve: Vec<(u64, f64)>,
+    /// The champion's score against the first of them, by the allowance spent.
+    pub curve: Vec<(f64, f64)>,
     pub warnings: Vec<String>,
 }
 
@@ -49,7 +50,7 @@ pub fn carry_out(
             let folder = out.join(&plan.arms[arm].folder).join(format!("seed-{seed}"));
             let result = pool.install(|| {
                 let run = open_or_create(registry, &plan.arms[arm], seed, &folder)?;
-                measure(run, &folder, plan.games, interrupt)
+                measure(run, &folder, plan.allowance, interrupt)
             });
             if interrupt.cancel().is_cancelled() {
                 break;
@@ -108,13 +109,15 @@ fn open_or_create(registry: &Registry, arm: &Arm, seed: u64, folder: &Path) -> R
     Ok(run)
 }
 
-/// Finishes a run, unless it has already spent its `budget` of games and has a whole verdict.
-fn measure(run: Run, folder: &Path, budget: u64, interrupt: &Interrupt) -> Result<Measured> {
+/// Finishes a run, unless it has already spent its allowance and has a whole verdict.
+fn measure(run: Run, folder: &Path, allowance: Allowance, interrupt: &Interrupt) -> Result<Measured> {
     let warnings = run.warnings();
     let mut history = read_store(folder)?.history()?;
+    let thinks = run.setup.recipe.verdict.nodes.is_some();
+    let (_, spent) = allowance.budget().spent(read_store(folder)?.time()?, 0, games_played(&history), None);
     let stored_verdict = read_store(folder)?.verdict()?;
     let verdict = match stored_verdict {
-        Some(verdict) if !verdict.cut_short && games_played(&history) >= budget => verdict,
+        Some(verdict) if !verdict.cut_short && spent >= 1.0 => verdict,
         _ => {
             let outcome = run.finish(interrupt, &mut Unwatched)?;
             history = read_store(folder)?.history()?;
@@ -126,14 +129,16 @@ fn measure(run: Run, folder: &Path, budget: u64, interrupt: &Interrupt) -> Resul
     let scores: Vec<Estimate> = verdict.tests.iter().skip(1).map(|test| test.result.estimate).collect();
     let mut curve = Vec::new();
     for generation in &history {
-        if generation.games < games
+        if (generation.games < games || thinks)
             && let Some(estimate) = generation.yardstick
         {
-            curve.push((generation.games, estimate.score));
+            curve.push((allowance.spent(generation), estimate.score));
         }
     }
-    if let Some(tested) = scores.first() {
-        curve.push((games.min(budget), tested.score));
+    // The yardstick meets a champion that does not think, so a test of one that does would be no part of its curve.
+    if let Some(tested) = scores.first().filter(|_| !thinks || curve.is_empty()) {
+        let spent = history.last().map_or(0.0, |last| allowance.spent(last));
+        curve.push((spent.min(allowance.amount()), tested.score));
     }
     Ok(Measured { games, scores, curve, warnings })
 }

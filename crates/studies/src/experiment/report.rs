@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use base::{Result, files};
 use runs::outputs;
 use serde::Serialize;
+use serde_json::{Map, Value};
 
+use crate::experiment::allowance::Allowance;
 use crate::experiment::chart::learning_curves;
 use crate::experiment::plan::Plan;
 use crate::experiment::replicates::Replicate;
@@ -15,8 +17,10 @@ use crate::experiment::statistics::{self, ArmResult, Pair};
 /// What an experiment found.
 #[derive(Serialize)]
 pub struct Report {
-    /// The training games of each run.
-    pub(super) games: u64,
+    #[serde(skip)]
+    pub(super) allowance: Allowance,
+    #[serde(flatten)]
+    budget: Map<String, Value>,
     pub(super) arms: Vec<ArmResult>,
     pub(super) pairs: Vec<Pair>,
     pub failures: Vec<Failure>,
@@ -45,7 +49,8 @@ impl Report {
         outputs::write(&csv, &rows)?;
         outputs::write(&svg, learning_curves(plan, replicates).as_bytes())?;
         Ok(Self {
-            games: plan.games,
+            allowance: plan.allowance,
+            budget: plan.allowance.fields(),
             arms: statistics::arm_results(plan, replicates),
             pairs: statistics::pairs(plan, replicates),
             failures: failures(plan, replicates),

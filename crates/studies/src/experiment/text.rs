@@ -2,15 +2,14 @@
 
 use std::fmt;
 
-use base::text::{grouped, table};
+use base::text::table;
 
 use crate::experiment::report::{Failure, Report};
 use crate::experiment::statistics::{ArmResult, Mean, Pair};
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let games = grouped(self.games);
-        writeln!(f, "Mean scores after {games} training games, with 95% intervals over the runs:\n")?;
+        writeln!(f, "Mean scores after {}, with 95% intervals over the runs:\n", self.allowance)?;
         f.write_str(&means_table(&self.arms))?;
         if self.arms.iter().flat_map(|arm| &arm.tests).any(|test| test.trained_against) {
             writeln!(f, "* It trained against this opponent, so the score says nothing about generalising.")?;

@@ -45,7 +45,10 @@ pub fn build(section: Value, players: &dyn FindPlayer) -> Result<Box<dyn Contest
     let opponent = |(index, spec): (usize, &String)| {
         let weight = settings.weights.get(index).copied().unwrap_or(1.0);
         within(&format!("weights.{index}"), weight, 1e-6..=1e6)?;
-        Ok((players.find_ready(spec).map_err(|error| error.under(&format!("opponents.{index}")))?, weight))
+        Ok((
+            players.find_for_training(spec).map_err(|error| error.under(&format!("opponents.{index}")))?,
+            weight,
+        ))
     };
     let opponents = settings.opponents.iter().enumerate().map(opponent).collect::<Result<_>>()?;
     Ok(Box::new(Fixed { settings, opponents }))

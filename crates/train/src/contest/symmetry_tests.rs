@@ -19,7 +19,14 @@ struct OnlyRandom;
 impl FindPlayer for OnlyRandom {
     fn find(&self, spec: &str) -> Result<Contestant> {
         let agent = Agent::random().clone();
-        Ok(Contestant { name: spec.to_owned(), agent, model: None, warning: None, lineage: Vec::new() })
+        Ok(Contestant {
+            name: spec.to_owned(),
+            agent,
+            model: None,
+            warning: None,
+            lineage: Vec::new(),
+            may_think: false,
+        })
     }
 
     fn find_ready(&self, spec: &str) -> Result<Contestant> {

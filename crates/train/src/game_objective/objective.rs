@@ -9,11 +9,12 @@ use base::{Cancel, Error, Options, Result, Stream, under};
 use evolve::Candidate;
 use games::Description;
 use genomes::{Model, Representation};
-use search::{Agent, Lookahead};
+use search::{Agent, Effort, Lookahead};
 use serde_json::Value;
 
 use crate::contest::{self, Contest, Round};
 use crate::contestant::{Contestant, FindPlayer, split_player};
+use crate::game_objective::search_trial::SearchTrial;
 use crate::game_objective::validation::{Burden, Validator};
 use crate::game_objective::verdict::{Judge, START};
 use crate::game_objective::verdict_text;
@@ -87,13 +88,17 @@ impl GameObjective {
             return Err(Error::input(reason).under("training.signal"));
         }
         let yardstick = players.find_ready(&progress.yardstick).map_err(under("progress.yardstick"))?;
-        let mut test_opponents = find_all(players, verdict.opponents.iter().flatten(), "verdict.opponents")?;
+        let mut test_opponents = find_all(
+            |spec| players.find_ready(spec),
+            verdict.opponents.iter().flatten(),
+            "verdict.opponents",
+        )?;
         if verdict.sims > 0 {
             test_opponents.push(players.find(&format!("mcts,sims={}", verdict.sims))?);
         }
         let partners = learning.iter().flat_map(|learning| &learning.partners);
         Ok(Self {
-            partners: find_all(players, partners, "learning.partners")?,
+            partners: find_all(|spec| players.find_for_training(spec), partners, "learning.partners")?,
             game,
             start,
             test_conditions,
@@ -286,8 +291,24 @@ impl Objective for GameObjective {
             stream,
             cancel,
         };
-        let champion = self.agent(&finalists.champion);
-        Ok(judge.verdict(&champion, &self.agent(&finalists.start), finalists.are_the_same)?.into())
+        let method = finalists.search.as_ref().map(|trial| trial.method).unwrap_or_default();
+        let [champion, start] =
+            [&finalists.champion, &finalists.start].map(|model| match self.verdict.nodes {
+                Some(nodes) => self.agent(model).with_method(method).with_effort(Effort::nodes(nodes)),
+                None => self.agent(model),
+            });
+        let verdict = judge.verdict(&champion, &start, finalists.are_the_same)?;
+        Ok(Verdict { search: finalists.search.clone(), ..verdict }.into())
+    }
+
+    fn try_searches(
+        &self,
+        champion: &Arc<dyn Model>,
+        games: u64,
+        stream: Stream,
+        cancel: &Cancel,
+    ) -> Result<Option<SearchTrial>> {
+        SearchTrial::play(&*self.game, &self.agent(champion), games, stream, cancel)
     }
 
     fn describe(&self, verdict: &Verdict) -> String {
@@ -301,14 +322,11 @@ impl Objective for GameObjective {
 
 /// The players of the list at `key`.
 fn find_all<'a>(
-    players: &dyn FindPlayer,
+    find: impl Fn(&str) -> Result<Contestant>,
     specs: impl Iterator<Item = &'a String>,
     key: &str,
 ) -> Result<Vec<Contestant>> {
-    specs
-        .enumerate()
-        .map(|(index, spec)| players.find_ready(spec).map_err(under(&format!("{key}.{index}"))))
-        .collect()
+    specs.enumerate().map(|(index, spec)| find(spec).map_err(under(&format!("{key}.{index}")))).collect()
 }
 
 /// Refuses openings that leave no game to play now, and not when the run first needs them.

@@ -35,7 +35,7 @@ impl Judge<'_> {
         let mut test_matches = Vec::new();
         for ((name, opponent), index) in [(START, start)].into_iter().chain(others).zip(0..) {
             let mut games = self.settings.games.min(affordable);
-            if opponent.playouts_per_move() > 0 {
+            if opponent.effort().is_some() {
                 games = games.min(self.settings.mcts_games);
             }
             test_matches.push(TestMatch {
@@ -73,6 +73,7 @@ impl Judge<'_> {
             cut_short,
             tests,
             audit: audit.flatten(),
+            search: None,
             details: Default::default(),
         })
     }

@@ -17,6 +17,9 @@ pub fn describe(verdict: &Verdict) -> String {
     if let Some(audit) = &verdict.audit {
         text += &format!("{}\n", describe_audit(audit));
     }
+    if let Some(trial) = &verdict.search {
+        text += &format!("{trial}\n");
+    }
     text
 }
 

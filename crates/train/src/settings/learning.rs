@@ -9,6 +9,8 @@ use super::limits::MAX_GAMES;
 
 /// Where a learner with replay must roll dice to choose a move, it judges about this many positions.
 pub const LEARNING_SAMPLES: u32 = 256;
+/// A game keeps all its trees, and these many simulations a move already make them large.
+const MAX_LEARNING_SIMULATIONS: u32 = 1000;
 
 /// Learning by temporal differences, in games that each candidate plays before it is scored.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -32,6 +34,8 @@ pub struct Learning {
     pub wins_studied: f64,
     /// How far a child's learning rate and epsilon stray from its parent's, as the deviation of their logarithms.
     pub self_adaptation: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub search: Option<SearchSettings>,
     /// The keys of the method `replay`. [`ReplaySettings`] says what each is.
     #[serde(skip_serializing_if = "Option::is_none")]
     plies: Option<u64>,
@@ -53,6 +57,28 @@ pub enum LearningMethod {
     PerGame,
     /// Adaptive steps, after each round of games, on those and on older ones.
     Replay,
+}
+
+/// `[learning.search]`: games of self-play in which moves are chosen by tree search, and the whole tree is learned.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SearchSettings {
+    /// The simulations for each move.
+    pub sims: u32,
+    /// The share of the games of self-play that are played so.
+    pub share: f64,
+    /// The first generation that has any.
+    pub after: u64,
+    /// A position is learned only if this many simulations have passed through it, or its value is proven.
+    pub visits: u32,
+    /// The factor on the learning rate for their examples.
+    pub rate: f64,
+}
+
+impl Default for SearchSettings {
+    fn default() -> Self {
+        Self { sims: 16, share: 1.0, after: 0, visits: 1, rate: 1.0 }
+    }
 }
 
 /// The keys of [`LearningMethod::Replay`], with their defaults filled in.
@@ -82,6 +108,7 @@ impl Default for Learning {
             sparring: 0.1,
             wins_studied: 1.0,
             self_adaptation: 0.0,
+            search: None,
             plies: None,
             round: None,
             replay: None,
@@ -105,6 +132,12 @@ impl Learning {
         within("replay", replay, 0..=100_000)?;
         within("moves_kept", moves_kept, 1..=100)?;
         within("random_moves", random_moves, 0.0..=1e6)?;
+        if let Some(SearchSettings { sims, share, visits, rate, .. }) = self.search {
+            within("search.sims", sims, 1..=MAX_LEARNING_SIMULATIONS)?;
+            within("search.share", share, 0.0..=1.0)?;
+            within("search.visits", visits, 1..=MAX_LEARNING_SIMULATIONS)?;
+            within("search.rate", rate, 1e-9..=10.0)?;
+        }
         Lookahead { depth: self.depth, ..Lookahead::default() }.check()
     }
 
@@ -118,8 +151,13 @@ impl Learning {
         }
     }
 
-    /// Refuses a method that would never show a model of afterstates the positions before the dice.
+    /// Refuses search in a game that it does not suit, and a method that would never show a model of afterstates the
+    /// positions before the dice.
     pub fn check_inputs(&self, inputs: &Inputs, game: &Description) -> Result<()> {
+        if self.search.is_some() && (game.has_dice || game.seats.len() != 2) {
+            let reason = "learning from search is for two seats without dice; drop this section";
+            return Err(Error::input(reason).under("search"));
+        }
         if inputs.afterstates && game.has_dice && self.method == LearningMethod::PerGame {
             let reason = "a genome with `afterstates` needs method = \"replay\"; set that, or genome.afterstates = false";
             return Err(Error::input(reason).under("method"));

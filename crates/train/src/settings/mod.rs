@@ -211,8 +211,11 @@ pub struct VerdictSettings {
     pub plies: Option<u64>,
     /// The simulations of `mcts`, which joins every verdict unless this is 0.
     pub sims: u32,
-    /// The games against `mcts`, which is slow.
+    /// The games against `mcts`, and any other that thinks, which are slow.
     pub mcts_games: u64,
+    /// If given, the champion and the start think, and judge about this many positions a move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nodes: Option<u64>,
     pub noise: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub openings: Option<Plies>,
@@ -226,6 +229,7 @@ impl Default for VerdictSettings {
             plies: None,
             sims: 200,
             mcts_games: 200,
+            nodes: None,
             noise: 0.0,
             openings: None,
         }
@@ -236,6 +240,7 @@ impl VerdictSettings {
     pub(crate) fn settle(&mut self, game: &Description) -> Result<Conditions> {
         within("games", self.games, 2..=MAX_GAMES)?;
         within("mcts_games", self.mcts_games, 2..=MAX_GAMES)?;
+        within("nodes", self.nodes.unwrap_or(1), 1..=search::MAX_NODES)?;
         within("sims", self.sims, 0..=10_000_000)?;
         self.opponents.get_or_insert_with(|| [&["random".to_owned()], &game.yardsticks[..]].concat());
         conditions(self.noise, self.openings.get_or_insert(Plies::Exactly(game.opening_plies)), game)

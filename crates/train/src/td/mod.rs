@@ -1,7 +1,7 @@
 //! Temporal-difference (TD) learning by self-play, with epsilon-greedy moves.
 //!
 //! Each candidate learns from games of its own before it is scored, and its children inherit what it learned.
-//! `trainer` does what the two methods share, `per_game` and `replay` are the methods, and `memory` is what an
+//! `trainer` does what the two methods share, `per_game` and `replay` are the methods, `tree` lets either learn from search, and `memory` is what an
 //! island keeps from one generation to the next.
 
 mod memory;
@@ -11,6 +11,7 @@ mod returns;
 #[cfg(test)]
 mod test_table;
 mod trainer;
+mod tree;
 
 pub use memory::Memory;
 pub use trainer::{LearningReport, TdTrainer};

@@ -5,9 +5,10 @@ use arena::{Conditions, MatchConfig, Trajectory, Watch};
 use base::{Result, Stream};
 use evolve::Genes;
 use genomes::learning::Learner;
-use search::{Agent, Lookahead, Value, Viewpoint};
+use search::{Agent, Examples, Lookahead, Value, Viewpoint};
 
 use super::trainer::{Rates, TdTrainer, Trained};
+use super::tree;
 
 /// The constants of [`td_update`].
 #[derive(Clone, Copy)]
@@ -64,6 +65,15 @@ impl TdTrainer<'_> {
             let (seat, partner) = sparring.map_or((0, None), |(seat, partner)| (seat, Some(partner)));
             conditions.seat = Some(seat);
             let agent = Agent::new(learner.policy(), lookahead);
+            if !has_partner && let Some(studied) = self.play_by_search(&agent, epsilon, stream, trial)? {
+                drop(agent);
+                for Examples { batch, targets } in &studied.examples {
+                    for &(row, target) in targets {
+                        tree::learn(&mut *learner, batch, row, target, rate * self.rate_for_trees(), seats);
+                    }
+                }
+                continue;
+            }
             let config =
                 MatchConfig::new(&agent, partner.unwrap_or(&agent), &conditions, stream).until(self.cancel);
             // Unless each seat has its own view, one seat's views serve for both.

@@ -47,13 +47,6 @@ pub fn for_each_example(
     }
 }
 
-/// Moves the value of an example towards its target.
-pub fn learn(learner: &mut dyn Learner, episode: &Episode, example: Example, rate: f64, seats: usize) {
-    let output = learner.forward(&episode.batch, example.row);
-    let value = learner.inputs().value(&episode.batch, example.row, output, seats);
-    learner.backward(example.target - value.get(), rate);
-}
-
 /// An outcome's row, and the sign that turns its viewer's value into the owner's.
 fn place(outcome: Outcome) -> Option<(usize, f64)> {
     match outcome {
