@@ -25,6 +25,7 @@ FILES = {
     "counts.toml": "game = 'kalah'\ngenome.kind = 'weights'\n",
     "four.toml": "game = 'connect4'\ngenome = { kind = 'trees', trees = 2 }\n",
     "phases.toml": "game = 'othello'\ngenome = { tuples = ['lines 3'], phases = 4, tally = 9 }\n",
+    "parity.toml": "game = 'connect4'\ngenome = { tuples = ['lines 3'], phases = 2, parity = true }\n",
     "go.toml": "game = 'go,size=5'\ngenome.tuples = ['blocks 2x2']\n",
     "pig.toml": "game = 'pig.luau,seats=3'\ngenome.tuples = ['crossed']\noptimiser.population = 2\n",
     "net.toml": "game = 'pig.luau,seats=3,target=200'\n"

@@ -19,7 +19,9 @@ fn plain_value(saved: &Value, weights: &[i64], cells: &[i32]) -> f64 {
     let phases = saved["shape"]["phases"].as_u64().unwrap() as usize;
     let discs = cells.iter().filter(|&&cell| cell != 0).count();
     let phase = (discs.max(5) - 5) * phases / 60;
-    let mut offset = phase * (weights.len() / phases);
+    let (bank, banks) =
+        if saved["shape"]["parity"] == true { (2 * phase + discs % 2, 2 * phases) } else { (phase, phases) };
+    let mut offset = bank * (weights.len() / banks);
     let mut sum = 0;
     for tuple in saved["shape"]["tuples"].as_array().unwrap() {
         for image in tuple["images"].as_array().unwrap() {
@@ -41,6 +43,8 @@ fn every_shape_scores_and_chooses_as_its_tables_say() {
         json!({"tuples": ["cells"], "symmetric": false, "phases": 3}),
         json!({"tuples": ["cells", "pairs"], "symmetric": false, "phases": 2}),
         json!({"tuples": ["pairs"]}),
+        json!({"tuples": ["pairs"], "parity": true}),
+        json!({"tuples": ["lines 3"], "parity": true, "phases": 2}),
         json!({"tuples": ["a1 h8 c3"]}),
         json!({"tuples": ["lines 8", "blocks 2x3", "snakes 3x5"], "phases": 4}),
     ];

@@ -73,7 +73,7 @@ impl<'a> Roster<'a> {
             None => error.at(&place),
         })?;
         let warning = contestant.warning.map(|warning| format!("{place} {warning}"));
-        if contestant.agent.effort().is_some() {
+        if contestant.agent.reads_the_clock() {
             self.game.prepare(&contestant.agent)?;
         }
         let may_think = contestant.may_think && !SEARCH_OPTIONS.iter().any(|key| options.has(key));

@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 use std::sync::PoisonError;
+use std::time::Duration;
 
 use base::simd::Simd;
 use base::{Cancel, Result, Rng, Stream};
@@ -23,6 +24,9 @@ use crate::scale::Scale;
 use crate::thinking::SearchMemory;
 use crate::tree::Study;
 use crate::workspace::Workspace;
+
+const WARM_UP_PLIES: u64 = 20_000;
+const WARM_UP_TIME: Duration = Duration::from_millis(40);
 
 /// An agent in one seat of one game, with all that it remembers there.
 pub struct SeatedAgent<'a> {
@@ -175,10 +179,26 @@ impl<'a, G: Game, F: FastPaths<G>> Searcher<'a, G, F> {
         failure.map(|()| analysis)
     }
 
-    /// Fits the scale of the agent's evaluator now, so that the first move by the clock need not.
-    pub fn prepare(&self, agent: &Agent) {
+    /// Does now what would make the first move by the clock late: fits the scale of the agent's evaluator, and plays
+    /// random games, in which rules that are compiled as they run get compiled.
+    pub fn prepare(&mut self, agent: &Agent) {
         if let Some(model) = &agent.model {
             model.scale::<G, F>(self.game);
+        }
+        let game = self.game;
+        let mut rng = Stream::new(0).rng();
+        let mut meter = Meter::start(Effort::nodes(WARM_UP_PLIES).within(WARM_UP_TIME), &self.work.cancel);
+        while !meter.is_spent() {
+            let mut state = game.start();
+            for _ in 0..game.description().ply_cap {
+                if game.turn(&state) == Turn::Over || meter.is_spent() {
+                    break;
+                }
+                let chosen = games::any_move(game, &state, &mut rng);
+                game.play(&mut state, chosen);
+                meter.count(1);
+            }
+            meter.count(1);
         }
     }
 

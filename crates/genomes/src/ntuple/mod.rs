@@ -5,6 +5,7 @@
 //! game's symmetries (symmetric sampling); messages call them placings. A bank holds every table once, and a network
 //! has a bank for each phase of the game and each turn that can be next.
 
+mod afresh;
 mod coherence;
 mod describe;
 mod families;

@@ -6,6 +6,7 @@ use games::Placements;
 use search::placements::{PlacementEvaluator, Ranker};
 use search::{Batch, Evaluator, Inputs};
 
+use super::afresh::MAX_READINGS;
 use super::shape::Shape;
 use super::{rankers, siblings};
 use crate::quantise::{quantise, to_real};
@@ -76,7 +77,16 @@ impl Evaluator for Network {
     }
 
     fn score(&self, batch: &Batch, values: &mut Vec<f64>) {
-        siblings::score(&self.shape, self.weights(), batch, values);
+        let weights = self.weights();
+        let Some(afresh) = &self.shape.afresh else {
+            return siblings::score(&self.shape, weights, batch, values);
+        };
+        let mut digits = [0; MAX_READINGS];
+        for (row, cells) in batch.cells.chunks_exact(self.shape.plan.cells).enumerate() {
+            let mut sum = 0;
+            let bank = self.shape.visit_besides_images(batch, row, |index| sum += i32::from(weights[index]));
+            values.push((sum + afresh.sum(cells, &weights[bank..], &mut digits)).into());
+        }
     }
 
     fn unit(&self) -> f64 {

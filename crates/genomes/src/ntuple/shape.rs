@@ -4,6 +4,7 @@ use base::{Error, Result};
 use games::{Cell, Contents, Description};
 use search::{Batch, Inputs};
 
+use super::afresh::Afresh;
 use super::indices::{Cursor, Readers};
 use super::patterns::Patterns;
 use super::plan::{Digit, Plan};
@@ -57,6 +58,8 @@ pub struct Shape {
     pub(super) patterns: Option<Patterns>,
     /// The same by cell, for any game and plan.
     pub(super) readers: Readers,
+    /// The same by image, where that is faster.
+    pub(super) afresh: Option<Afresh>,
     pub(super) shortcut: Shortcut,
     contents: Contents,
     /// Pieces with higher numbers belong to nobody.
@@ -97,6 +100,7 @@ impl Shape {
             active_weights: plan.images().count() + tally_weights + usize::from(reads_lead),
             patterns: runs_on_bitboards.then(|| Patterns::new(&plan.tuples, &offsets, bank_size)),
             readers: Readers::new(&plan, &offsets),
+            afresh: Afresh::new(&plan, &offsets, game.contents.pieces > 0),
             shortcut: if runs_on_bitboards { Shortcut::of(&plan, game) } else { Shortcut::None },
             contents: game.contents.clone(),
             owned_kinds: game.owned_kinds(),
