@@ -4,10 +4,10 @@
     python benches/search.py mistakes FOLDER PLAYER ...
     python benches/search.py lateness GAME PLAYER
 
-`earlier` sets this search against an earlier playbreed's at equal time, with champions that the earlier one breeds.
-`mistakes` asks Connect Four players about solved positions: in each file of FOLDER, a line is the columns played and
-then those that keep the position's value. `lateness` times every move of a few games over GTP.
-It needs a release build.
+`earlier` sets this search against an earlier playbreed's at equal time, with champions that the earlier one
+breeds. `mistakes` asks Connect Four players about solved positions: in each file of FOLDER, a line is the
+columns played and then those that keep the position's value. `lateness` times every move of a few games
+over GTP. It needs a release build.
 """
 
 import argparse
@@ -32,7 +32,9 @@ TIMED_MOVES = 100
 
 
 def run(program: Path, *arguments: str) -> Any:
-    return json.loads(subprocess.run([str(program), *arguments, "--json"], check=True, capture_output=True).stdout)
+    return json.loads(
+        subprocess.run([str(program), *arguments, "--json"], check=True, capture_output=True).stdout
+    )
 
 
 def seconds_a_move(program: Path, game: str, player: str, folder: Path) -> float:
@@ -68,7 +70,9 @@ def mistakes(positions: Path, player: str) -> float:
         commands.extend(f"play {'bw'[ply % 2]} {column}" for ply, column in enumerate(columns))
         commands.append(f"1 genmove {'bw'[len(columns) % 2]}")
     engine = [str(PLAYBREED), "engine", "connect4", player, "--seed", "1"]
-    answers = subprocess.run(engine, input="\n".join(commands) + "\n", check=True, capture_output=True, text=True)
+    answers = subprocess.run(
+        engine, input="\n".join(commands) + "\n", check=True, capture_output=True, text=True
+    )
     moves = [line.split()[1] for line in answers.stdout.splitlines() if line.startswith("=1")]
     return 100 * sum(move not in good for move, (_, good) in zip(moves, cases, strict=True)) / len(cases)
 
@@ -76,7 +80,9 @@ def mistakes(positions: Path, player: str) -> float:
 def slowest_answer(game: str, player: str) -> float:
     """The most seconds that any `genmove` takes, while the engine plays both sides."""
     command = [str(PLAYBREED), "engine", game, player]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1) as engine:
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1
+    ) as engine:
 
         def ask(request: str) -> str:
             assert engine.stdin and engine.stdout
@@ -96,7 +102,9 @@ def slowest_answer(game: str, player: str) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     commands = parser.add_subparsers(dest="command", required=True)
     earlier = commands.add_parser("earlier")
     earlier.add_argument("program", type=Path)

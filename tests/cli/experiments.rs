@@ -33,6 +33,19 @@ fn an_interval_of_shares_stays_between_0_and_1() {
 }
 
 #[test]
+fn a_budget_may_be_a_time_and_the_champions_may_think() {
+    let sandbox = Sandbox::new();
+    let common = "recipe = 'nim,pile=12'\nseeds = 2\ncontrol = false\ntest = { opponents = ['perfect'], games = 4, nodes = 10000 }\n";
+    sandbox.write("timed.toml", format!("{common}time = '100ms'"));
+    let report = sandbox.json("experiment timed.toml");
+    assert_eq!((&report["seconds"], &report["arms"][0]["tests"][0]["score"]), (&0.1.into(), &0.5.into()));
+    assert!(sandbox.read("runs/timed/curves.svg").contains("seconds of training"));
+    assert_eq!(sandbox.json("experiment timed.toml"), report);
+    sandbox.write("both.toml", format!("{common}time = '1s'\ngames = 10"));
+    sandbox.refuses("experiment both.toml", &["line 5", "either `games` or `time`"]);
+}
+
+#[test]
 fn an_interrupted_experiment_ends_as_a_whole_one_does() {
     let sandbox = Sandbox::new();
     sandbox.write("nim.toml", format!("{NIM}vary.genome.rate = [0.002, 0.02]"));

@@ -12,6 +12,8 @@ pub fn with_games() -> Sandbox {
     sandbox.write("breakthrough.luau", include_str!("../../examples/breakthrough.luau"));
     sandbox.write("no_skill.luau", include_str!("../games/no_skill.luau"));
     sandbox.write("gamble.luau", include_str!("../games/gamble.luau"));
+    sandbox.write("bait.luau", include_str!("../games/bait.luau"));
+    sandbox.write("late_win.luau", include_str!("../games/late_win.luau"));
     sandbox.write("quarry.luau", include_str!("../games/quarry.luau"));
     sandbox.write("reroll.luau", include_str!("../games/reroll.luau"));
     sandbox.write("two_dice.luau", include_str!("../games/two_dice.luau"));

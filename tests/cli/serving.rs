@@ -109,3 +109,19 @@ fn fifty_games_get_answers_a_broken_run_spoils_nothing_and_no_run_is_written_to(
     });
     assert_eq!(files(), before);
 }
+
+#[test]
+fn a_champion_thinks_only_when_it_is_asked_to() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "blank.toml",
+        "game = 'nim,pile=20'\ngenome.variation.spread = 0\noptimiser.population = 2\nplayer.ties = 'first'",
+    );
+    sandbox.text(&format!("evolve blank.toml --generations 1 --out runs/blank {QUICK}"));
+    let site = Site::new(&sandbox);
+    let advice = |player: Value| site.consult("run:blank", player).1;
+    assert_eq!(advice(json!({"id": "run:blank"}))["move"], "1");
+    assert_eq!(advice(json!({"id": "run:blank", "think": true, "depth": 1}))["move"], "1");
+    let thought = advice(json!({"id": "run:blank", "think": true}));
+    assert_eq!((&thought["move"], &thought["values"][0]["value"]), (&json!("3"), &json!(1e200)));
+}

@@ -51,7 +51,7 @@ fn the_size_of_an_evaluators_outputs_does_not_matter() {
         let found = sandbox.json("replay othello f5d6c3 --with squares.wpc,sims=200");
         (found["choice"].clone(), found["choices"][0]["value"].as_f64().unwrap())
     };
-    let [small, large] = [1e-4, 1e3].map(value);
+    let [small, large] = [1e-4, 1e20].map(value);
     assert!(small.0 == large.0 && (small.1 - large.1).abs() < 0.02, "{small:?} {large:?}");
 }
 
@@ -71,6 +71,33 @@ fn searches_over_dice_find_known_values() {
         assert_eq!(names(&found["choices"]), ["again", "keep"], "{search}");
         assert!((found["choices"][0]["value"].as_f64().unwrap() - 6.25).abs() < 0.05, "{found}");
     }
+}
+
+#[test]
+fn a_move_that_ends_the_game_is_not_overlooked() {
+    let sandbox = with_games();
+    for search in ["deepening", "tree"] {
+        let found = sandbox.json(&format!("replay bait.luau ␣ --with greedy,nodes=1000,search={search}"));
+        assert_eq!((&found["choice"], &found["proven"]), (&json!("stop"), &json!(true)), "{search}");
+    }
+}
+
+#[test]
+fn a_win_beyond_the_limit_on_length_is_no_win() {
+    let sandbox = with_games();
+    for effort in EFFORTS {
+        assert_eq!(
+            sandbox.json(&format!("replay late_win.luau ␣ --with greedy,{effort}"))["choice"],
+            "now",
+            "{effort}"
+        );
+    }
+}
+
+#[test]
+fn a_proven_win_ends_the_search_where_all_wins_are_alike() {
+    let found = with_games().json("replay connect4.luau 1␣2␣1␣2␣1␣2 --with greedy,nodes=1000000");
+    assert_eq!((&found["choice"], &found["nodes"]), (&json!("1"), &json!(7)));
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::guide::Guide;
 use crate::meter::Meter;
 use crate::placements::PlacementEvaluator;
 use crate::scale::Scale;
-use crate::value::Value;
+use crate::value::{MAX_EVAL, Value};
 use crate::workspace::Workspace;
 
 /// No estimate scores as much as this, and every win scores more.
@@ -54,6 +54,8 @@ pub struct Expander<'a, G: Game, F> {
     pub owner: usize,
     pub scale: Scale,
     pub meter: &'a mut Meter,
+    /// How many more plies the game may have before it is capped.
+    pub plies_left: usize,
     seats: usize,
     /// Turns an output into the evaluator's units.
     per_unit: f64,
@@ -72,7 +74,18 @@ impl<'a, G: Game, F: FastPaths<G>> Expander<'a, G, F> {
     ) -> Self {
         let seats = game.description().seats.len();
         let per_unit = 1.0 / guide.evaluator.unit();
-        Self { game, guide, owner, scale, meter, seats, per_unit, work, fast_paths: PhantomData }
+        Self {
+            game,
+            guide,
+            owner,
+            scale,
+            meter,
+            plies_left: usize::MAX,
+            seats,
+            per_unit,
+            work,
+            fast_paths: PhantomData,
+        }
     }
 
     pub fn has_one_seat(&self) -> bool {
@@ -228,6 +241,9 @@ impl<'a, G: Game, F: FastPaths<G>> Expander<'a, G, F> {
     fn score_after_rolling(&mut self, state: &G::State, mover: usize) -> f64 {
         let mut total = 0.0;
         for sample in 0..ROLLS_TO_JUDGE {
+            if sample > 0 && self.meter.is_late() {
+                return self.score_of(total / f64::from(sample));
+            }
             let mut rolled = state.clone();
             let mut draw = (f64::from(sample) + 0.5) / f64::from(ROLLS_TO_JUDGE);
             for _ in 0..MAX_ROLLS_IN_A_ROW {
@@ -240,8 +256,8 @@ impl<'a, G: Game, F: FastPaths<G>> Expander<'a, G, F> {
             }
             let score = self.judge(&rolled, mover);
             total += self.value(score);
+            self.meter.count(1);
         }
-        self.meter.count((ROLLS_TO_JUDGE - 1).into());
         self.score_of(total / f64::from(ROLLS_TO_JUDGE))
     }
 
@@ -290,4 +306,12 @@ fn compress(score: f64) -> f64 {
         return score;
     }
     (MAX_PLAIN_SCORE * (1.0 + libm::log(score.abs().min(f64::MAX) / MAX_PLAIN_SCORE))).copysign(score)
+}
+
+/// The score that was compressed into this one.
+pub fn decompress(score: f64) -> f64 {
+    if score.abs() <= MAX_PLAIN_SCORE {
+        return score;
+    }
+    (MAX_PLAIN_SCORE * libm::exp(score.abs() / MAX_PLAIN_SCORE - 1.0)).min(MAX_EVAL).copysign(score)
 }

@@ -10,7 +10,7 @@ use games::{FastPaths, Game, Turn};
 
 use crate::analysis::{Analysis, RatedMove};
 use crate::dice::{self, TRUST};
-use crate::expansion::{Child, Expander, MAX_ROLLS_IN_A_ROW, Wanted};
+use crate::expansion::{Child, Expander, MAX_ROLLS_IN_A_ROW, WIN, Wanted};
 
 const MAX_DEPTH: u32 = 100;
 /// The samples of a line's first roll grow by this factor, from the first number to the second, before a ply is added.
@@ -65,7 +65,9 @@ impl<'a, G: Game, F: FastPaths<G>> Expectimax<'a, G, F> {
         children.sort_by(|a, b| b.score.total_cmp(&a.score));
         let mut values: Vec<f64> = children.iter().map(|child| self.expander.value(child.score)).collect();
         let mut followed = children.len();
-        let mut analysis = Analysis { depth: Some(1), ..Analysis::default() };
+        let wins_at_once =
+            !self.expander.has_one_seat() && children.first().is_some_and(|best| best.score >= WIN);
+        let mut analysis = Analysis { depth: Some(1), is_proven: wins_at_once, ..Analysis::default() };
         let mut place = Place { depth: 1, samples: FIRST_SAMPLES, stream };
         while place.depth < max_depth.unwrap_or(MAX_DEPTH)
             && !analysis.is_proven
@@ -91,8 +93,8 @@ impl<'a, G: Game, F: FastPaths<G>> Expectimax<'a, G, F> {
                 Place { depth: place.depth + 1, samples: GROWTH * FIRST_SAMPLES, stream }
             };
         }
-        let best =
-            (0..followed).reduce(|best, index| if values[index] > values[best] { index } else { best });
+        let known = (0..children.len()).filter(|&index| index < followed || children[index].is_over);
+        let best = known.reduce(|best, index| if values[index] > values[best] { index } else { best });
         let Some(best) = best else { return analysis };
         analysis.choice = Some(children[best].chosen);
         analysis.line = vec![children[best].chosen];
@@ -190,6 +192,9 @@ impl<'a, G: Game, F: FastPaths<G>> Expectimax<'a, G, F> {
         let total: f64 = weighted.iter().map(|&(_, weight)| weight).sum();
         let mut mean = 0.0;
         for (&(face, weight), index) in weighted.iter().zip(0..).filter(|(face, _)| face.1 > 0.0) {
+            if self.expander.meter.is_spent() {
+                break;
+            }
             // Rolls in a row share the outcomes that they may look at.
             let samples = (place.samples * weight / total).max(1.0);
             let below = Place { samples, stream: place.stream.at(index), ..place };

@@ -140,7 +140,10 @@ impl<G: Game> Tree<'_, G> {
         let scores = scorer(state, &moves);
         self.meter.count(scores.len() as u64);
         self.meter.look();
-        let weight = |score: &f64| 1.0 / scores.iter().filter(|&other| other >= score).count().max(1) as f32;
+        let mut sorted = scores.clone();
+        sorted.sort_by(|a, b| b.total_cmp(a));
+        let weight =
+            |score: &f64| 1.0 / sorted.partition_point(|other| other.total_cmp(score).is_ge()) as f32;
         let total: f32 = scores.iter().map(weight).sum();
         for (node, score) in self.nodes[first..].iter_mut().zip(&scores) {
             node.prior = weight(score) / total;

@@ -8,7 +8,7 @@ use games::profile::Profile;
 use games::{FastPaths, Game, Turn};
 
 use crate::effort::Effort;
-use crate::expansion::{Expander, Wanted};
+use crate::expansion::{Expander, Wanted, decompress};
 use crate::guide::Guide;
 use crate::meter::Meter;
 use crate::value::{Value, any_best};
@@ -22,6 +22,8 @@ const MAX_GAMES: u64 = 400;
 const NOISE: f64 = 0.05;
 /// An evaluator keeps its own scale unless another leaves less than this share of its squared error.
 const WORTH_FITTING: f64 = 0.9;
+/// This many wins by one margin are taken to show that there is no other.
+const MIN_WINS: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scale {
@@ -31,6 +33,8 @@ pub struct Scale {
     gain: f64,
     /// By how much one more move typically changes a score.
     pub step: f64,
+    /// The margin of every win, in a game that seems to have only the one.
+    pub only_margin: Option<f64>,
 }
 
 /// A position of a trial game.
@@ -41,9 +45,19 @@ struct Sample {
     result: f64,
 }
 
+/// What the trial games have shown.
+#[derive(Default)]
+struct Observations {
+    samples: Vec<Sample>,
+    /// By how much a seat's score changed from each of its moves to the next.
+    steps: Vec<f64>,
+    /// The margin of each win.
+    margins: Vec<f64>,
+}
+
 impl Scale {
     /// For outputs that were learned from results.
-    pub const LEARNED: Self = Self { offset: 0.0, gain: 1.0, step: 0.15 };
+    pub const LEARNED: Self = Self { offset: 0.0, gain: 1.0, step: 0.15, only_margin: None };
 
     /// The score of an output, which is in the evaluator's units.
     #[inline(always)]
@@ -59,31 +73,32 @@ impl Scale {
         let meter = &mut Meter::start(Effort::nodes(positions), Cancel::never());
         let mut work = Workspace::new(Cancel::never());
         let mut expander = Expander::<G, F>::new(game, guide, 0, Self::LEARNED, meter, &mut work);
-        let mut samples = Vec::new();
-        let mut steps = Vec::new();
+        let mut seen = Observations::default();
         for trial in 0..MAX_GAMES {
             if !expander.meter.is_spent() {
-                play(&mut expander, Stream::new(trial).purpose("scale"), &mut samples, &mut steps);
+                play(&mut expander, Stream::new(trial).purpose("scale"), &mut seen);
             }
         }
+        let Observations { samples, mut steps, margins } = seen;
         let fitted = if expander.has_one_seat() { Self::LEARNED } else { fit_to_results(&samples) };
         steps.retain(|&step| step > 0.0);
         steps.sort_by(f64::total_cmp);
         let step = steps.get(steps.len() / 2).map_or(fitted.step, |median| median * fitted.gain);
-        Self { step, ..fitted }
+        let are_alike = margins.len() >= MIN_WINS && margins.iter().all(|&margin| margin == margins[0]);
+        Self { step, only_margin: are_alike.then(|| margins[0]), ..fitted }
     }
 }
 
-/// Plays one game at one ply. Appends its positions, and how much the first seat's score changed at each move.
+/// Plays one game at one ply.
 fn play<G: Game, F: FastPaths<G>>(
     expander: &mut Expander<'_, G, F>,
     stream: Stream,
-    samples: &mut Vec<Sample>,
-    steps: &mut Vec<f64>,
+    Observations { samples, steps, margins }: &mut Observations,
 ) {
     let game = expander.game;
     let about = game.description();
     let mut rng = stream.rng();
+    let output_of = |score: f64| if about.seats.len() == 1 { score } else { decompress(score) };
     let mut state = game.start();
     let mut children = Vec::new();
     let mut outputs = Vec::new();
@@ -105,19 +120,20 @@ fn play<G: Game, F: FastPaths<G>>(
         let scores: Vec<f64> = children.iter().map(|child| child.score).collect();
         let Some(best) = children.get(any_best(&scores, rng.bits() as u32)) else { return };
         if !best.is_over {
-            steps.extend(last_scores[seat].map(|last: f64| (best.score - last).abs()));
+            steps.extend(last_scores[seat].map(|last: f64| (output_of(best.score) - last).abs()));
         }
         let played = if ply < about.opening_plies || rng.chance(NOISE) { rng.pick(&children) } else { best };
         game.play(&mut state, played.chosen);
         if !played.is_over {
             let viewer = expander.guide.inputs.viewer(game, &state, seat, seat);
-            outputs.push((viewer, expander.sign(viewer) * played.score));
-            last_scores[seat] = Some(played.score);
+            outputs.push((viewer, expander.sign(viewer) * output_of(played.score)));
+            last_scores[seat] = Some(output_of(played.score));
         }
     }
     if game.turn(&state) == Turn::Over {
         let seats = about.seats.len();
         let scores = game.scores(&state);
+        margins.extend((0..seats).map(|seat| game.margin(&state, seat)).filter(|&margin| margin > 0.0));
         let result = |seat| Value::of_result(games::share(&scores[..seats], seat), seats).get();
         samples.extend(outputs.into_iter().map(|(viewer, output)| Sample { output, result: result(viewer) }));
     }

@@ -130,8 +130,12 @@ struct Thought<'a, G: Game, F> {
 
 impl<G: Game, F: FastPaths<G>> Thought<'_, G, F> {
     fn tools(&mut self) -> (Expander<'_, G, F>, Option<&mut Rng>) {
-        let Question { game, seat, .. } = *self.question;
-        let expander = Expander::new(game, self.guide, seat, self.scale, &mut self.meter, self.work);
+        let Question { game, seat, line, .. } = *self.question;
+        let mut expander = Expander::new(game, self.guide, seat, self.scale, &mut self.meter, self.work);
+        // Past the cap, as over GTP, the game goes on without one.
+        if let Some(left @ 1..) = game.description().ply_cap.checked_sub(line.moves.len()) {
+            expander.plies_left = left;
+        }
         (expander, self.shuffler.as_deref_mut())
     }
 

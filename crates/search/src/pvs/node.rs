@@ -12,6 +12,8 @@ pub const MAX_PLIES: u32 = 250;
 const LATENESS: f64 = 0.5;
 /// up to this many, so that deepening reaches every line in the end.
 const MAX_REDUCTION: f64 = 40.0;
+/// So many moves are picked out one at a time, since a cutoff mostly comes before more. The rest are then sorted.
+const PICKED: usize = 8;
 
 pub struct Pvs<'a, G: Game, F> {
     pub(super) expander: Expander<'a, G, F>,
@@ -153,6 +155,8 @@ impl<'a, G: Game, F: FastPaths<G>> Pvs<'a, G, F> {
     ) -> Found {
         let sign = self.expander.sign(mover);
         match self.expander.game.turn(state) {
+            // A capped game is a draw, but the same position may be reached sooner, so nothing is solved.
+            Turn::Seat(_) if place.ply as usize >= self.expander.plies_left => Found::estimate(0.0),
             Turn::Seat(_) if place.depth == 0 || place.ply >= MAX_PLIES => {
                 self.expander.meter.count(1);
                 Found::estimate(sign * self.expander.judge(state, mover))
@@ -254,10 +258,14 @@ impl<'a, G: Game, F: FastPaths<G>> Pvs<'a, G, F> {
         let sign = self.expander.sign(seat);
         for index in first..end {
             let children = &mut self.children[index..end];
-            let promise = |at: usize| sign * children[at].score;
-            let next =
-                (1..children.len()).fold(0, |best, at| if promise(at) > promise(best) { at } else { best });
-            children.swap(0, next);
+            if index < first + PICKED {
+                let promise = |at: usize| sign * children[at].score;
+                let next = (1..children.len())
+                    .fold(0, |best, at| if promise(at) > promise(best) { at } else { best });
+                children.swap(0, next);
+            } else if index == first + PICKED {
+                children.sort_by(|a, b| (sign * b.score).total_cmp(&(sign * a.score)));
+            }
             let Child { chosen, score, is_over, state: ref mut kept } = children[0];
             let kept = kept.take();
             let score = sign * score;

@@ -96,7 +96,13 @@ impl<G: Game, F: FastPaths<G>> Pvs<'_, G, F> {
     /// Whether the best move is proven to win by as much as the game allows.
     fn has_won_outright(&self, state: &G::State, candidates: &[Candidate<G::State>]) -> bool {
         let hints = self.expander.game.solver_hints(state);
-        let widest = further_off(score_of_margin(hints.banked + hints.reach), MAX_PLIES.into());
+        let margin = self
+            .expander
+            .scale
+            .only_margin
+            .filter(|_| hints.reach.is_infinite())
+            .unwrap_or(hints.banked + hints.reach);
+        let widest = further_off(score_of_margin(margin), MAX_PLIES.into());
         self.full_width.is_none()
             && candidates.first().is_some_and(|best| best.found.score >= widest.max(WIN))
     }

@@ -145,11 +145,11 @@ impl<'a, G: Game, F: FastPaths<G>> TreeSearch<'a, G, F> {
             }
             let state = states.at(game, self.tree, &self.path);
             match game.turn(&state) {
-                Turn::Chance if self.path.len() < MAX_PLIES => {
+                Turn::Chance if self.path.len() <= self.expander.plies_left.min(MAX_PLIES) => {
                     node = self.roll(node, &state, stream);
                     stream = stream.at(self.tree.nodes[node].chosen.into());
                 }
-                Turn::Seat(seat) if self.path.len() < MAX_PLIES => {
+                Turn::Seat(seat) if self.path.len() <= self.expander.plies_left.min(MAX_PLIES) => {
                     if !self.expand(node, &state, seat) {
                         return;
                     }
@@ -167,13 +167,19 @@ impl<'a, G: Game, F: FastPaths<G>> TreeSearch<'a, G, F> {
         }
     }
 
-    /// Gives a node its last word: the result of a finished game, or else an estimate.
+    /// Gives the last node of the path its last word: the result of a game that is over or capped, or else an estimate.
     #[cold]
     fn close(&mut self, node: usize, state: &G::State) {
-        let score = self.expander.judge(state, self.expander.owner);
+        let is_over = self.expander.game.turn(state) == Turn::Over;
+        let is_capped = !is_over && self.path.len() > self.expander.plies_left;
+        let score = match is_capped {
+            true if self.expander.has_one_seat() => self.expander.result(state),
+            true => 0.0,
+            false => self.expander.judge(state, self.expander.owner),
+        };
         let node = &mut self.tree.nodes[node];
         node.value = self.expander.value(score) as f32;
-        node.is_proven = self.expander.game.turn(state) == Turn::Over;
+        node.is_proven = is_over || is_capped;
     }
 
     /// Gives a node its children. Says whether it did, which below the root it does not if time ran out meanwhile.
