@@ -10,6 +10,7 @@ mod alpha_beta;
 mod analysis;
 mod audit;
 mod bot;
+mod calibration;
 mod dice;
 mod effort;
 mod evaluator;

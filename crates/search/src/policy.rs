@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use games::{FastPaths, Game};
 
 use crate::bot::BotFactory;
+use crate::calibration::fit_scale;
 use crate::effort::Method;
 use crate::evaluator::Evaluator;
 use crate::guide::Guide;
@@ -55,7 +56,7 @@ impl ValueFunction {
     }
 
     pub fn scale<G: Game, F: FastPaths<G>>(&self, game: &G) -> Scale {
-        *self.scale.get_or_init(|| Scale::fit::<G, F>(game, self.guide()))
+        *self.scale.get_or_init(|| fit_scale::<G, F>(game, self.guide()))
     }
 }
 
