@@ -174,7 +174,7 @@ impl<'a, G: Game, F: FastPaths<G>> Expander<'a, G, F> {
             let score = if is_over {
                 self.result(&self.after(state, chosen))
             } else {
-                sign * self.scale.apply(f64::from(gain) * self.per_unit)
+                compress(sign * self.scale.apply(f64::from(gain) * self.per_unit))
             };
             children.push(Child { chosen, score, is_over, state: None });
         }
