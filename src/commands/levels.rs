@@ -131,7 +131,9 @@ fn report(levels: &[Level], paths: &[PathBuf], seats: usize, context: &Context) 
     let even = 1.0 / seats as f64;
     let proven = levels.iter().filter(|level| level.step.is_none_or(|step| step.low > even)).count();
     let is_separated = proven == levels.len();
-    let finding = if is_separated {
+    let finding = if is_separated && seats > 2 {
+        format!("Each level beats the one below with 95% confidence, where an equal would score {even:.3}.")
+    } else if is_separated {
         "Each level beats the one below with 95% confidence.".to_owned()
     } else {
         format!(

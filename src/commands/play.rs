@@ -63,7 +63,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     within("--seat", args.seat, 0..=game.description().seats.len() - 1)?;
     let mut dialogue = Dialogue {
         game,
-        opponent: context.player(game, &args.player)?.against_a_person(game, args.seed.is_some())?,
+        opponent: context.player(game, &args.player)?.against_a_person(args.seed.is_some()),
         memory: SearchMemory::default(),
         seat: args.seat,
         rng: stream_or_fresh(args.seed).purpose("play").rng(),

@@ -1,6 +1,6 @@
 //! One of our players as an engine that speaks the Go Text Protocol (GTP), version 2.
 //!
-//! It answers a line at a time, and reads only the files of `loadsgf`. Time controls are accepted and ignored.
+//! It answers a line at a time, and reads only the files of `loadsgf`. `clock` shares out the time among the moves.
 
 mod clock;
 mod go;

@@ -66,21 +66,21 @@ impl<'a> GameState<'a> {
 
     pub fn set_time_control(&mut self, control: Option<TimeControl>) -> Result<()> {
         self.clocks.set(control);
-        self.prepare_for_the_clock().map(drop)
+        self.prepare_for_the_clock()
     }
 
     pub fn set_time_left(&mut self, seat: usize, time: &str, stones: &str) -> Result<()> {
         self.clocks.correct(seat, time, stones)?;
-        self.prepare_for_the_clock().map(drop)
+        self.prepare_for_the_clock()
     }
 
-    /// Does once what would otherwise delay the first move, and returns the usual length of a game.
-    fn prepare_for_the_clock(&mut self) -> Result<f64> {
-        if let Some(length) = self.usual_length {
-            return Ok(length);
+    /// Does once what would otherwise delay the first move.
+    fn prepare_for_the_clock(&mut self) -> Result<()> {
+        if self.usual_length.is_none() {
+            self.game.prepare(&self.player.agent)?;
+            self.usual_length = Some(self.game.profile()?.decisions);
         }
-        self.game.prepare(&self.player.agent)?;
-        Ok(*self.usual_length.insert(self.game.profile()?.decisions))
+        Ok(())
     }
 
     /// Changes the rules. What was worked out under the old ones is forgotten.

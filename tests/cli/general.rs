@@ -41,6 +41,68 @@ fn it_picks_the_genome_and_its_inputs_from_the_game() {
 }
 
 #[test]
+fn it_finds_the_unused_cells_and_the_regions_that_are_not_declared() {
+    let sandbox = with_games();
+    sandbox.write("checkers.luau", include_str!("../../examples/checkers.luau"));
+    sandbox.write("ultimate.luau", include_str!("../../examples/ultimate.luau"));
+    let list = |game: &str, key: &str| -> Vec<String> {
+        let recipe = sandbox.text(&format!("recipes {game}"));
+        let line = recipe.lines().find_map(|line| line.strip_prefix(&format!("{key} = ")));
+        serde_json::from_str(line.unwrap_or("[]")).unwrap()
+    };
+    let name = |column: usize, row: usize| format!("{}{}", char::from(b'a' + column as u8), row + 1);
+
+    let light_squares = (0..64).filter(|cell| (cell / 8 + cell % 8) % 2 == 0);
+    assert_eq!(
+        list("checkers.luau", "unused"),
+        Vec::from_iter(light_squares.map(|cell| name(cell % 8, cell / 8)))
+    );
+    assert!(list("checkers.luau", "tuples").contains(&"blocks 3x4".to_owned()));
+
+    let small_board = |board: usize| {
+        Vec::from_iter((0..9).map(|spot| name(board % 3 * 3 + spot % 3, board / 3 * 3 + spot / 3))).join(" ")
+    };
+    let tuples = list("ultimate.luau", "tuples");
+    assert_eq!(tuples[2..11], Vec::from_iter((0..9).map(small_board)));
+    assert_eq!(tuples[11..], ["crossed target"]);
+
+    // The top rows of a tall board are only rare, and the height of a column is no outcome of it.
+    sandbox.write("towers.luau", include_str!("../games/towers.luau"));
+    assert!(list("towers.luau", "unused").is_empty());
+    assert_eq!(list("towers.luau", "tuples"), ["cells", "lines 4", "blocks 2x3", "blocks 3x2", "crossed"]);
+}
+
+#[test]
+fn families_leave_out_unused_cells_and_may_cross_one_count() {
+    let sandbox = with_games();
+    sandbox.write("towers.luau", include_str!("../games/towers.luau"));
+    let evolve = format!("evolve towers.luau --generations 1 {QUICK} {SMALL} --set genome.symmetric=false");
+    let tuples_with_a1 = |run: &str, settings: &str| -> Vec<String> {
+        sandbox.text(&format!("{evolve} --out {run} --set genome.unused=['a1'] {settings}"));
+        let champion: serde_json::Value =
+            serde_json::from_str(&sandbox.read(&format!("{run}/champion.json"))).unwrap();
+        let images =
+            champion["genome"]["shape"]["tuples"].as_array().unwrap().iter().map(|tuple| &tuple["images"][0]);
+        images
+            .filter(|cells| cells.as_array().unwrap().contains(&0.into()))
+            .map(ToString::to_string)
+            .collect()
+    };
+    assert_eq!(
+        tuples_with_a1("families", "--set genome.tuples=['cells','pairs','crossed␣height_1']"),
+        ["[0]"]
+    );
+    assert_eq!(tuples_with_a1("listed", "--set genome.tuples=['a1␣b1']"), ["[0,1]"]);
+    // The first height is crossed with the 79 other cells of the board, and with the four other heights.
+    sandbox.text(&format!(
+        "{evolve} --out crossed --set genome.bands=20 --set genome.tuples=['crossed␣height_1']"
+    ));
+    assert!(sandbox.text("show crossed").contains("network of 84 tuples"));
+    sandbox.refuses(&format!("{evolve} --set genome.unused=['z9']"), &["genome.unused", "z9"]);
+    sandbox.refuses(&format!("{evolve} --set genome.tuples=['crossed␣heigth_1']"), &["height_1"]);
+}
+
+#[test]
 fn a_blank_player_expects_an_even_share() {
     let sandbox = with_games();
     for kind in ["network", "ntuple"] {

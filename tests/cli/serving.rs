@@ -4,6 +4,7 @@ use std::net::TcpStream;
 use serde_json::{Value, json};
 
 use crate::sandbox::{QUICK, Running, Sandbox};
+use crate::thinking::with_blank_champion;
 
 pub fn address_of(server: &mut Running) -> String {
     let line = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
@@ -112,12 +113,7 @@ fn fifty_games_get_answers_a_broken_run_spoils_nothing_and_no_run_is_written_to(
 
 #[test]
 fn a_champion_thinks_only_when_it_is_asked_to() {
-    let sandbox = Sandbox::new();
-    sandbox.write(
-        "blank.toml",
-        "game = 'nim,pile=20'\ngenome.variation.spread = 0\noptimiser.population = 2\nplayer.ties = 'first'",
-    );
-    sandbox.text(&format!("evolve blank.toml --generations 1 --out runs/blank {QUICK}"));
+    let sandbox = with_blank_champion("runs/blank");
     let site = Site::new(&sandbox);
     let advice = |player: Value| site.consult("run:blank", player).1;
     assert_eq!(advice(json!({"id": "run:blank"}))["move"], "1");

@@ -177,7 +177,10 @@ fn options_that_do_not_go_together_are_refused() {
     for (player, phrase) in [
         ("swh,time=100", "100ms or 100s"),
         ("swh,time=soon", "such as 100ms"),
+        ("swh,time=0ms", "above 0"),
         ("swh,nodes=0", "must be from 1"),
+        ("swh,nodes=1k", "in plain digits"),
+        ("swh,nodes=10,000", "write numbers without any"),
         ("swh,sims=10,depth=3", "no depth"),
         ("swh,sims=10,search=deepening", "`sims` is for tree search"),
         ("swh,search=tree", "`nodes` or `time`"),
@@ -222,19 +225,19 @@ fn a_run_measures_its_search_and_the_champion_keeps_it() {
 }
 
 /// A champion that has learned nothing, and so wins at Nim only by thinking.
-fn with_blank_champion() -> Sandbox {
+pub fn with_blank_champion(folder: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write(
         "blank.toml",
         "game = 'nim,pile=20'\ngenome.variation.spread = 0\noptimiser.population = 2\nplayer.ties = 'first'",
     );
-    sandbox.text(&format!("evolve blank.toml --generations 1 --out run {QUICK}"));
+    sandbox.text(&format!("evolve blank.toml --generations 1 --out {folder} {QUICK}"));
     sandbox
 }
 
 #[test]
 fn a_champion_thinks_against_a_person_and_a_level_does_not() {
-    let sandbox = with_blank_champion();
+    let sandbox = with_blank_champion("run");
     sandbox.write("level-3.json", sandbox.read("run/champion.json"));
     let first_move = |player: &str| {
         let position =
@@ -249,7 +252,7 @@ fn a_champion_thinks_against_a_person_and_a_level_does_not() {
 
 #[test]
 fn an_engine_thinks_once_it_has_a_clock() {
-    let sandbox = with_blank_champion();
+    let sandbox = with_blank_champion("run");
     let answer = |player: &str, commands: &str| {
         let text = succeeded(
             sandbox.run(&format!("engine nim,pile=20 {player}"), &format!("{commands}\ngenmove b\n")),

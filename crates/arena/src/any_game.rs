@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use base::{Cancel, Result, Rng, Stream};
 use games::inspection::confusion::{self, Confusion};
+use games::inspection::layout::Layout;
 use games::inspection::{self, Findings, efficiency, symmetry};
 use games::position::{self, Line, Position};
 use games::profile::Profile;
@@ -77,6 +78,9 @@ pub trait AnyGame: Send + Sync {
 
     /// The names of the board's symmetries that hold in this many random games, if the game declares none.
     fn undeclared_symmetries(&self, games: u64) -> Result<Vec<&'static str>>;
+
+    /// What this many random games show of the board's layout, besides what is declared.
+    fn undeclared_layout(&self, games: u64) -> Result<Layout>;
 
     /// A warning for each thing in a rules file that will make training slow.
     fn inefficiencies(&self, games: u64) -> Result<Vec<String>>;
@@ -208,6 +212,10 @@ impl<G: Game, F: FastPaths<G>> AnyGame for Compiled<G, F> {
 
     fn undeclared_symmetries(&self, games: u64) -> Result<Vec<&'static str>> {
         symmetry::undeclared(&self.game, games)
+    }
+
+    fn undeclared_layout(&self, games: u64) -> Result<Layout> {
+        Layout::of(&self.game, games)
     }
 
     fn inefficiencies(&self, games: u64) -> Result<Vec<String>> {

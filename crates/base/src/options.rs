@@ -82,6 +82,16 @@ impl Options {
     {
         self.take(key, default, |text| match text.parse() {
             Ok(value) if range.contains(&value) => Ok(value),
+            Err(_)
+                if text.starts_with(|c: char| c.is_ascii_digit()) && text.contains(char::is_alphabetic) =>
+            {
+                refuse!(
+                    "must be from {} to {} in plain digits, not `{}`",
+                    range.start(),
+                    range.end(),
+                    names::clip(text)
+                )
+            }
             _ => refuse!("must be from {} to {}, not `{}`", range.start(), range.end(), names::clip(text)),
         })
     }

@@ -66,6 +66,14 @@ impl Grid {
         lines
     }
 
+    /// The cells of every rectangle of this size.
+    #[doc(hidden)]
+    pub fn blocks(self, across: usize, down: usize) -> Vec<Vec<usize>> {
+        let offsets: Vec<_> =
+            (0..across * down).map(|n| ((n % across) as isize, (n / across) as isize)).collect();
+        self.placings(&offsets)
+    }
+
     /// The board's symmetries, each as the cell that every cell is taken to: the identity, the left-right
     /// mirror, the top-bottom mirror and the half turn, and on a square board the transposes of those four.
     pub fn symmetries(self) -> Vec<Vec<usize>> {

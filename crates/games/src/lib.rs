@@ -49,4 +49,4 @@ pub use record::sgf;
 pub use scoring::{lead, share, with_bonus};
 pub use topology::Topology;
 pub use types::{Cell, Edit, MAX_SEATS, Move, PASS, Scores, Turn};
-pub use walk::{any_move, fingerprint, place_of_draw, roll};
+pub use walk::{any_move, child, fingerprint, place_of_draw, roll};

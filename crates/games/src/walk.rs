@@ -56,7 +56,8 @@ pub fn any_move<G: Game>(game: &G, state: &G::State, rng: &mut Rng) -> Move {
 }
 
 /// The state that a move leads to.
-pub(crate) fn child<G: Game>(game: &G, state: &G::State, chosen: Move) -> G::State {
+#[inline(always)]
+pub fn child<G: Game>(game: &G, state: &G::State, chosen: Move) -> G::State {
     let mut child = state.clone();
     game.play(&mut child, chosen);
     child

@@ -7,7 +7,7 @@ use arena::{AnyGame, GameCatalogue};
 use base::{Error, Options, Result, files, names, refuse, settings, within};
 use evolve::{Lineage, Name};
 use games::Description;
-use search::{Agent, Effort, Lookahead, Method, Ties};
+use search::{Agent, Lookahead, Method, Ties};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -130,13 +130,7 @@ impl PlayerFile {
     pub fn agent_maker(&self) -> impl Fn(&Arc<dyn Model>) -> Agent + use<> {
         let Self { search, nodes, .. } = *self;
         let lookahead = self.lookahead();
-        move |model| {
-            let agent = crate::agent(model, lookahead).with_method(search);
-            match nodes {
-                Some(nodes) => agent.with_effort(Effort::nodes(nodes)),
-                None => agent,
-            }
-        }
+        move |model| crate::agent(model, lookahead).with_search(search, nodes)
     }
 
     /// The game that the player was bred for.

@@ -232,9 +232,22 @@ fn origin(registry: &Registry, scripted: &[String], name: &str, home: &Path) -> 
             _ => refuse!("{} is not a run folder with a {}", folder.display(), CHAMPION_FILE),
         },
         (_, Some(file)) => Ok(Origin::File(file)),
+        _ if ends_in_a_grouped_number(name) => {
+            refuse!(
+                "player {}: a comma begins the next option, so write numbers without any",
+                names::clip(name)
+            )
+        }
         _ if files::looks_like_a_path(name) => Err(files::missing(&home.join(name))),
         (Err(unknown), None) => Err(unknown),
     }
+}
+
+/// Whether a name is what is left of a player whose last option is like `nodes=10,000`.
+fn ends_in_a_grouped_number(name: &str) -> bool {
+    let is_grouped =
+        |value: &str| value.contains(',') && value.chars().all(|c| c == ',' || c.is_ascii_digit());
+    name.rsplit_once('=').is_some_and(|(_, value)| is_grouped(value))
 }
 
 /// The game that is named, or else the one that a player was made for.

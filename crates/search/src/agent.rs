@@ -197,11 +197,20 @@ impl Agent {
     }
 
     #[must_use]
-    pub fn with_method(mut self, method: Method) -> Self {
+    fn with_method(mut self, method: Method) -> Self {
         if let Some(model) = &mut self.model {
             model.method = method;
         }
         self
+    }
+
+    /// The same agent with this search, which it uses unasked if it is given `nodes`.
+    #[must_use]
+    pub fn with_search(self, method: Method, nodes: Option<u64>) -> Self {
+        match nodes {
+            Some(nodes) => self.with_method(method).with_effort(Effort::nodes(nodes)),
+            None => self.with_method(method),
+        }
     }
 
     /// Whether its moves depend on the speed of the machine.

@@ -69,7 +69,10 @@ fn parse_move_time(text: &str) -> Result<Duration> {
     }
     match base::parse_time(text) {
         Ok(time) if time <= MAX_TIME => Ok(time),
-        _ => refuse!("must be a time of up to a day, such as 100ms or 2s, not `{}`", base::names::clip(text)),
+        _ => refuse!(
+            "must be a time above 0 and of up to a day, such as 100ms or 2s, not `{}`",
+            base::names::clip(text)
+        ),
     }
 }
 

@@ -122,13 +122,6 @@ impl<'a, G: Game, F: FastPaths<G>> Expander<'a, G, F> {
         score_of_margin(self.game.margin(state, self.owner))
     }
 
-    #[inline(always)]
-    pub fn after(&self, state: &G::State, chosen: Move) -> G::State {
-        let mut child = state.clone();
-        self.game.play(&mut child, chosen);
-        child
-    }
-
     /// The face that a draw from 0 to 1 falls on.
     #[inline(always)]
     pub fn face(&mut self, state: &G::State, draw: f64) -> Move {
@@ -172,7 +165,7 @@ impl<'a, G: Game, F: FastPaths<G>> Expander<'a, G, F> {
             }
             let is_over = placements.endings >> index & 1 == 1;
             let score = if is_over {
-                self.result(&self.after(state, chosen))
+                self.result(&games::child(self.game, state, chosen))
             } else {
                 compress(sign * self.scale.apply(f64::from(gain) * self.per_unit))
             };
@@ -196,7 +189,7 @@ impl<'a, G: Game, F: FastPaths<G>> Expander<'a, G, F> {
             if wanted.without == Some(chosen) {
                 continue;
             }
-            let child = self.after(state, chosen);
+            let child = games::child(self.game, state, chosen);
             let turn = self.game.turn(&child);
             let score = match turn {
                 Turn::Over => self.result(&child),
@@ -205,7 +198,7 @@ impl<'a, G: Game, F: FastPaths<G>> Expander<'a, G, F> {
                     self.score_after_rolling(&child, seat)
                 }
                 _ => {
-                    self.enqueue(&child, seat, children.len());
+                    self.work.enqueue(self.game, &child, self.guide.inputs, self.owner, seat, children.len());
                     0.0
                 }
             };
@@ -229,7 +222,7 @@ impl<'a, G: Game, F: FastPaths<G>> Expander<'a, G, F> {
             Turn::Over => self.result(state),
             _ => {
                 let mut only = [Child { chosen: 0, score: 0.0, is_over: false, state: None }];
-                self.enqueue(state, mover, 0);
+                self.work.enqueue(self.game, state, self.guide.inputs, self.owner, mover, 0);
                 self.score_queue(&mut only);
                 only[0].score
             }
@@ -261,13 +254,6 @@ impl<'a, G: Game, F: FastPaths<G>> Expander<'a, G, F> {
         self.score_of(total / f64::from(ROLLS_TO_JUDGE))
     }
 
-    #[inline(always)]
-    fn enqueue(&mut self, state: &G::State, mover: usize, slot: usize) {
-        let viewer = self.guide.inputs.viewer(self.game, state, self.owner, mover);
-        self.work.batch.push_after(self.game, state, mover, viewer, self.guide.inputs);
-        self.work.rows.push((slot, viewer != self.owner));
-    }
-
     /// Scores the queued positions, and gives each child its score.
     #[inline(always)]
     fn score_queue(&mut self, children: &mut [Child<G::State>]) {
@@ -285,9 +271,7 @@ impl<'a, G: Game, F: FastPaths<G>> Expander<'a, G, F> {
             };
             children[slot].score = if score.is_nan() { -WIN / 2.0 } else { score };
         }
-        batch.clear();
-        rows.clear();
-        outputs.clear();
+        self.work.clear_queue();
     }
 }
 

@@ -132,7 +132,9 @@ impl<'a, G: Game, F: FastPaths<G>> Expectimax<'a, G, F> {
         match &child.state {
             _ if child.is_over => estimate,
             Some(state) => self.value(state, Some(estimate), place, 0),
-            None => self.value(&self.expander.after(parent, child.chosen), Some(estimate), place, 0),
+            None => {
+                self.value(&games::child(self.expander.game, parent, child.chosen), Some(estimate), place, 0)
+            }
         }
     }
 
@@ -198,7 +200,8 @@ impl<'a, G: Game, F: FastPaths<G>> Expectimax<'a, G, F> {
             // Rolls in a row share the outcomes that they may look at.
             let samples = (place.samples * weight / total).max(1.0);
             let below = Place { samples, stream: place.stream.at(index), ..place };
-            mean += weight / total * self.value(&self.expander.after(state, face), None, below, rolls + 1);
+            mean += weight / total
+                * self.value(&games::child(self.expander.game, state, face), None, below, rolls + 1);
         }
         if let Some(estimate) =
             estimate.filter(|_| self.has_sampled && self.expander.guide.inputs.afterstates)

@@ -6,8 +6,10 @@ use base::Cancel;
 
 use crate::effort::Effort;
 
-/// The most positions between two looks at the clock and the cancel token.
+/// The most positions between two looks at the clock.
 const MAX_STRIDE: u64 = 128;
+/// With no clock there is no telling how slow the rules are, but a look at the cancel token alone costs little.
+const UNTIMED_STRIDE: u64 = 16;
 /// The clock is read about this often, however slow the rules are.
 const CLOCK_INTERVAL: Duration = Duration::from_micros(50);
 /// The share of its time that a search may use. The rest is for answering, and for freeing its memory.
@@ -81,7 +83,7 @@ impl Meter {
     #[inline(never)]
     pub fn look(&mut self) {
         self.is_late |= self.cancel.is_cancelled();
-        let mut stride = MAX_STRIDE;
+        let mut stride = UNTIMED_STRIDE;
         if let Some(clock) = &mut self.clock {
             let now = Instant::now();
             self.is_late |= now >= clock.deadline;

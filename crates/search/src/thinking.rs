@@ -175,17 +175,24 @@ impl<G: Game, F: FastPaths<G>> Thought<'_, G, F> {
         let Question { game, state, rates_moves, .. } = *self.question;
         let first = self.tree(&mut memory.tree, FIRST_LOOK);
         let whole_effort = self.meter.judged() as f64 / FIRST_LOOK;
-        let is_forced = memory.tree.is_forced() && !rates_moves;
-        if !is_forced
-            && (first.is_proven || is_end_within_reach(game, state, whole_effort * (LAST_TRY - FIRST_LOOK)))
-        {
-            let exact =
-                self.alpha_beta(&mut memory.table, if first.is_proven { 1.0 } else { LAST_TRY }, true);
+        if memory.tree.is_forced() && !rates_moves {
+            return first;
+        }
+        if !first.is_proven && is_end_within_reach(game, state, whole_effort * (LAST_TRY - FIRST_LOOK)) {
+            let exact = self.alpha_beta(&mut memory.table, LAST_TRY, true);
             if exact.is_proven {
                 return exact;
             }
         }
-        self.tree(&mut memory.tree, 1.0)
+        let found = self.tree(&mut memory.tree, 1.0);
+        // What a proof leaves of the effort goes to finding the best margin.
+        if found.is_proven && !self.meter.is_spent() {
+            let exact = self.alpha_beta(&mut memory.table, 1.0, true);
+            if exact.is_proven {
+                return exact;
+            }
+        }
+        found
     }
 }
 

@@ -2,10 +2,10 @@
 
 use base::Cancel;
 use base::simd::Simd;
-use games::{Move, Placements};
+use games::{Game, Move, Placements};
 
 use crate::dice::Dice;
-use crate::evaluator::Batch;
+use crate::evaluator::{Batch, Inputs};
 
 /// Buffers that outlive one search, so that choosing a move allocates nothing.
 pub struct Workspace {
@@ -42,5 +42,28 @@ impl Workspace {
             dice: Dice::exact(0),
             outcomes_left: 0.0,
         }
+    }
+
+    /// Adds to the batch the position after a move by `mover`, whose value for `owner` is to go in `slot`.
+    #[inline(always)]
+    pub fn enqueue<G: Game>(
+        &mut self,
+        game: &G,
+        state: &G::State,
+        inputs: &Inputs,
+        owner: usize,
+        mover: usize,
+        slot: usize,
+    ) {
+        let viewer = inputs.viewer(game, state, owner, mover);
+        self.batch.push_after(game, state, mover, viewer, inputs);
+        self.rows.push((slot, viewer != owner));
+    }
+
+    #[inline(always)]
+    pub fn clear_queue(&mut self) {
+        self.batch.clear();
+        self.rows.clear();
+        self.outputs.clear();
     }
 }

@@ -6,7 +6,7 @@ use arena::stats::{Estimate, elo};
 use arena::{AnyGame, Conditions, MatchConfig, matches};
 use base::{Cancel, Result, Stream, refuse};
 use genomes::Model;
-use search::{Agent, Effort, Lookahead, Method};
+use search::{Agent, Lookahead, Method};
 
 use crate::rating::Standings;
 
@@ -28,11 +28,7 @@ pub struct Candidate {
 
 impl Candidate {
     fn agent(&self) -> Agent {
-        let agent = genomes::agent(&self.model, self.lookahead).with_method(self.method);
-        match self.nodes {
-            Some(nodes) => agent.with_effort(Effort::nodes(nodes)),
-            None => agent,
-        }
+        genomes::agent(&self.model, self.lookahead).with_search(self.method, self.nodes)
     }
 }
 

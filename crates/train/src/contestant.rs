@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use arena::{AnyGame, gtp};
+use arena::gtp;
 use base::text::counted;
 use base::{Options, Result, refuse};
 use genomes::Model;
@@ -35,16 +35,16 @@ pub struct Contestant {
 
 impl Contestant {
     /// The same player against a person: a bred one thinks for a moment, unless something says how far it searches.
-    pub fn against_a_person(mut self, game: &dyn AnyGame, is_repeatable: bool) -> Result<Self> {
+    #[must_use]
+    pub fn against_a_person(mut self, is_repeatable: bool) -> Self {
         if self.may_think && self.model.is_some() {
             let effort = match is_repeatable {
                 true => Effort::nodes(A_MOMENT_IN_NODES).within(LONGEST_MOMENT),
                 false => Effort::time(A_MOMENT),
             };
-            game.prepare(&self.agent)?;
             self.agent = self.agent.with_effort(effort);
         }
-        Ok(self)
+        self
     }
 
     pub fn incident_lines(&self) -> impl Iterator<Item = String> {

@@ -121,7 +121,7 @@ impl Library {
         let key = format!("{:p} {} {spec} {version:?}", Arc::as_ptr(&game), about.spec);
         let mut player = self.players.get_or_make(key, || Roster::new(&self.registry, &*game).find(&spec))?;
         if choice.think == Some(true) && choice.depth.is_none() {
-            player = player.against_a_person(&*game, false)?;
+            player = player.against_a_person(false);
         }
         let agent = player.agent;
         let Some(usual) = agent.lookahead() else { return Ok(agent) };

@@ -26,7 +26,7 @@ pub struct Advice {
     #[serde(skip)]
     seat: Option<String>,
     #[serde(skip)]
-    has_one_seat: bool,
+    seats: usize,
 }
 
 #[derive(Serialize)]
@@ -65,7 +65,7 @@ impl Advice {
             proven: analysis.is_proven,
             player: player.name.clone(),
             seat,
-            has_one_seat: seats.len() == 1,
+            seats: seats.len(),
         })
     }
 
@@ -85,10 +85,14 @@ impl Advice {
         }
         text += &format!("\n\n{}", self.table());
         if self.choices.iter().any(|choice| choice.value.is_some()) {
-            text += &match self.has_one_seat {
-                true => "\nA value is the final score that it expects.\n".to_owned(),
-                false => format!(
+            text += &match self.seats {
+                1 => "\nA value is the final score that it expects.\n".to_owned(),
+                2 => format!(
                     "\nA value is the result that it expects for {seat}, from -1, a loss, to 1, a win.\n"
+                ),
+                seats => format!(
+                    "\nA value is the result that it expects for {seat}, from -1, a loss, to 1, a win. An even share is {:.3}.\n",
+                    Value::of_result(1.0 / seats as f64, seats).get()
                 ),
             };
         }
@@ -104,7 +108,7 @@ impl Advice {
         let mut rows = vec![["move", "value", "chance", "visits"].map(str::to_owned)[..columns].to_vec()];
         for Choice { name, value, probability, visits } in &self.choices {
             let value = value
-                .map(|value| if self.has_one_seat { format!("{value:.1}") } else { format!("{value:+.3}") });
+                .map(|value| if self.seats == 1 { format!("{value:.1}") } else { format!("{value:+.3}") });
             let visits = visits.map(|visits| visits.to_string());
             let row = [
                 name.clone(),

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use base::Result;
 use base::text::grouped;
 
+use super::layout::Layout;
 use super::symmetry;
 use super::trial::rng;
 use crate::profile::Profile;
@@ -15,18 +16,12 @@ use crate::{Description, Game, Grid, Turn};
 const FEW_GAMES: u64 = 1000;
 /// A roll with fewer faces than this costs little, however it is written.
 const MANY_FACES: usize = 100;
-/// The share of a board that must stay empty to be worth declaring.
-const MIN_EMPTY_SHARE: f64 = 0.2;
-/// With fewer games than this, a cell that stayed empty may only be rare.
-const MIN_GAMES_FOR_EMPTY_CELLS: u64 = 50;
 /// A symmetry seems to hold if it does in this many games.
 const SYMMETRY_TRIALS: u64 = 5;
 
 /// What the positions of some random games held.
 struct Census {
     positions: u64,
-    /// For each cell, whether it was ever other than 0.
-    was_filled: Vec<bool>,
     /// For each cell, in how many positions it held over twice its usual most.
     overflows: Vec<u64>,
     /// The most faces of any roll, and how many different states they led to.
@@ -40,7 +35,7 @@ pub fn warnings<G: Game>(game: &G, games: u64) -> Result<Vec<String>> {
     let warnings = [
         costly_games(Profile::of(game)?),
         census.repeated_faces(),
-        census.empty_cells(about).filter(|_| games >= MIN_GAMES_FOR_EMPTY_CELLS),
+        empty_cells(about, &Layout::of(game, games)?.unused),
         census.overflowing_count(about),
         undeclared_symmetries(game)?,
     ];
@@ -55,6 +50,17 @@ fn costly_games(profile: Profile) -> Option<String> {
             grouped(games.max(1)),
             grouped(profile.afterstates as u64),
             profile.position_seconds * 1e6
+        )
+    })
+}
+
+fn empty_cells(about: &Description, empty: &[usize]) -> Option<String> {
+    let examples: Vec<&str> = empty.iter().take(3).map(|&cell| about.cells[cell].as_str()).collect();
+    (!empty.is_empty()).then(|| {
+        format!(
+            "{} of the board's cells stayed empty in every game, such as {}, and training spends time on them. If they are no part of the game, list them in `board.unused`",
+            empty.len(),
+            examples.join(", ")
         )
     })
 }
@@ -85,12 +91,7 @@ impl Census {
     fn of<G: Game>(game: &G, games: u64) -> Result<Self> {
         let about = game.description();
         let cells = about.cells.len();
-        let mut census = Self {
-            positions: 0,
-            was_filled: vec![false; cells],
-            overflows: vec![0; cells],
-            widest_roll: None,
-        };
+        let mut census = Self { positions: 0, overflows: vec![0; cells], widest_roll: None };
         let mut faces = Vec::new();
         for trial in 0..games {
             let mut rng = rng(trial);
@@ -98,7 +99,6 @@ impl Census {
             for _ in 0..about.ply_cap {
                 census.positions += 1;
                 for (cell, content) in view(game, &state, 0).into_iter().enumerate() {
-                    census.was_filled[cell] |= content != 0;
                     census.overflows[cell] += u64::from(content as usize >= 2 * about.levels(cell));
                 }
                 match game.turn(&state) {
@@ -129,20 +129,6 @@ impl Census {
             grouped(faces as u64),
             grouped(different as u64)
         ))
-    }
-
-    fn empty_cells(&self, about: &Description) -> Option<String> {
-        let on_the_board = about.grid()?.cells();
-        let is_empty = |&cell: &usize| !self.was_filled[cell] && about.topology.is_used(cell);
-        let empty: Vec<&str> =
-            (0..on_the_board).filter(is_empty).map(|cell| about.cells[cell].as_str()).collect();
-        (empty.len() as f64 >= MIN_EMPTY_SHARE * on_the_board as f64).then(|| {
-            format!(
-                "{} of the board's cells stayed empty in every game, such as {}, and training spends time on them. If they are no part of the game, list them in `board.unused`",
-                empty.len(),
-                empty[..empty.len().min(3)].join(", ")
-            )
-        })
     }
 
     fn overflowing_count(&self, about: &Description) -> Option<String> {

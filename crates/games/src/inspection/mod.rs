@@ -3,6 +3,7 @@
 pub mod confusion;
 mod diagnosis;
 pub mod efficiency;
+pub mod layout;
 mod mirror;
 mod orientation;
 mod purity;

@@ -14,8 +14,8 @@ const LATER_FAMILIES: [&str; 3] = ["connected", "stars", "regions"];
 const MAX_SIZE: usize = 16;
 const MAX_SNAKES: usize = 1000;
 
-/// The lists of cells that one entry of `tuples` stands for.
-pub fn expand(entry: &str, game: &Description) -> Result<Vec<Vec<usize>>> {
+/// The lists of cells that one entry of `tuples` stands for. No family but `cells` reads the `unused` cells.
+pub fn expand(entry: &str, game: &Description, unused: &[usize]) -> Result<Vec<Vec<usize>>> {
     let words: Vec<&str> = entry.split_whitespace().collect();
     let find_cell = |word: &&str| names::find("cell", word, &game.cells);
     let Some((first, rest)) = words.split_first() else { refuse!("a tuple needs at least one cell") };
@@ -39,7 +39,8 @@ pub fn expand(entry: &str, game: &Description) -> Result<Vec<Vec<usize>>> {
     let mut lists = match (family, sizes.as_deref()) {
         ("cells", None) => subsets(count, 1)?,
         ("all", None) => subsets(count, count)?,
-        ("crossed", None) => crossed(game),
+        ("crossed", None) if rest.is_empty() => crossed(game),
+        ("crossed", _) => crossed_with(&rest.iter().map(find_cell).collect::<Result<Vec<_>>>()?, count),
         ("pairs", None) if topology.neighbours.is_empty() => grid()?.lines(2),
         ("pairs", None) => connected(2)?,
         ("connected", Some(&[size @ 1..=MAX_SIZE])) => connected(size)?,
@@ -48,7 +49,7 @@ pub fn expand(entry: &str, game: &Description) -> Result<Vec<Vec<usize>>> {
         ("regions", None) => topology.regions.clone(),
         ("lines", Some(&[length @ 1..=MAX_SIZE])) => grid()?.lines(length),
         ("subsets", Some(&[size @ 1..=MAX_SIZE])) => subsets(count, size)?,
-        ("blocks", Some(&[across @ 1..=MAX_SIZE, down @ 1..=MAX_SIZE])) => blocks(grid()?, across, down),
+        ("blocks", Some(&[across @ 1..=MAX_SIZE, down @ 1..=MAX_SIZE])) => grid()?.blocks(across, down),
         ("snakes", Some(&[number @ 1..=MAX_SNAKES, length @ 1..=MAX_SIZE])) if length <= count => {
             snakes(grid()?, topology, number, length)
         }
@@ -59,7 +60,7 @@ pub fn expand(entry: &str, game: &Description) -> Result<Vec<Vec<usize>>> {
         ),
     };
     for list in &mut lists {
-        list.retain(|&cell| topology.is_used(cell));
+        list.retain(|&cell| topology.is_used(cell) && (family == "cells" || !unused.contains(&cell)));
     }
     lists.retain(|list| !list.is_empty());
     if lists.is_empty() {
@@ -92,11 +93,11 @@ fn crossed(game: &Description) -> Vec<Vec<usize>> {
         .collect()
 }
 
-/// Every rectangle of this size.
-fn blocks(grid: Grid, across: usize, down: usize) -> Vec<Vec<usize>> {
-    let offsets: Vec<_> =
-        (0..across * down).map(|n| ((n % across) as isize, (n / across) as isize)).collect();
-    grid.placings(&offsets)
+/// Each of these cells, paired with every other among `count`.
+fn crossed_with(cells: &[usize], count: usize) -> Vec<Vec<usize>> {
+    let pairs =
+        |&cell: &usize| (0..count).filter(move |&other| other != cell).map(move |other| vec![other, cell]);
+    cells.iter().flat_map(pairs).collect()
 }
 
 /// Each cell with those that it touches.

@@ -25,6 +25,9 @@ use crate::{Blueprint, Model, Representation, perspective};
 struct Settings {
     /// Families or lists of cells. With none, pairs of neighbours on a grid and single cells elsewhere.
     tuples: Vec<String>,
+    /// Cells that the families leave out, though the game does not declare them unused. `cells` still reads them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unused: Vec<String>,
     /// Whether a tuple's symmetric images share its table.
     symmetric: bool,
     /// Symmetries of the grid that the game does not declare. Tuples that lie wholly on the grid share by these.
@@ -61,6 +64,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             tuples: Vec::new(),
+            unused: Vec::new(),
             symmetric: true,
             board_symmetries: Vec::new(),
             phases: 1,
@@ -151,9 +155,12 @@ fn reshaping_for(settings: &Settings, shape: &Shape, game: &Description) -> Resu
 fn plan(settings: &Settings, game: &Description) -> Result<Plan> {
     within("bands", settings.bands, 2..=1024)?;
     within("tilings", settings.tilings, 1..=32)?;
+    let unused = settings.unused.iter().map(|name| names::find("cell", name, &game.cells));
+    let unused: Vec<usize> = unused.collect::<Result<_>>().map_err(|error| error.under("unused"))?;
     let mut lists = Vec::new();
     for (index, entry) in settings.tuples.iter().enumerate() {
-        lists.extend(families::expand(entry, game).map_err(|error| error.under(&format!("tuples.{index}")))?);
+        let family = families::expand(entry, game, &unused);
+        lists.extend(family.map_err(|error| error.under(&format!("tuples.{index}")))?);
     }
     let symmetries = if settings.symmetric { &game.symmetries[..] } else { &game.symmetries[..1] };
     let banding = Banding { bands: settings.bands, tilings: settings.tilings };

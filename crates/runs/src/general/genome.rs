@@ -1,25 +1,17 @@
 //! The genome of `general`: tables for a board or a very small game, and a neural network for counts.
 
+use games::Description;
+use games::inspection::layout::Layout;
 use games::profile::{Profile, RunningScore};
-use games::{Description, Grid};
 
+use super::tuples::{Families, MAX_CROSSED, MAX_VIEWS};
 use super::wishes::Wishes;
 
-/// A table may have about this many entries that play commonly reaches,
-const MAX_COMMON_ENTRIES: f64 = 2000.0;
-/// and this many in all.
-const MAX_ENTRIES: f64 = 100_000.0;
-/// A game with no more views than this is learned outright, in one table.
-const MAX_VIEWS: f64 = 60_000.0;
-/// Dice make every entry noisy, so that fewer can be learned in the same time.
+/// Dice make every entry noisy, so that fewer views can be learned outright in the same time.
 const MAX_VIEWS_WITH_DICE: f64 = 5000.0;
 /// A board of counts with no more values than this is a board of tiles. Other counts are put in this many bands.
 const MAX_TILES: usize = 18;
 const BANDS: usize = 10;
-/// Where cells commonly take this many values, long tuples fill slowly, and short ones must fill in for them.
-const MANY_VALUES: f64 = 4.0;
-/// Each count is crossed with every cell only up to this many pairs.
-const MAX_CROSSED: usize = 4000;
 /// About what one core takes, in seconds, to look up one tuple, and to score a position with one hidden unit.
 const LOOKUP_SECONDS: f64 = 2e-9;
 const UNIT_SECONDS: f64 = 3e-9;
@@ -41,7 +33,13 @@ pub enum Model {
 }
 
 impl Genome {
-    pub fn choose(game: &Description, profile: &Profile, needs_dice_rolled: bool, wishes: &Wishes) -> Self {
+    pub fn choose(
+        game: &Description,
+        profile: &Profile,
+        layout: &Layout,
+        needs_dice_rolled: bool,
+        wishes: &Wishes,
+    ) -> Self {
         let model = match wishes.kind.as_deref() {
             Some("network") => Model::Network,
             Some(_) => Model::Tables,
@@ -51,7 +49,7 @@ impl Genome {
         let suits_afterstates = !needs_dice_rolled && (game.has_dice || game.seats.len() == 1);
         let afterstates = wishes.afterstates.unwrap_or(suits_afterstates && wishes.keeps_the_genome());
         let mut genome = match model {
-            Model::Tables => tables(game, profile),
+            Model::Tables => tables(game, profile, layout),
             Model::Network => network(game, wishes.breeding.is_none()),
         };
         if wishes.begins_blank && (model == Model::Tables || wishes.breeding.is_none()) {
@@ -129,98 +127,26 @@ fn is_very_small(game: &Description) -> bool {
         && levels().all(|levels| levels <= 1024)
 }
 
-fn tables(game: &Description, profile: &Profile) -> Genome {
+fn tables(game: &Description, profile: &Profile, layout: &Layout) -> Genome {
     let bands = match game.grid() {
         _ if is_very_small(game) => 1024,
         Some(_) if game.contents.pieces == 0 && game.levels(0) <= MAX_TILES => game.levels(0).max(BANDS),
         _ => BANDS,
     };
-    let (families, lookups) = families(game, profile, bands);
+    let Families { entries, lookups } = Families::choose(game, profile, layout, bands);
     let tilings = if game.cells.len() <= 6 { 8 } else { 2 };
-    let lines = vec![
+    let mut lines = vec![
         "# Each tuple is a table over a few cells. Larger counts are put in staggered bands.".to_owned(),
         "[genome]".to_owned(),
         "kind = \"ntuple\"".to_owned(),
-        format!("tuples = {}", toml::Value::from(families)),
+        format!("tuples = {}", toml::Value::from(entries)),
         format!("bands = {bands}"),
         format!("tilings = {tilings}"),
     ];
+    if !layout.unused.is_empty() {
+        let names: Vec<&str> = layout.unused.iter().map(|&cell| game.cells[cell].as_str()).collect();
+        lines.push("# These are not declared unused, but stayed empty in random games.".to_owned());
+        lines.push(format!("unused = {}", toml::Value::from(names)));
+    }
     Genome { model: Model::Tables, rolls_no_dice: true, seconds: lookups as f64 * LOOKUP_SECONDS, lines }
-}
-
-/// The families of tuples that suit the layout, and roughly how many look-ups they make.
-fn families(game: &Description, profile: &Profile, bands: usize) -> (Vec<String>, usize) {
-    // How many values a table tells apart in a cell.
-    let digits = |cell: usize| {
-        let most = if game.contents.holds_piece(cell) { usize::MAX } else { bands + 1 };
-        game.levels(cell).min(most) as f64
-    };
-    let cells = game.cells.len();
-    let counts = cells - game.grid().map_or(0, Grid::cells);
-    let mut families = Vec::new();
-    if let Some(grid) = game.grid() {
-        families = families_on_the_board(game, grid, profile, digits(0));
-    }
-    let mut lookups = cells + 2 * families.len() * cells;
-    // Pairs of cells with many values say all that single ones do, and learn better without them.
-    if counts > 0 || families.first().is_none_or(|first| first != "pairs") {
-        families.insert(0, "cells".to_owned());
-    }
-    if cells > 1 && (1..=MAX_CROSSED).contains(&(counts * cells)) {
-        families.push("crossed".to_owned());
-        lookups += counts * cells;
-    }
-    if (3..=16).contains(&cells) && (0..cells).map(digits).product::<f64>() <= MAX_VIEWS {
-        families.push("all".to_owned());
-    } else if game.grid().is_none() && (4..=6).contains(&cells) {
-        families.push("subsets 3".to_owned());
-    }
-    (families, lookups)
-}
-
-fn families_on_the_board(game: &Description, grid: Grid, profile: &Profile, digits: f64) -> Vec<String> {
-    let longest_within =
-        |entries: f64, values: f64| (libm::log(entries) / libm::log(values.max(2.0))) as usize;
-    let longest = longest_within(MAX_ENTRIES, digits);
-    let length = longest_within(MAX_COMMON_ENTRIES, profile.variety).min(longest).max(2);
-    let topology = &game.topology;
-    let mut families = Vec::new();
-    let has_many_values = profile.variety >= MANY_VALUES && length > 2;
-    if has_many_values {
-        families.push("pairs".to_owned());
-    }
-    let regions: Vec<_> = topology.regions.iter().filter(|region| region.len() <= longest.min(16)).collect();
-    if !regions.is_empty() && regions.len() == topology.regions.len() {
-        families.push("regions".to_owned());
-    } else {
-        let by_name = |region: &Vec<usize>| {
-            region.iter().map(|&cell| game.cells[cell].as_str()).collect::<Vec<_>>().join(" ")
-        };
-        families.extend(regions.into_iter().map(by_name));
-    }
-    if !topology.neighbours.is_empty() {
-        let most_neighbours =
-            (0..grid.cells()).map(|cell| topology.around(grid, cell).len()).max().unwrap_or(0);
-        let fits = |&size: &usize| {
-            topology.connected_sets(grid, size, 12 * grid.cells()).is_some_and(|sets| !sets.is_empty())
-        };
-        families.extend((2..=length.min(3)).rfind(fits).map(|size| format!("connected {size}")));
-        if most_neighbours < (length + 2).min(longest) {
-            families.push("stars".to_owned());
-        }
-        return families;
-    }
-    let line = length.min(4).min(grid.width.max(grid.height));
-    if has_many_values && line > 3 {
-        families.push("lines 3".to_owned());
-    }
-    families.push(format!("lines {line}"));
-    let blocks = [(2, 3), (3, 2), (2, 2)].into_iter().filter(|&(across, down)| {
-        across * down <= length
-            && (length < 6 || across != down)
-            && across <= grid.width
-            && down <= grid.height
-    });
-    families.extend(blocks.map(|(across, down)| format!("blocks {across}x{down}")));
-    families
 }

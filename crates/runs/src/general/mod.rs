@@ -3,6 +3,7 @@
 
 mod genome;
 mod schedule;
+mod tuples;
 mod wishes;
 
 use arena::AnyGame;
@@ -20,6 +21,9 @@ const CONFUSION_GAMES: u64 = 4;
 /// Undeclared symmetries are looked for in the games that fit in about this time, and in this many at most.
 const SYMMETRY_SECONDS: f64 = 0.5;
 const MAX_SYMMETRY_GAMES: u64 = 10;
+/// So are unused cells and regions.
+const LAYOUT_SECONDS: f64 = 0.2;
+const MAX_LAYOUT_GAMES: u64 = 600;
 
 /// The recipe as commented TOML. `spec` is the game as the user wrote it.
 pub fn recipe(rules: &dyn AnyGame, spec: &str, wishes: &Wishes) -> Result<String> {
@@ -27,7 +31,9 @@ pub fn recipe(rules: &dyn AnyGame, spec: &str, wishes: &Wishes) -> Result<String
     let profile = rules.profile()?;
     let needs_dice_rolled =
         game.has_dice && rules.confusions(CONFUSION_GAMES)?.iter().any(|confusion| confusion.is_told_by_dice);
-    let mut genome = Genome::choose(game, &profile, needs_dice_rolled, wishes);
+    let layout_games = (LAYOUT_SECONDS / profile.seconds_a_game(profile.plies)) as u64;
+    let layout = rules.undeclared_layout(layout_games.min(MAX_LAYOUT_GAMES))?;
+    let mut genome = Genome::choose(game, &profile, &layout, needs_dice_rolled, wishes);
     if genome.model == Model::Tables && wishes.may_find_symmetries {
         // Each game is played twice over, trying every move and every face, for each of seven symmetries.
         let games =

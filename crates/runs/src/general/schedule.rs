@@ -98,6 +98,10 @@ impl Schedule<'_> {
             (Model::Network, _) => Constants { rate: 0.5, lambda: 0.3, moves_kept: 4, most_replayed: 250.0 },
             // A score has no bound, so a high rate, or the best of several noisy entries, can run away with it.
             (Model::Tables, 1) => Constants { rate: 0.5, lambda: 0.5, moves_kept: 1, most_replayed: 100.0 },
+            // With no dice and no third seat, what follows a move is less noisy, and is worth crediting further back.
+            (Model::Tables, 2) if !self.game.has_dice => {
+                Constants { rate: 1.5, lambda: 0.7, moves_kept: 3, most_replayed: 100.0 }
+            }
             (Model::Tables, _) => Constants { rate: 1.5, lambda: 0.4, moves_kept: 3, most_replayed: 100.0 },
         }
     }

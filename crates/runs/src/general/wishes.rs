@@ -8,8 +8,9 @@ use crate::change::{Change, last_value};
 use crate::document::tidy;
 use crate::players::Roster;
 
-const KEYS_OF_TABLES: [&str; 9] = [
+const KEYS_OF_TABLES: [&str; 10] = [
     "tuples",
+    "unused",
     "board_symmetries",
     "phases",
     "tally",

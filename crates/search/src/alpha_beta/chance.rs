@@ -83,7 +83,7 @@ impl<G: Game, F: FastPaths<G>> AlphaBeta<'_, G, F> {
             if weight > 0.0 {
                 self.work.outcomes_left = (allowed / faces as f64).max(1.0);
                 self.work.dice.stream = stream.at(taken);
-                let child = self.after(state, self.work.moves[index]);
+                let child = games::child(self.game, state, self.work.moves[index]);
                 sum += weight * self.value(&child, mover, depth, f64::NEG_INFINITY, f64::INFINITY, rolls + 1);
                 total += weight;
                 taken += 1;

@@ -150,7 +150,7 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
     /// `first`, and then the best replies to it, up to the depth of the search or any dice.
     pub fn expected_line(&mut self, state: &G::State, first: Move) -> Vec<Move> {
         let mut line = vec![first];
-        let mut state = self.after(state, first);
+        let mut state = games::child(self.game, state, first);
         let mut moves = Vec::new();
         for depth in (1..self.lookahead.depth).rev() {
             let Turn::Seat(seat) = self.game.turn(&state) else { break };
@@ -160,7 +160,7 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
             self.work.dice.faces_left = u64::MAX;
             let mut ranks = Vec::new();
             for &reply in &moves {
-                let child = self.after(&state, reply);
+                let child = games::child(self.game, &state, reply);
                 ranks.push(sign * self.value(&child, seat, depth - 1, f64::NEG_INFINITY, f64::INFINITY, 0));
             }
             let Some(&best) = moves.get(any_best(&ranks, 0)) else { break };
@@ -226,7 +226,7 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
         order.sort_by(|&a, &b| self.work.values[b].total_cmp(&self.work.values[a]));
         let mut alpha = f64::NEG_INFINITY;
         for index in order {
-            let child = self.after(state, self.work.moves[index]);
+            let child = games::child(self.game, state, self.work.moves[index]);
             let value = self.value(&child, self.owner, depth - 1, alpha, f64::INFINITY, 0);
             self.work.values[index] = value;
             if !exact {
@@ -254,7 +254,7 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
             _ => {
                 let slot = self.work.values.len();
                 self.work.values.push(0.0);
-                self.enqueue(state, mover, slot);
+                self.work.enqueue(self.game, state, self.guide.inputs, self.owner, mover, slot);
                 self.score_queue();
                 self.work.values.pop().unwrap_or_default()
             }
@@ -285,7 +285,7 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
             let next = (index..end).reduce(|a, b| if sign * values[b] > sign * values[a] { b } else { a });
             moves.swap(index, next.unwrap_or(index));
             values.swap(index, next.unwrap_or(index));
-            let child = self.after(state, self.work.moves[index]);
+            let child = games::child(self.game, state, self.work.moves[index]);
             let value = self.value(&child, seat, depth - 1, alpha, beta, 0);
             best = best.max(sign * value);
             if seat == self.owner {
@@ -313,7 +313,7 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
                 }
                 let first = self.list_moves(state);
                 for index in first..self.work.moves.len() {
-                    let child = self.after(state, self.work.moves[index]);
+                    let child = games::child(self.game, state, self.work.moves[index]);
                     match self.game.turn(&child) {
                         Turn::Over if self.lookahead.endings => {
                             self.work.values[index] = self.result(&child, depth - 1)
@@ -321,7 +321,7 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
                         Turn::Chance if self.rolls_dice(0, 0) => {
                             self.work.values[index] = self.average(&child, seat, 0, 0)
                         }
-                        _ => self.enqueue(&child, seat, index),
+                        _ => self.work.enqueue(self.game, &child, self.guide.inputs, self.owner, seat, index),
                     }
                 }
                 self.score_queue();
@@ -345,7 +345,7 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
         moves.extend(&placements.moves[..count]);
         values.extend(gains[..count].iter().map(|&gain| sign * f64::from(gain)));
         for ending in base::simd::bits(placements.endings) {
-            let child = self.after(state, self.work.moves[first + ending]);
+            let child = games::child(self.game, state, self.work.moves[first + ending]);
             self.work.values[first + ending] = self.result(&child, depth - 1);
         }
     }
@@ -364,20 +364,6 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
         self.work.values.truncate(length);
     }
 
-    #[inline(always)]
-    pub(super) fn after(&self, state: &G::State, chosen: Move) -> G::State {
-        let mut child = state.clone();
-        self.game.play(&mut child, chosen);
-        child
-    }
-
-    #[inline(always)]
-    fn enqueue(&mut self, state: &G::State, mover: usize, slot: usize) {
-        let viewer = self.guide.inputs.viewer(self.game, state, self.owner, mover);
-        self.work.batch.push_after(self.game, state, mover, viewer, self.guide.inputs);
-        self.work.rows.push((slot, viewer != self.owner));
-    }
-
     /// Scores the queued positions and puts each value in its slot.
     #[inline(always)]
     fn score_queue(&mut self) {
@@ -394,9 +380,7 @@ impl<'a, G: Game, F: FastPaths<G>> AlphaBeta<'a, G, F> {
                 output
             };
         }
-        batch.clear();
-        rows.clear();
-        outputs.clear();
+        self.work.clear_queue();
     }
 
     /// The rank of a finished game, found with `depth` plies to spare.

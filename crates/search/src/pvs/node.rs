@@ -188,7 +188,7 @@ impl<'a, G: Game, F: FastPaths<G>> Pvs<'a, G, F> {
         // At the last ply, judging every move at once costs less than trying one first.
         let hint = self.legal(state, known.and_then(|entry| entry.best).filter(|_| place.depth > 1));
         let is_cutoff = hint.is_some_and(|(chosen, is_forced)| {
-            let child = self.expander.after(state, chosen);
+            let child = games::child(self.expander.game, state, chosen);
             let below = place.after(chosen, self.depth_below(place, is_forced));
             let found = self.score_for(seat, &child, below, window);
             progress.add(chosen, found) || is_forced
@@ -277,7 +277,7 @@ impl<'a, G: Game, F: FastPaths<G>> Pvs<'a, G, F> {
                 progress.add(chosen, Found::estimate(score));
                 break;
             } else {
-                let child = kept.unwrap_or_else(|| self.expander.after(state, chosen));
+                let child = kept.unwrap_or_else(|| games::child(self.expander.game, state, chosen));
                 self.search_move(seat, &child, place.after(chosen, depth), reduced, score, progress)
             };
             if progress.add(chosen, found) || self.expander.meter.is_spent() {

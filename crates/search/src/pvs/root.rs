@@ -86,7 +86,7 @@ impl<G: Game, F: FastPaths<G>> Pvs<'_, G, F> {
         children.sort_by(|a, b| (b.score + 0.0).total_cmp(&(a.score + 0.0)));
         let candidate = |Child { chosen, score, is_over, state: kept }| Candidate {
             chosen,
-            state: kept.unwrap_or_else(|| self.expander.after(state, chosen)),
+            state: kept.unwrap_or_else(|| games::child(self.expander.game, state, chosen)),
             guess: score,
             found: Found { score: further_off(score, 1.0), is_solved: is_over },
         };

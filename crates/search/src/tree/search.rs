@@ -201,7 +201,7 @@ impl<'a, G: Game, F: FastPaths<G>> TreeSearch<'a, G, F> {
         let mut total = 0.0;
         for child in &self.children {
             let value = match self.worth {
-                Some(worth) if child.is_over => worth(&self.expander.after(state, child.chosen)),
+                Some(worth) if child.is_over => worth(&games::child(self.expander.game, state, child.chosen)),
                 _ => self.expander.value(child.score),
             } as f32;
             let prior =

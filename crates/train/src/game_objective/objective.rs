@@ -9,7 +9,7 @@ use base::{Cancel, Error, Options, Result, Stream, under};
 use evolve::Candidate;
 use games::Description;
 use genomes::{Model, Representation};
-use search::{Agent, Effort, Lookahead};
+use search::{Agent, Lookahead};
 use serde_json::Value;
 
 use crate::contest::{self, Contest, Round};
@@ -292,11 +292,8 @@ impl Objective for GameObjective {
             cancel,
         };
         let method = finalists.search.as_ref().map(|trial| trial.method).unwrap_or_default();
-        let [champion, start] =
-            [&finalists.champion, &finalists.start].map(|model| match self.verdict.nodes {
-                Some(nodes) => self.agent(model).with_method(method).with_effort(Effort::nodes(nodes)),
-                None => self.agent(model),
-            });
+        let [champion, start] = [&finalists.champion, &finalists.start]
+            .map(|model| self.agent(model).with_search(method, self.verdict.nodes));
         let verdict = judge.verdict(&champion, &start, finalists.are_the_same)?;
         Ok(Verdict { search: finalists.search.clone(), ..verdict }.into())
     }

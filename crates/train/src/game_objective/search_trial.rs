@@ -6,12 +6,12 @@ use arena::stats::Estimate;
 use arena::{AnyGame, Conditions, MatchConfig, matches};
 use base::text::counted;
 use base::{Cancel, Result, Stream};
-use search::{Agent, Effort, Method};
+use search::{Agent, Method};
 use serde::{Deserialize, Serialize};
 
 /// The match takes at most this share of the work of training, and about this many seconds of one core.
 const SHARE_OF_TRAINING: f64 = 0.05;
-const MAX_SECONDS: f64 = 1.0;
+const MAX_SECONDS: f64 = 3.0;
 /// It has as many nodes a move as leave it this many games, within these limits.
 const WANTED_GAMES: f64 = 100.0;
 const NODES: (f64, f64) = (300.0, 10_000.0);
@@ -67,8 +67,8 @@ impl SearchTrial {
             return Ok(None);
         }
 
-        let [tree, deepening] = [Method::Tree, Method::Deepening]
-            .map(|method| champion.clone().with_method(method).with_effort(Effort::nodes(nodes)));
+        let [tree, deepening] =
+            [Method::Tree, Method::Deepening].map(|method| champion.clone().with_search(method, Some(nodes)));
         let config = MatchConfig::new(&tree, &deepening, conditions, stream).until(cancel);
         let games = games.next_multiple_of(seats.max(2) as u64);
         let (tree_score, even) = match seats {
