@@ -1,22 +1,25 @@
 """Measure players that think.
 
-    python benches/search.py earlier EARLIER_PROGRAM [--seeds N ...]
+    python benches/search.py earlier EARLIER_PROGRAM [--seeds N ...] [--games GAME ...] [--level]
     python benches/search.py mistakes FOLDER PLAYER ...
     python benches/search.py lateness GAME PLAYER
 
 `earlier` sets this search against an earlier playbreed's at equal time, with champions that the earlier one
-breeds. `mistakes` asks Connect Four players about solved positions: in each file of FOLDER, a line is the
+breeds. With `--level` the games begin from openings that the champion finds level.
+`mistakes` asks Connect Four players about solved positions: in each file of FOLDER, a line is the
 columns played and then those that keep the position's value. `lateness` times every move of a few games
 over GTP. It needs a release build.
 """
 
 import argparse
 import json
+import random
 import shlex
 import statistics
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +30,10 @@ SOLVED_SETS = ["opening-medium", "middle-medium", "opening-hard"]
 LEAST_SECONDS = 0.005
 TIMING_GAMES = 20
 MATCH_GAMES = 200
+# An opening of this many plies is level if a search of so many nodes values it within that of a draw.
+LEVEL_PLIES = 4
+LEVEL_NODES = 100_000
+LEVEL_VALUE = 0.15
 MILLISECONDS = [1, 5, 20, 100]
 TIMED_MOVES = 100
 
@@ -46,7 +53,19 @@ def seconds_a_move(program: Path, game: str, player: str, folder: Path) -> float
     return seconds / sum(len(replay["moves"]) - 4 for replay in replays)
 
 
-def against_earlier(earlier: Path, game: str, seed: int) -> float:
+def level_openings(game: str, champion: str, moves: list[str]) -> Iterator[str]:
+    """The level openings that begin with these moves."""
+    is_whole = len(moves) == LEVEL_PLIES
+    player = f"{champion},nodes={LEVEL_NODES}" if is_whole else champion
+    choices = run(PLAYBREED, "replay", game, " ".join(moves), "--with", player, "--seed", "1")["choices"]
+    if not is_whole:
+        for choice in choices:
+            yield from level_openings(game, champion, [*moves, choice["move"]])
+    elif abs(choices[0]["value"]) < LEVEL_VALUE:
+        yield " ".join(moves)
+
+
+def against_earlier(earlier: Path, game: str, seed: int, is_level: bool) -> float:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         champion = run(earlier, "evolve", game, "--seed", str(seed), "--out", str(folder / "run"))["champion"]
@@ -55,7 +74,13 @@ def against_earlier(earlier: Path, game: str, seed: int) -> float:
             depth += 1
         ours = f"{champion},time={round(seconds * 1e6)}us"
         theirs = "gtp:" + shlex.join([str(earlier), "engine", game, f"{champion},depth={depth}"])
-        result = run(PLAYBREED, "match", game, ours, theirs, "--games", str(MATCH_GAMES), "--seed", str(seed))
+        flags = ["--games", str(MATCH_GAMES), "--seed", str(seed)]
+        if is_level:
+            openings = list(level_openings(game, champion, []))
+            random.Random(seed).shuffle(openings)
+            (folder / "openings.txt").write_text("\n".join(openings) + "\n")
+            flags += ["--openings", str(folder / "openings.txt")]
+        result = run(PLAYBREED, "match", game, ours, theirs, *flags)
     score = f"{result['score']:.3f} ({result['low']:.3f} to {result['high']:.3f})"
     print(f"{game:<10}seed {seed}  depth {depth:<3}{1000 * seconds:5.1f} ms  {score}", flush=True)
     return float(result["score"])
@@ -109,6 +134,8 @@ def main() -> None:
     earlier = commands.add_parser("earlier")
     earlier.add_argument("program", type=Path)
     earlier.add_argument("--seeds", type=int, nargs="+", default=[101, 102, 103])
+    earlier.add_argument("--games", nargs="+", default=GAMES)
+    earlier.add_argument("--level", action="store_true")
     solved = commands.add_parser("mistakes")
     solved.add_argument("folder", type=Path)
     solved.add_argument("players", nargs="+")
@@ -118,8 +145,9 @@ def main() -> None:
     arguments = parser.parse_args()
 
     if arguments.command == "earlier":
-        for game in GAMES:
-            scores = [against_earlier(arguments.program.resolve(), game, seed) for seed in arguments.seeds]
+        for game in arguments.games:
+            program = arguments.program.resolve()
+            scores = [against_earlier(program, game, seed, arguments.level) for seed in arguments.seeds]
             print(f"{game:<10}median {statistics.median(scores):.3f}")
     elif arguments.command == "mistakes":
         for player in arguments.players:

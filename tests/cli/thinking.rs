@@ -101,6 +101,15 @@ fn a_proven_win_ends_the_search_where_all_wins_are_alike() {
 }
 
 #[test]
+fn after_a_proof_the_rest_of_the_effort_goes_to_the_margin() {
+    let sandbox = Sandbox::new();
+    let choice = |player: &str| {
+        sandbox.json(&format!("replay kalah,pits=3,seeds=3 1␣2 --with {player}"))["choice"].clone()
+    };
+    assert_eq!(choice("greedy,nodes=10000,search=tree"), choice("greedy,depth=30"));
+}
+
+#[test]
 fn any_game_gets_legal_moves_from_any_effort() {
     let sandbox = with_games();
     sandbox.write("three.luau", include_str!("../cases/rules/three-dice.luau"));
