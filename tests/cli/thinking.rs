@@ -206,6 +206,7 @@ fn a_clock_is_refused_in_training_and_allowed_in_the_verdict() {
     let sandbox = Sandbox::new();
     for (recipe, key, value) in [
         ("othello", "player.time", "10ms"),
+        ("othello", "training.time", "10ms"),
         ("othello", "learning.time", "10ms"),
         ("othello", "learning.partners", "['swh,time=10ms']"),
         ("othello-league", "contest.opponents", "['mcts,time=10ms']"),
@@ -320,4 +321,16 @@ fn both_methods_learn_from_search_on_any_number_of_threads() {
         assert!(one == three);
     }
     with_games().refuses("evolve reroll.luau --set learning.search.sims=8", &["two seats without dice"]);
+}
+
+#[test]
+fn learning_from_search_can_be_left_out() {
+    let sandbox = Sandbox::new();
+    copy_in(&sandbox, "examples", "examples");
+    for (run, recipe) in [("built-in", "connect4"), ("general", "examples/hex.luau")] {
+        let changes = "--set learning.search=false --set learning.games=4";
+        sandbox.text(&format!("evolve {recipe} --generations 1 --out {run} {changes} {QUICK}"));
+        let recipe = sandbox.read(&format!("{run}/recipe.toml"));
+        assert!(recipe.contains("[learning]") && !recipe.contains("[learning.search]"), "{recipe}");
+    }
 }

@@ -128,10 +128,16 @@ impl RecipeSource {
         }
         lift_limits_on_plies(&mut value, &self.changes);
         // TOML has no other way to say that a section is absent.
-        if value["learning"] == false {
-            value["learning"] = Value::Null;
+        for section in ["/learning", "/learning/search"] {
+            if let Some(absent) = value.pointer_mut(section).filter(|section| **section == false) {
+                *absent = Value::Null;
+            }
         }
-        for (section, mend) in [("player", "use `depth`"), ("learning", "use `learning.search.sims`")] {
+        for (section, mend) in [
+            ("player", "use `depth`"),
+            ("training", "use `player.depth`, or `budget.time` for the length of the run"),
+            ("learning", "use `learning.search.sims`"),
+        ] {
             if !value[section]["time"].is_null() {
                 let refusal = Error::input(format!("{}; {mend}", train::NO_CLOCK_IN_TRAINING));
                 return Err(self.locate(refusal.under("time").under(section)));
