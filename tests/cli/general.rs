@@ -58,6 +58,9 @@ fn it_finds_the_unused_cells_and_the_regions_that_are_not_declared() {
         Vec::from_iter(light_squares.map(|cell| name(cell % 8, cell / 8)))
     );
     assert!(list("checkers.luau", "tuples").contains(&"blocks 3x4".to_owned()));
+    sandbox.write("dots.luau", include_str!("../../examples/dots.luau"));
+    let has_large_blocks = |game| list(game, "tuples").iter().any(|entry| entry.starts_with("blocks 4x"));
+    assert!(has_large_blocks("dots.luau") && !has_large_blocks("dots.luau,across=5,down=5"));
 
     let small_board = |board: usize| {
         Vec::from_iter((0..9).map(|spot| name(board % 3 * 3 + spot % 3, board / 3 * 3 + spot / 3))).join(" ")

@@ -8,6 +8,8 @@ use games::{Description, Grid};
 const MAX_COMMON_ENTRIES: f64 = 2000.0;
 /// and this many in all.
 const MAX_ENTRIES: f64 = 100_000.0;
+/// No tuple has more cells than this.
+const MAX_TUPLE: usize = 16;
 /// A game with no more views than this is learned outright, in one table.
 pub const MAX_VIEWS: f64 = 60_000.0;
 /// Where cells commonly take this many values, long tuples fill slowly, and short ones must fill in for them.
@@ -16,6 +18,10 @@ const MANY_VALUES: f64 = 4.0;
 pub const MAX_CROSSED: usize = 4000;
 /// Blocks that reach further, for a board with so many unused cells that they hold no more than the usual ones.
 const WIDE_BLOCKS: [(usize, usize); 2] = [(3, 4), (4, 3)];
+/// Blocks for cells that are only empty or filled, where the usual ones say little. The first size to fit a table is taken.
+const LARGE_BLOCKS: [&[(usize, usize)]; 2] = [&[(4, 5), (5, 4)], &[(4, 4)]];
+/// On a board with more cells in use than this, their tables fill too slowly to pay.
+const MAX_CELLS_FOR_LARGE_BLOCKS: usize = 40;
 
 pub struct Families {
     /// The entries of `genome.tuples`.
@@ -65,7 +71,7 @@ impl Families {
             entries.push(format!("crossed{named}"));
             lookups += crossed.len() * cells;
         }
-        if (3..=16).contains(&cells) && (0..cells).map(digits).product::<f64>() <= MAX_VIEWS {
+        if (3..=MAX_TUPLE).contains(&cells) && (0..cells).map(digits).product::<f64>() <= MAX_VIEWS {
             entries.push("all".to_owned());
         } else if game.grid().is_none() && (4..=6).contains(&cells) {
             entries.push("subsets 3".to_owned());
@@ -93,7 +99,7 @@ impl<'a> Board<'a> {
     }
 
     fn fits_a_table(&self, region: &[usize]) -> bool {
-        region.len() <= self.longest.min(16)
+        region.len() <= self.longest.min(MAX_TUPLE)
     }
 
     /// Whether the family `regions` can stand for all that are declared.
@@ -170,12 +176,26 @@ impl<'a> Board<'a> {
                 && across <= grid.width
                 && down <= grid.height
         });
-        let wide = WIDE_BLOCKS.into_iter().filter(|&(across, down)| {
-            let used = |block: Vec<usize>| block.into_iter().filter(|&cell| self.is_used(cell)).count();
-            let most = grid.blocks(across, down).into_iter().map(used).max();
-            most.is_some_and(|most| most <= length.min(6))
-        });
-        families.extend(usual.chain(wide).map(|(across, down)| format!("blocks {across}x{down}")));
+        let wide = WIDE_BLOCKS.into_iter().filter(|&size| self.blocks_hold_at_most(size, length.min(6)));
+        let blocks = usual.chain(wide).chain(self.large_blocks());
+        families.extend(blocks.map(|(across, down)| format!("blocks {across}x{down}")));
         families
+    }
+
+    fn large_blocks(&self) -> Vec<(usize, usize)> {
+        let used = (0..self.grid.cells()).filter(|&cell| self.is_used(cell)).count();
+        if self.longest < MAX_TUPLE || used > MAX_CELLS_FOR_LARGE_BLOCKS {
+            return Vec::new();
+        }
+        let fitting = |sizes: &[(usize, usize)]| -> Vec<_> {
+            sizes.iter().copied().filter(|&size| self.blocks_hold_at_most(size, MAX_TUPLE)).collect()
+        };
+        LARGE_BLOCKS.into_iter().map(fitting).find(|sizes| !sizes.is_empty()).unwrap_or_default()
+    }
+
+    /// Whether the board has blocks of this size, and none of them has more cells in use than that.
+    fn blocks_hold_at_most(&self, (across, down): (usize, usize), cells: usize) -> bool {
+        let used = |block: Vec<usize>| block.into_iter().filter(|&cell| self.is_used(cell)).count();
+        self.grid.blocks(across, down).into_iter().map(used).max().is_some_and(|most| most <= cells)
     }
 }
