@@ -11,7 +11,7 @@ const FAMILIES: [&str; 8] = ["cells", "pairs", "lines", "blocks", "snakes", "sub
 /// These give way to a cell of the same name, since released recipes may name one.
 const LATER_FAMILIES: [&str; 3] = ["connected", "stars", "regions"];
 /// The largest size that a family takes.
-const MAX_SIZE: usize = 16;
+pub const MAX_SIZE: usize = 16;
 const MAX_SNAKES: usize = 1000;
 
 /// The lists of cells that one entry of `tuples` stands for. No family but `cells` reads the `unused` cells.

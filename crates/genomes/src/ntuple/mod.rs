@@ -23,6 +23,7 @@ mod reshaping;
 mod shape;
 mod siblings;
 
+pub use families::MAX_SIZE as MAX_TUPLE;
 pub use network::Network;
 pub use plan::Digit;
 pub use shape::Shape;

@@ -3,13 +3,12 @@
 use games::inspection::layout::Layout;
 use games::profile::Profile;
 use games::{Description, Grid};
+use genomes::ntuple::MAX_TUPLE;
 
 /// A table may have about this many entries that play commonly reaches,
 const MAX_COMMON_ENTRIES: f64 = 2000.0;
 /// and this many in all.
 const MAX_ENTRIES: f64 = 100_000.0;
-/// No tuple has more cells than this.
-const MAX_TUPLE: usize = 16;
 /// A game with no more views than this is learned outright, in one table.
 pub const MAX_VIEWS: f64 = 60_000.0;
 /// Where cells commonly take this many values, long tuples fill slowly, and short ones must fill in for them.
