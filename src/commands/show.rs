@@ -13,12 +13,13 @@ use serde_json::{Value, json};
 use train::Generation;
 
 use crate::commands::shared::context::Context;
+use crate::commands::shared::lineage::Lineage;
 
 const MAX_TABLE_ROWS: usize = 12;
 
 /// Show a player's genome, and for a run also its history and verdict
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  playbreed show runs/othello-1\n  playbreed show swh")]
+#[command(after_help = "Example:\n  playbreed show runs/othello-1\n  playbreed show runs/othello-1 --lineage\n  playbreed show swh")]
 pub struct Args {
     /// A run folder, a player file, or a built-in player
     player: String,
@@ -28,6 +29,9 @@ pub struct Args {
     /// Print a critter as a blueprint line of AI::Evolve::Befunge
     #[arg(long)]
     blueprint: bool,
+    /// Print the ancestry of a run's champion, and of the tuples that evolution found
+    #[arg(long, conflicts_with = "blueprint")]
+    lineage: bool,
 }
 
 /// What is to be shown, in both forms.
@@ -37,6 +41,9 @@ struct Report {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
+    if args.lineage {
+        return show_lineage(&args.player, context);
+    }
     let path = Path::new(Options::split(&args.player).0);
     let mut report = match context.registry.solution(path)? {
         Some((objective, solution)) => {
@@ -49,6 +56,20 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         add_run(&mut report, &Archive::open(&context.registry, path)?, path)?;
     }
     context.report(&report.fields, &report.text)
+}
+
+fn show_lineage(run: &str, context: &Context) -> Result<ExitCode> {
+    let (name, mut options) = Options::split(run);
+    let path = Path::new(name);
+    if path.is_file() {
+        refuse!("{name} is a file, and only a run keeps an ancestry; name the run's folder");
+    }
+    let generation = options.number("generation", u64::MAX, 0..=u64::MAX)?;
+    options.finish()?;
+    let archive = Archive::open(&context.registry, path)?;
+    let ancestry = archive.store.ancestry()?;
+    let lineage = Lineage::of(&archive, &ancestry, generation)?;
+    context.report(&json!(lineage), &lineage.text())
 }
 
 fn describe_player(args: &Args, context: &Context) -> Result<Report> {

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::optimiser::space_of;
 use crate::population::{check_room, founder};
 use crate::selection::ranking;
-use crate::{Candidate, Genes, Genome, Optimiser};
+use crate::{Candidate, Genes, Genome, Lineage, Optimiser};
 
 /// Weights are averaged in chunks of this many, one chunk to a thread.
 const CHUNK: usize = 1 << 14;
@@ -45,6 +45,13 @@ pub struct State {
     parent: Arc<Genes>,
     /// A moving average of the parents, which is the answer.
     average: Arc<Genes>,
+}
+
+impl State {
+    pub(crate) fn replace_genes(&mut self, change: impl Fn(&Genes) -> Genes) {
+        self.parent = Arc::new(change(&self.parent));
+        self.average = Arc::new(change(&self.average));
+    }
 }
 
 fn mean_log_rates(learners: &[&Genes]) -> [f32; 2] {
@@ -96,6 +103,7 @@ impl Optimiser for Settings {
         let parent = Arc::make_mut(&mut state.parent);
         let average = Arc::make_mut(&mut state.average);
 
+        parent.lineage = Lineage::child_of(learners, "learning");
         // The rates come from the fitter half alone, since the mean of them all would select nothing.
         parent.log_rates = mean_log_rates(&ranked[..count.min(ranked.len().div_ceil(2))]);
         average.log_rates = parent.log_rates;

@@ -259,7 +259,7 @@ impl Optimiser for Settings {
             let mut rng = stream.at(index as u64).rng();
             let mut point = state.rotate(state.lengths.iter().map(|length| length * rng.normal()).collect()); // (39)
             combine(&mut point, state.sigma, 1.0, &state.mean); // (40)
-            Arc::new(checked_space(genome).genes(point))
+            Arc::new(checked_space(genome).genes(point).made_by("sample"))
         };
         let samples: Vec<_> = (0..self.population(state.mean.len())).into_par_iter().map(sample).collect();
         Candidate::rivals(samples)

@@ -94,11 +94,18 @@ impl Settings {
         } else {
             parent.clone()
         };
-        if rng.chance(self.mutation) {
+        let is_mutated = rng.chance(self.mutation);
+        if is_mutated {
             genome.mutate(&mut child, &mut rng);
         }
         child.log_rates = parent.log_rates;
-        child.lineage = Lineage::child_of(&parents);
+        let operator = match (parents.len() > 1, is_mutated) {
+            (true, true) => "crossover and mutation",
+            (true, false) => "crossover",
+            (false, true) => "mutation",
+            (false, false) => "copy",
+        };
+        child.lineage = Lineage::child_of(&parents, operator);
         Arc::new(child)
     }
 }

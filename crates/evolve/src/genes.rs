@@ -38,10 +38,17 @@ impl Genes {
     }
 }
 
+impl Genes {
+    /// The same genes as a newborn that has no parents, and was made in this way.
+    pub(crate) fn made_by(self, operator: &'static str) -> Self {
+        Self { lineage: Lineage::child_of(&[], operator), ..self }
+    }
+}
+
 impl Lineage {
     /// The lineage of a newborn. Parents that have no name are left out.
-    pub fn child_of(parents: &[&Genes]) -> Self {
+    pub fn child_of(parents: &[&Genes], operator: &'static str) -> Self {
         let parents = parents.iter().filter_map(|parent| parent.lineage.name.clone()).collect();
-        Self { name: None, parents }
+        Self { name: None, parents, operator: Some(operator) }
     }
 }

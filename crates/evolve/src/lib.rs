@@ -6,6 +6,7 @@
 //! Internal to playbreed. Nothing here is a stable API.
 
 pub mod averaging;
+mod birth;
 pub mod cma;
 pub mod ga;
 mod genes;
@@ -20,6 +21,7 @@ pub mod selection;
 pub mod strategy;
 pub mod vector;
 
+pub use birth::{Birth, Subject};
 pub use genes::Genes;
 pub use genome::Genome;
 pub use lineage::{Lineage, Name};

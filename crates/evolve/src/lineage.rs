@@ -35,6 +35,9 @@ pub struct Lineage {
     /// A newborn has no name until its island gives it one.
     pub name: Option<Name>,
     pub parents: Vec<Name>,
+    /// How a newborn was made. Checkpoints leave it out: the only child that waits in one is that of weight averaging.
+    #[serde(skip)]
+    pub operator: Option<&'static str>,
 }
 
 /// Individuals with the same genes are equal, whatever they are called.

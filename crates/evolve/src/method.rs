@@ -88,6 +88,13 @@ impl MethodState {
     pub fn members(&self) -> &[Arc<Genes>] {
         if let Self::Ga(state) = self { &state.members } else { &[] }
     }
+
+    /// Gives the genes that weight averaging keeps another shape. No other optimiser can follow such a change.
+    pub fn reshape(&mut self, change: impl Fn(&Genes) -> Genes) {
+        if let Self::Averaging(state) = self {
+            state.replace_genes(change);
+        }
+    }
 }
 
 /// Calls `$call` on the optimiser inside a [`Method`], with the state inside a [`MethodState`] as its first argument.

@@ -51,7 +51,7 @@ impl Optimiser for Settings {
             {
                 immigrant.clone()
             } else {
-                Arc::new(genome.random(&mut stream.at(index as u64).rng()))
+                Arc::new(genome.random(&mut stream.at(index as u64).rng()).made_by("random"))
             }
         };
         Candidate::rivals((0..self.population).into_par_iter().map(member).collect::<Vec<_>>())

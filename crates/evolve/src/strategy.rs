@@ -62,7 +62,7 @@ impl Optimiser for Settings {
             let offset: Vec<f64> = state.mean.iter().map(|_| self.sigma * rng.normal()).collect();
             [1.0, -1.0].map(|sign| {
                 let point = state.mean.iter().zip(&offset).map(|(mean, offset)| mean + sign * offset);
-                Candidate { genes: Arc::new(checked_space(genome).genes(point)), group }
+                Candidate { genes: Arc::new(checked_space(genome).genes(point).made_by("sample")), group }
             })
         };
         (0..self.pairs).into_par_iter().flat_map_iter(pair).collect()

@@ -71,20 +71,20 @@ impl Export<'_> {
         format!("({reading} & 1)")
     }
 
-    /// An int that says which of `phases` equal parts of the game the position is in.
-    pub(crate) fn phase_index(&mut self, phase: &Phase, phases: usize) -> String {
+    /// An int that says which of `phases` equal parts of the game the position is in. Any variable for it has `name`.
+    pub(crate) fn phase_index(&mut self, name: &str, phase: &Phase, phases: usize) -> String {
         if phases == 1 || phase.span == 0 {
             return "0".to_owned();
         }
         let elapsed = self.elapsed(phase);
         let code = &mut self.code;
-        let index = code.language.quotient(&format!("phase * {phases}"), &phase.span.abs().to_string());
+        let index = code.language.quotient(&format!("{name} * {phases}"), &phase.span.abs().to_string());
         let last = phases - 1;
-        code.set("phase", Type::Int, &elapsed);
-        code.when("phase < 0", "phase = 0");
-        code.line(&format!("phase = {index}"));
-        code.when(&format!("phase > {last}"), &format!("phase = {last}"));
-        "phase".to_owned()
+        code.set(name, Type::Int, &elapsed);
+        code.when(&format!("{name} < 0"), &format!("{name} = 0"));
+        code.line(&format!("{name} = {index}"));
+        code.when(&format!("{name} > {last}"), &format!("{name} = {last}"));
+        name.to_owned()
     }
 }
 

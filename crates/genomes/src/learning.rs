@@ -27,6 +27,11 @@ pub trait Learner: Send {
         self.forward(batch, row)
     }
 
+    /// The same for the row that it has just taken a step for.
+    fn evaluate_again(&mut self, batch: &Batch, row: usize) -> f64 {
+        self.evaluate(batch, row)
+    }
+
     /// Takes a gradient step for a row whose output is `error` too low. At a `rate` of 1 a table would correct it all.
     fn backward(&mut self, error: f64, rate: f64);
 

@@ -16,6 +16,7 @@ mod model;
 pub mod network;
 pub mod ntuple;
 mod number_reader;
+mod own_play;
 pub mod perspective;
 pub mod picture;
 mod player_file;

@@ -17,6 +17,8 @@ pub struct Picture {
 pub enum View {
     /// Heat maps over the board.
     Heat { maps: Vec<Map> },
+    /// The tuples that evolution found, and how to read their rules.
+    Findings { findings: Vec<Finding>, legend: String },
     /// A labelled bar for each weight.
     Bars { bars: Vec<(String, f64)> },
     /// A string of `0` and `1`.
@@ -43,6 +45,17 @@ impl View {
 pub struct Map {
     pub title: String,
     pub values: Vec<Option<f64>>,
+}
+
+/// One tuple that evolution found.
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Finding {
+    pub map: Map,
+    /// When it appeared, and how much it explained.
+    pub history: String,
+    /// What it likes and dislikes, in words.
+    pub rules: Vec<String>,
 }
 
 /// A node of a tree, with all that is below it.

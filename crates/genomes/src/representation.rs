@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::learning::{Learner, StepHistory};
 use crate::model::Model;
+use crate::ntuple::evolution::TupleEvolution;
 
 /// A genome fitted to one game: its operators, and the mapping from genotype ([`Genes`]) to phenotype ([`Model`]).
 pub trait Representation: Genome {
@@ -43,6 +44,12 @@ pub trait Representation: Genome {
     #[doc(hidden)]
     fn adaptive_learner(&self, genes: &Genes, _history: &StepHistory) -> Option<Box<dyn Learner + '_>> {
         self.learner(genes)
+    }
+
+    /// What breeds its tuples beside learning, if anything does.
+    #[doc(hidden)]
+    fn tuple_evolution(&self) -> Option<&TupleEvolution> {
+        None
     }
 
     /// Whether its models ask how far a game has got.

@@ -3,6 +3,7 @@
 //! Internal to playbreed. Nothing here is a stable API.
 
 mod amend;
+mod ancestry;
 mod archive;
 mod built_in;
 mod change;
@@ -27,6 +28,7 @@ mod stored_recipe;
 mod trial;
 mod watcher;
 
+pub use ancestry::Ancestry;
 pub use archive::Archive;
 pub use built_in::built_in_registry;
 pub use folder::{CHAMPION_FILE, LOG_FILE, store_of};

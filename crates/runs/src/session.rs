@@ -8,6 +8,7 @@ use train::{
     Stopwatch, Trainer,
 };
 
+use crate::ancestry::Ancestry;
 use crate::folder::{CHAMPION_FILE, Folder};
 use crate::recipe_file;
 use crate::setup::Setup;
@@ -22,6 +23,7 @@ pub struct Session<'a> {
     setup: &'a Setup,
     folder: &'a mut Folder,
     log: Log<'a>,
+    ancestry: Ancestry,
     node: Option<Box<dyn Node>>,
     stopwatch: Stopwatch,
     next_checkpoint: Instant,
@@ -46,6 +48,7 @@ impl<'a> Session<'a> {
             setup,
             folder,
             stopwatch: Stopwatch::start(store.time()?),
+            ancestry: store.ancestry()?,
             log: Log { store, journal: Journal::default(), watcher },
             node,
             next_checkpoint: Instant::now() + CHECKPOINT_INTERVAL / 2,
@@ -91,7 +94,7 @@ impl<'a> Session<'a> {
     fn save(&mut self, trainer: &Trainer<'_>, time: Duration) -> Result<()> {
         self.folder.keep();
         let journal = std::mem::take(&mut self.log.journal);
-        self.log.store.save(trainer.checkpoint(), time, &journal)?;
+        self.log.store.save(trainer.checkpoint(), time, &journal, &mut self.ancestry)?;
         if let Some(champion) = journal.champions.last() {
             self.write_champion(champion, None)?;
         }
@@ -121,7 +124,10 @@ impl Observer for Session<'_> {
         for warning in trainer.take_warnings() {
             self.log.watcher.warn(&warning);
         }
+        let births = trainer.take_births();
         let champion = &trainer.leaders().champion;
+        let name = champion.genes.lineage.name.as_ref().map(|name| self.setup.config.written(name));
+        self.ancestry.extend(births, name.as_deref());
         if champion.generation == generation.generation {
             self.log.journal.champions.push(champion.clone());
         }

@@ -5,14 +5,18 @@ use std::path::Path;
 use base::{Error, Options, Result, Stream, refuse, settings, under, within};
 use evolve::{Method, Optimiser};
 use games::Description;
-use genomes::{Blueprint, Model, Representation};
+use genomes::{Blueprint, Model, Representation, ntuple};
 use serde_json::{Value, json};
 use train::{GameObjective, GameSections, Objective, ObjectiveRequest, TrainConfig};
 
+use crate::document::tidy;
 use crate::folder::{CHAMPION_FILE, INPUTS, store_of};
 use crate::players::Roster;
 use crate::recipe::Recipe;
 use crate::registry::Registry;
+
+const TUPLES_STAY: &str = "the tuples stay as they are, since they evolve only beside learning, under the optimiser `averaging`, \
+     and without `freeze` or `reshape`. Set genome.evolution=false to say so";
 
 pub struct Setup {
     /// The recipe with every default filled in.
@@ -41,6 +45,7 @@ impl Setup {
                 (Box::new(objective) as Box<dyn Objective>, start)
             }
         };
+        let asks_to_evolve_tuples = settle_tuple_evolution(&mut recipe);
         let given_genome = recipe.genome.clone();
         let (kind, representation) =
             settle_genome(registry, objective.description(), &mut recipe, start.as_deref())?;
@@ -64,8 +69,12 @@ impl Setup {
             evolve::check_room(&*config.representation, population * recipe.migration.islands as usize)
                 .map_err(|error| error.at("on all islands together").under("migration.islands"))?;
         }
-        let warnings = config.objective.warnings(&*config.representation);
-        let unreported_genome_keys = missing_keys(&given_genome, &recipe.genome);
+        let mut warnings = config.objective.warnings(&*config.representation);
+        let mut unreported_genome_keys = missing_keys(&given_genome, &recipe.genome);
+        if asks_to_evolve_tuples && config.representation.tuple_evolution().is_none() {
+            warnings.push(TUPLES_STAY.to_owned());
+            unreported_genome_keys.retain(|key| key != "evolution");
+        }
         Ok(Self { recipe, config, warnings, unreported_genome_keys })
     }
 
@@ -124,6 +133,24 @@ fn start_model(objective: &GameObjective) -> Result<Option<std::sync::Arc<dyn Mo
         return Err(Error::input(reason).under("start"));
     }
     Ok(start.model.clone())
+}
+
+/// Leaves out `[genome.evolution]` where it is `false`, or where the optimiser could not follow it. A built-in recipe
+/// has the section, and must still take any optimiser. Returns whether it was asked for.
+fn settle_tuple_evolution(recipe: &mut Recipe) -> bool {
+    let is_averaging = matches!(Method::decode(recipe.optimiser.clone()), Ok(Method::Averaging(_)));
+    let Some(genome) = recipe.genome.as_object_mut() else { return false };
+    // A genome of the user's own may have a key of this name.
+    if genome.get("kind").and_then(Value::as_str).is_some_and(|kind| tidy(kind) != ntuple::KIND.name) {
+        return false;
+    }
+    let is_asked = genome.get("evolution").is_some_and(|section| *section != false);
+    if !is_asked || !is_averaging {
+        genome.shift_remove("evolution");
+    } else if genome["evolution"] == true {
+        genome["evolution"] = json!({});
+    }
+    is_asked
 }
 
 /// The name of the genome's kind, and its representation. It fills in the section's defaults.

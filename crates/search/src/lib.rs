@@ -31,6 +31,7 @@ pub mod solver;
 mod thinking;
 mod transposition_table;
 mod tree;
+mod tree_constants;
 mod value;
 mod workspace;
 
@@ -46,4 +47,5 @@ pub use policy::Policy;
 pub use searcher::{Searcher, SeatedAgent};
 pub use thinking::SearchMemory;
 pub use tree::{Examples, Study};
+pub use tree_constants::TreeConstants;
 pub use value::{MAX_EVAL, Value, any_best};

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use base::Stream;
-use evolve::{Genes, Method};
+use evolve::{Genes, Method, Name};
 use genomes::{Model, PlayerFile, Representation};
 use search::{Agent, Lookahead};
 
@@ -12,6 +12,9 @@ use crate::checksum::checksum;
 use crate::game_objective::search_trial::SearchTrial;
 use crate::objective::Objective;
 use crate::settings::{Migration, Validation};
+
+/// The host of a run that is in no cluster.
+const LOCAL_HOST: &str = "local";
 
 pub struct TrainConfig {
     pub seed: u64,
@@ -39,7 +42,13 @@ impl TrainConfig {
 
     /// The host in the names of the individuals that are born here.
     pub(crate) fn host(&self) -> Arc<str> {
-        self.node.clone().unwrap_or_else(|| "local".into())
+        self.node.clone().unwrap_or_else(|| LOCAL_HOST.into())
+    }
+
+    /// A name as the run's ancestry has it: without its host, if it was born here.
+    pub fn written(&self, name: &Name) -> String {
+        let is_local = *name.host == *LOCAL_HOST || Some(&name.host) == self.node.as_ref();
+        if is_local { name.without_host() } else { name.to_string() }
     }
 
     /// A hash that is equal for runs that can trade genes: the same objective and the same shape of genome.
@@ -67,6 +76,7 @@ impl TrainConfig {
     pub fn tried_player_file(&self, genes: &Genes, trial: Option<&SearchTrial>) -> PlayerFile {
         let mut file = self.player_file(genes);
         file.search = trial.map(|trial| trial.method).unwrap_or_default();
+        file.tree = trial.and_then(|trial| trial.tree).unwrap_or_default();
         file
     }
 

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use arena::stats::{self, Moments};
 use base::{Cancel, Result, Stream};
 use evolve::selection::ranking;
-use evolve::{Candidate, Genes, Lineage, MethodState, Name, Optimiser};
+use evolve::{Birth, Candidate, Genes, Lineage, MethodState, Name, Optimiser, Subject};
 use genomes::Model;
+use genomes::ntuple::evolution::{Occasion, Pool, Round};
 use serde::{Deserialize, Serialize};
 
 use crate::config::TrainConfig;
@@ -31,6 +32,9 @@ pub struct Island {
     /// What learning keeps between generations.
     #[serde(default)]
     pub memory: Memory,
+    /// The population of candidate tuples, where those evolve.
+    #[serde(default)]
+    pool: Pool,
 }
 
 /// An island's next generation, before it is told of it.
@@ -38,6 +42,10 @@ pub struct Brood {
     pub candidates: Vec<Candidate>,
     pub fitness: Fitness,
     pub learning: LearningReport,
+    /// The round of evolving tuples, in a generation that has one.
+    round: Option<Round>,
+    /// The individuals that are new in it.
+    pub births: Vec<Birth>,
 }
 
 impl Island {
@@ -51,6 +59,7 @@ impl Island {
             optimiser,
             hall_of_fame: HallOfFame::default(),
             memory: Memory::default(),
+            pool: Pool::default(),
         })
     }
 
@@ -88,17 +97,24 @@ impl Island {
         let stream = |purpose: &str| stream(config, self.number, purpose, generation);
         let mut candidates = config.method.ask(&self.optimiser, representation, stream("breeding"));
         let mut learning = LearningReport::default();
+        let mut round = None;
+        let trainer = config.objective.td_trainer(representation, &self.memory, generation, cancel);
         // Generation 0 does not learn, so that the start is a player that has had no training.
-        if generation > 0 {
-            learning = config.objective.learn(
-                &mut candidates,
-                representation,
-                &self.memory,
-                generation,
-                stream("learning"),
-                cancel,
-            )?;
+        if let Some(trainer) = trainer.filter(|_| generation > 0) {
+            let evolution = representation.tuple_evolution().filter(|evolution| evolution.is_due(&self.pool, generation));
+            // The average of the weights has the least noise, so its errors are most nearly those of its shape.
+            let genes = self.best(config);
+            let mut sampler = evolution.map(|evolution| trainer.error_sampler(&genes, &evolution.settings, stream("errors")));
+            learning = trainer.train(&mut candidates, sampler.as_mut(), stream("learning"))?;
+            if let Some((evolution, sampler)) = evolution.zip(sampler) {
+                let (errors, games) = trainer.finish_sampling(sampler)?;
+                let occasion = Occasion { island: self.number, generation, stream: stream("tuples"), cancel };
+                round = Some(evolution.round(&genes, &errors, &self.pool, occasion)?);
+                learning.games += games;
+            }
         }
+        let newborns: Vec<usize> =
+            (0..candidates.len()).filter(|&index| candidates[index].genes.lineage.name.is_none()).collect();
         for (candidate, number) in candidates.iter_mut().zip(self.births + 1..) {
             self.assign_id(config, &mut candidate.genes, number);
         }
@@ -108,7 +124,10 @@ impl Island {
             None => self.score(config, &candidates, stream("training"), cancel)?,
         };
         fitness.games += learning.games;
-        Ok(Brood { candidates, fitness, learning })
+        let birth = |index: usize| birth(config, &candidates[index].genes, fitness.scores[index], generation);
+        let mut births: Vec<Birth> = newborns.into_iter().map(birth).collect();
+        births.extend(round.iter_mut().flat_map(|round| round.births.drain(..)));
+        Ok(Brood { candidates, fitness, learning, round, births })
     }
 
     fn assign_id(&self, config: &TrainConfig, genes: &mut Arc<Genes>, number: u64) {
@@ -181,9 +200,17 @@ impl Island {
         Ok((fresh.mean() >= target - ROUNDING).then(|| fresh.mean().max(target)))
     }
 
-    pub fn tell(&mut self, config: &TrainConfig, candidates: &[Candidate], scores: &[f64]) {
-        config.method.tell(&mut self.optimiser, &*config.representation, candidates, scores);
-        self.births += candidates.len() as u64;
+    /// Takes in a generation, and what it has learned and found.
+    pub fn tell(&mut self, config: &TrainConfig, brood: &mut Brood) {
+        let representation = &*config.representation;
+        config.method.tell(&mut self.optimiser, representation, &brood.candidates, &brood.fitness.scores);
+        self.births += brood.candidates.len() as u64;
+        self.memory = std::mem::take(&mut brood.learning.memory);
+        if let (Some(Round { graft, pool, .. }), Some(space)) = (brood.round.take(), representation.space()) {
+            self.optimiser.reshape(|genes| graft.apply(genes, space));
+            self.memory.follow(&graft);
+            self.pool = pool;
+        }
     }
 
     /// Gives a name to genes that are about to leave, if they have none.
@@ -196,7 +223,7 @@ impl Island {
     /// Takes in a migrant, and returns how many games that took.
     ///
     /// A population scores it with the next generation. A strategy or a learner has only a centre, which moves to the
-    /// migrant, or halfway there, or not at all: whichever does best in a short test.
+    /// migrant, or halfway there if they have the same shape, or not at all: whichever does best in a short test.
     pub fn receive(
         &mut self,
         config: &TrainConfig,
@@ -204,23 +231,28 @@ impl Island {
         generation: u64,
         cancel: &Cancel,
     ) -> Result<u64> {
-        const STAY: usize = 2;
         let representation = &*config.representation;
         let Some(space) = representation.space().filter(|_| !config.method.keeps_individuals()) else {
             config.method.adopt(&mut self.optimiser, representation, migrant.clone());
             return Ok(0);
         };
         let own = self.best(config);
-        let midpoint = own.reals.iter().zip(&migrant.reals).map(|(a, b)| (a + b) / 2.0).collect();
-        let halfway = Genes { log_rates: own.log_rates, ..space.confine(midpoint) };
-        let choices = [Arc::new(halfway), migrant.clone(), own];
-        let models = choices.each_ref().map(|genes| config.model(genes));
+        let has_same_shape = own.code == migrant.code;
+        let halfway = has_same_shape.then(|| {
+            let midpoint = own.reals.iter().zip(&migrant.reals).map(|(a, b)| (a + b) / 2.0).collect();
+            Arc::new(Genes { log_rates: own.log_rates, code: own.code.clone(), ..space.confine(midpoint) })
+        });
+        let choices: Vec<Arc<Genes>> = halfway.into_iter().chain([migrant.clone(), own]).collect();
+        let models: Vec<_> = choices.iter().map(|genes| config.model(genes)).collect();
         let stream = stream(config, self.number, "migration", generation);
         let test =
             config.objective.compare(&models, self.hall_of_fame(), config.migration.games, stream, cancel)?;
         let best = ranking(&test.scores)[0];
-        if best != STAY {
-            let nameless = Genes { lineage: Lineage::default(), ..Genes::clone(&choices[best]) };
+        if best + 1 < choices.len() {
+            if !has_same_shape {
+                self.memory.forget_steps();
+            }
+            let nameless = Genes { lineage: Lineage::child_of(&[migrant], "learning"), ..Genes::clone(&choices[best]) };
             config.method.adopt(&mut self.optimiser, representation, Arc::new(nameless));
         }
         Ok(test.games)
@@ -231,6 +263,22 @@ impl Island {
         if config.objective.is_competitive() {
             self.hall_of_fame.add(config, genes, stream(config, self.number, "hall", generation));
         }
+    }
+}
+
+/// The record of a candidate that has just been named and scored.
+fn birth(config: &TrainConfig, genes: &Genes, fitness: f64, generation: u64) -> Birth {
+    let written = |name: &Name| config.written(name);
+    let Lineage { name, parents, operator } = &genes.lineage;
+    Birth {
+        subject: Subject::Player,
+        generation,
+        name: name.as_ref().map(written).unwrap_or_default(),
+        parents: parents.iter().map(written).collect(),
+        operator: operator.unwrap_or(if parents.is_empty() { "founder" } else { "learning" }).to_owned(),
+        fitness: fitness.is_finite().then_some(fitness),
+        size: config.representation.size(genes),
+        genes: None,
     }
 }
 

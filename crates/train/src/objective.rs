@@ -12,7 +12,7 @@ use genomes::{Model, Representation};
 use serde_json::{Map, Value};
 
 use crate::game_objective::search_trial::SearchTrial;
-use crate::td::{LearningReport, Memory};
+use crate::td::{Memory, TdTrainer};
 use crate::verdict::Verdict;
 
 /// What a run is for.
@@ -66,17 +66,15 @@ pub trait Objective: Any + Send + Sync {
         1..=usize::MAX
     }
 
-    /// Lets the candidates learn before they are scored.
-    fn learn(
-        &self,
-        _candidates: &mut [Candidate],
-        _representation: &dyn Representation,
-        _memory: &Memory,
+    /// What lets the candidates of a generation learn before they are scored, if they do.
+    fn td_trainer<'a>(
+        &'a self,
+        _representation: &'a dyn Representation,
+        _memory: &'a Memory,
         _generation: u64,
-        _stream: Stream,
-        _cancel: &Cancel,
-    ) -> Result<LearningReport> {
-        Ok(LearningReport::default())
+        _cancel: &'a Cancel,
+    ) -> Option<TdTrainer<'a>> {
+        None
     }
 
     /// Measures which search the champion should think with, after a run of this many games.

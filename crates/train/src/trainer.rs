@@ -7,7 +7,7 @@ use arena::parallel::in_parallel;
 use arena::stats::Estimate;
 use base::{Cancel, Result};
 use evolve::selection::ranking;
-use evolve::{Candidate, Genes};
+use evolve::{Birth, Candidate, Genes};
 use serde::{Deserialize, Serialize};
 
 use crate::budget::Budget;
@@ -60,6 +60,8 @@ pub struct Trainer<'a> {
     compatibility_hash: u64,
     /// The migrants that have moved between its islands, until they are taken.
     migrants: Vec<Migrant>,
+    /// The individuals that were born in the last generation, until they are taken.
+    births: Vec<Birth>,
     /// How many migrants have come from other nodes.
     immigrants: usize,
     /// Whether one has come since the last generation.
@@ -84,6 +86,7 @@ impl<'a> Trainer<'a> {
             checkpoint,
             compatibility_hash: config.compatibility_hash(),
             migrants: Vec::new(),
+            births: Vec::new(),
             immigrants: 0,
             has_new_immigrant: false,
             warnings: Vec::new(),
@@ -184,15 +187,16 @@ impl<'a> Trainer<'a> {
 
     /// Tells each optimiser its scores, and returns the candidates and scores of all islands together.
     fn tell(&mut self, scored: Vec<Scored>) -> (Vec<Candidate>, Vec<f64>) {
+        self.births.clear();
         let checkpoint = &mut self.checkpoint;
         checkpoint.confirmed_fitness =
             scored.iter().filter_map(|island| island.confirmed_fitness).reduce(f64::max);
         let mut candidates = Vec::new();
         let mut scores = Vec::new();
         for (island, scored) in checkpoint.islands.iter_mut().zip(scored) {
-            let brood = scored.brood;
-            island.tell(self.config, &brood.candidates, &brood.fitness.scores);
-            island.memory = brood.learning.memory;
+            let mut brood = scored.brood;
+            island.tell(self.config, &mut brood);
+            self.births.extend(brood.births);
             self.warnings.extend(brood.learning.warning);
             checkpoint.games += brood.fitness.games;
             candidates.extend(brood.candidates);
@@ -302,6 +306,11 @@ impl<'a> Trainer<'a> {
     /// The warnings since the last call.
     pub fn take_warnings(&mut self) -> Vec<String> {
         std::mem::take(&mut self.warnings)
+    }
+
+    /// The individuals that were born in the last generation.
+    pub fn take_births(&mut self) -> Vec<Birth> {
+        std::mem::take(&mut self.births)
     }
 
     /// The migrants that have moved between its islands since the last call.

@@ -44,6 +44,16 @@ function heatMap(game, { title, values }) {
 }
 
 /**
+ * A tuple on the board, with its history and its rules.
+ * @param {Game} game
+ * @param {Finding} finding
+ */
+function drawFinding(game, { map, history, rules }) {
+  const words = [h("strong", {}, map.title), h("p", {}, history), ...rules.map((rule) => h("p", {}, rule))];
+  return h("li", {}, heatMap(game, { title: "", values: map.values }), h("div", {}, words));
+}
+
+/**
  * A bar from the middle.
  * @param {number} share From -1 to 1.
  */
@@ -129,6 +139,10 @@ function drawPicture(picture, game, position) {
     case "heat": {
       const maps = picture.maps.map((map) => heatMap(game, map));
       return [h("div", { class: "maps" }, maps), note("Blue is good for the player and red is bad.")];
+    }
+    case "findings": {
+      const cards = picture.findings.map((finding) => drawFinding(game, finding));
+      return [h("ol", { class: "findings" }, cards), note(`${picture.legend} Blue is good and red is bad.`)];
     }
     case "bars":
       return bars(picture.bars);

@@ -6,6 +6,7 @@ pub mod context;
 pub mod counts;
 pub mod faults;
 pub mod json;
+pub mod lineage;
 pub mod match_flags;
 pub mod recorder;
 pub mod run_flags;

@@ -1,7 +1,7 @@
 //! An n-tuple network as code: flat tables of every image's digits, and one loop that looks each image up.
 
 use games::{Contents, Description};
-use genomes::ntuple::{Digit, Network, Shape};
+use genomes::ntuple::{Digit, Network, Shape, TWELFTHS};
 
 use crate::code::Code;
 use crate::context::Export;
@@ -35,6 +35,7 @@ impl Images {
 pub fn write(network: &Network, export: &mut Export<'_>) -> String {
     let shape = network.shape();
     write_bank(shape, export);
+    let first_digit = stage_of_placing(shape, export);
 
     let contents = &export.game.contents;
     let code = &mut export.code;
@@ -47,6 +48,7 @@ pub fn write(network: &Network, export: &mut Export<'_>) -> String {
 
     code.set("total", Type::Int, "0");
     code.count("placing", 0, images.offsets.len());
+    code.set("index", Type::Int, &first_digit);
     write_index(code, &images, &starts, contents);
     let comment = "A bank of tables for each phase and turn.";
     let weights = code.table("weights", Type::Shorts, comment, network.weights());
@@ -65,7 +67,7 @@ pub fn write(network: &Network, export: &mut Export<'_>) -> String {
 
 /// Declares `bank`: where the weights for the position's phase and turn begin.
 fn write_bank(shape: &Shape, export: &mut Export<'_>) {
-    let mut phase = export.phase_index(&shape.plan.clock, shape.plan.phases);
+    let mut phase = export.phase_index("phase", &shape.plan.clock, shape.plan.phases);
     if shape.plan.parity {
         phase = format!("({phase} * 2 + {})", export.parity(&shape.plan.clock));
     }
@@ -78,7 +80,27 @@ fn write_bank(shape: &Shape, export: &mut Export<'_>) {
     export.code.set("bank", Type::Int, &format!("({phase} * {turns} + {turn}) * {}", shape.bank_size()));
 }
 
-/// Declares `index`: the entry of its table that the image numbered `placing` looks up.
+/// An int expression for the stage of the game that the image numbered `placing` is in, by its tuple's own timing.
+fn stage_of_placing(shape: &Shape, export: &mut Export<'_>) -> String {
+    let plan = &shape.plan;
+    if plan.moments() == 1 {
+        return "0".to_owned();
+    }
+    let twelfth = export.phase_index("twelfth", &plan.clock, TWELFTHS);
+    let odd = export.parity(&plan.clock);
+    let code = &mut export.code;
+    let language = code.language;
+    let timings = || plan.tuples.iter().flat_map(|tuple| tuple.images.iter().map(|_| tuple.timing));
+    let comment = "In how many phases of the game each placing has entries of its own.";
+    let phases = code.table("phases", Type::Ints, comment, timings().map(|timing| timing.phases));
+    let comment = "1 where a placing has entries of its own for odd readings of the clock.";
+    let parities = code.table("parities", Type::Ints, comment, timings().map(|timing| u8::from(timing.parity)));
+    let phase = language.quotient(&format!("{twelfth} * {}", language.at(&phases, "placing")), &TWELFTHS.to_string());
+    let parity = language.at(&parities, "placing");
+    format!("({phase}) * (1 + {parity}) + {parity} * {odd}")
+}
+
+/// Appends the cells' digits to `index`, which is then the entry that the image numbered `placing` looks up.
 fn write_index(code: &mut Code, images: &Images, starts: &str, contents: &Contents) {
     let language = code.language;
     let places = code.table("places", Type::Ints, "The cell of each digit.", &images.cells);
@@ -86,7 +108,6 @@ fn write_index(code: &mut Code, images: &Images, starts: &str, contents: &Conten
     let bases = code.table("bases", Type::Ints, "How many values each digit takes.", bases);
     let base = language.at(&bases, "at");
 
-    code.set("index", Type::Int, "0");
     code.count("at", language.at(starts, "placing"), language.at(starts, "placing + 1"));
     code.set("digit", Type::Int, &language.at("view", &language.at(&places, "at")));
     let has_counts = !contents.usual.is_empty();

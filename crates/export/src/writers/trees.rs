@@ -19,7 +19,7 @@ pub fn write(forest: &Forest, export: &mut Export<'_>) -> Result<String> {
         );
     }
     let phases = if combine == Combine::Phase { count } else { 1 };
-    let phase = export.phase_index(&export.game.clock, phases);
+    let phase = export.phase_index("phase", &export.game.clock, phases);
     export.code.set("chosen", Type::Real, "0.0");
     for (index, tree) in forest.trees().iter().enumerate() {
         let value = expression(&simplify(tree), export)?;

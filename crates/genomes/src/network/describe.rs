@@ -4,24 +4,20 @@
 
 use std::sync::Arc;
 
-use arena::{AnyGame, Openings, Practice};
+use arena::AnyGame;
 use base::text::{counted, table};
-use base::{Cancel, Result, Stream};
+use base::Result;
 use games::{Cell, Description, diagram};
-use search::{Agent, Batch, Evaluator, Lookahead, Policy, Value};
+use search::{Batch, Evaluator, Policy, Value};
 
 use super::perceptron::Perceptron;
+use crate::own_play;
 use crate::perspective::{self, LEAD_BANDS_A_SIDE};
 use crate::picture::{Map, Picture, View};
 
-/// Games are played until there are this many positions, or this many games, or as many as fit in about this time.
+/// Games are played until there are this many positions, or this many games.
 const POSITIONS: usize = 400;
 const MAX_GAMES: u64 = 20;
-const SECONDS: f64 = 0.3;
-/// The positions judged for each move, by a network that must roll the dice.
-const SAMPLES: u32 = 64;
-/// The chance of a random move in those games, so that they differ.
-const EPSILON: f64 = 0.1;
 const UNITS_DRAWN: usize = 12;
 
 pub fn summary(network: &Perceptron, game: &Description) -> String {
@@ -103,33 +99,7 @@ fn used_only(values: impl Iterator<Item = f64>, game: &Description) -> Vec<Optio
 /// Positions that the network reaches against itself, spread evenly over its games.
 fn sample(network: &Perceptron, arena: &dyn AnyGame) -> Result<Batch> {
     let copy = Perceptron::from_integers(network.shape.clone(), network.weights.clone(), network.scales);
-    let learner =
-        Agent::new(Policy::from_evaluator(Arc::new(copy)), Lookahead::default()).with_samples(SAMPLES);
-    let count = arena.description().cells.len();
-    let mut sample = Batch::default();
-    for trial in 0..arena.profile()?.games(SECONDS).clamp(1, MAX_GAMES) {
-        let played = arena.practise(&Practice {
-            learner: &learner,
-            partner: None,
-            openings: &Openings::Plies(0..=0),
-            epsilon: EPSILON,
-            moves_kept: 1,
-            worth: &|_, _| 0.0,
-            stream: Stream::new(0).purpose("describe"),
-            trial,
-            cancel: Cancel::never(),
-        })?;
-        let batch = &played.episodes[0].batch;
-        for row in (0..batch.rows()).step_by(1 + batch.rows() / POSITIONS) {
-            sample.cells.extend(&batch.cells[row * count..][..count]);
-            sample.leads.extend(batch.leads.get(row));
-            sample.to_move.push(batch.to_move[row]);
-        }
-        if sample.rows() >= POSITIONS {
-            break;
-        }
-    }
-    Ok(sample)
+    own_play::positions(Policy::from_evaluator(Arc::new(copy)), arena, POSITIONS, MAX_GAMES)
 }
 
 /// How the network's mean value responds to a change in one cell.

@@ -18,8 +18,8 @@ pub struct Afresh {
 
 struct Group {
     length: usize,
-    /// Where each image's table begins.
-    offsets: Vec<u32>,
+    /// For each moment, where each image's entries begin.
+    offsets: Vec<Vec<u32>>,
     /// For each image in turn, the reading and the place value of each digit.
     digits: Vec<(u8, u32)>,
 }
@@ -37,10 +37,12 @@ impl Afresh {
             let group = place_in(
                 &mut groups,
                 |group| group.length == length,
-                || Group { length, offsets: Vec::new(), digits: Vec::new() },
+                || Group { length, offsets: vec![Vec::new(); plan.moments()], digits: Vec::new() },
             );
             for image in &tuple.images {
-                groups[group].offsets.push(offset as u32);
+                for (moment, offsets) in groups[group].offsets.iter_mut().enumerate() {
+                    offsets.push((offset + tuple.offset_at(moment)) as u32);
+                }
                 let mut place_value = 1;
                 for (&cell, &digit) in image.iter().zip(&tuple.digits).rev() {
                     let reading =
@@ -55,17 +57,17 @@ impl Afresh {
 
     /// The sum of the images' weights in a bank.
     #[inline(always)]
-    pub fn sum(&self, cells: &[Cell], bank: &[i16], values: &mut [u32; MAX_READINGS]) -> i32 {
+    pub fn sum(&self, cells: &[Cell], moment: usize, bank: &[i16], values: &mut [u32; MAX_READINGS]) -> i32 {
         for (value, &(cell, digit)) in values.iter_mut().zip(&self.readings) {
             *value = digit.of(cells[cell]);
         }
         let sum_of = |group: &Group| match group.length {
             // Spelled out, so that the loop over the digits is unrolled.
-            1 => group.sum(1, values, bank),
-            2 => group.sum(2, values, bank),
-            3 => group.sum(3, values, bank),
-            4 => group.sum(4, values, bank),
-            length => group.sum(length, values, bank),
+            1 => group.sum(1, moment, values, bank),
+            2 => group.sum(2, moment, values, bank),
+            3 => group.sum(3, moment, values, bank),
+            4 => group.sum(4, moment, values, bank),
+            length => group.sum(length, moment, values, bank),
         };
         self.groups.iter().map(sum_of).sum()
     }
@@ -73,9 +75,9 @@ impl Afresh {
 
 impl Group {
     #[inline(always)]
-    fn sum(&self, length: usize, values: &[u32; MAX_READINGS], bank: &[i16]) -> i32 {
+    fn sum(&self, length: usize, moment: usize, values: &[u32; MAX_READINGS], bank: &[i16]) -> i32 {
         let mut sum = 0;
-        for (&offset, digits) in self.offsets.iter().zip(self.digits.chunks_exact(length)) {
+        for (&offset, digits) in self.offsets[moment].iter().zip(self.digits.chunks_exact(length)) {
             let index: u32 =
                 digits.iter().map(|&(reading, place_value)| values[usize::from(reading)] * place_value).sum();
             sum += i32::from(bank[(offset + index) as usize]);

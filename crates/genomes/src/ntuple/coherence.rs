@@ -56,6 +56,10 @@ impl Learner for CoherenceLearner<'_> {
             #[inline(always)]
             || self.shape.list_active(batch, row, &mut self.cursor, &mut self.active),
         );
+        self.evaluate_again(batch, row)
+    }
+
+    fn evaluate_again(&mut self, _: &Batch, _: usize) -> f64 {
         // Several sums at once, since each addition to one must wait for the last.
         let mut sums = [0.0_f32; 4];
         let (groups, rest) = self.active.as_chunks::<4>();

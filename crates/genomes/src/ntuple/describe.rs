@@ -2,7 +2,7 @@
 //!
 //! A main effect averages over all that the tuple's other cells could hold, however seldom that comes up in play.
 
-use base::text::{counted, table};
+use base::text::{counted, grouped, table};
 use games::{Description, diagram};
 
 use super::network::Network;
@@ -14,17 +14,22 @@ use crate::quantise::readable;
 const MAX_TUPLES_LISTED: usize = 64;
 const MAX_TUPLES_DRAWN: usize = 36;
 
-pub fn text(network: &Network, game: &Description) -> String {
+pub fn summary(network: &Network, game: &Description) -> String {
     let Plan { phases, parity, tuples, .. } = &network.shape.plan;
-    let mut text = format!(
-        "An n-tuple network of {}, {} and {}.{}{}\n\n{}",
+    format!(
+        "An n-tuple network of {}, {} and {}. A position takes {}.{}{}\n",
         counted(tuples.len() as u64, "tuple"),
         counted(*phases as u64, "phase"),
         counted(network.weights().len() as u64, "weight"),
+        counted(network.shape.active_weights as u64, "look-up"),
         if *parity { " Odd and even numbers of pieces have weights of their own." } else { "" },
         perspective::describe(&network.shape.inputs, game),
-        tuple_table(network, game),
-    );
+    )
+}
+
+pub fn details(network: &Network, game: &Description) -> String {
+    let phases = &network.shape.plan.phases;
+    let mut text = format!("\n{}", tuple_table(network, game));
     for (bank, phase) in bank_of_each_phase(network).zip(1..) {
         let effects = cell_effects(network, bank, game);
         let largest = effects.iter().fold(1e-9, |largest: f64, effect| largest.max(effect.abs()));
@@ -40,13 +45,28 @@ pub fn text(network: &Network, game: &Description) -> String {
 fn tuple_table(network: &Network, game: &Description) -> String {
     let shape = network.shape();
     let tuples = &shape.plan.tuples;
+    let has_evolved = tuples.iter().any(|tuple| tuple.origin.is_some());
     let mut rows = vec![["tuple", "placings", "lowest", "highest"].map(str::to_owned).to_vec()];
-    for (tuple, &offset) in tuples.iter().zip(&shape.offsets).take(MAX_TUPLES_LISTED) {
+    if has_evolved {
+        rows[0].extend(["phases", "joined in", "explained"].map(str::to_owned));
+    }
+    let explains = |place: usize| tuples[place].origin.as_ref().map_or(0.0, |origin| origin.explains);
+    let mut places: Vec<usize> = (0..tuples.len()).collect();
+    places.sort_by(|&a, &b| explains(b).total_cmp(&explains(a)));
+    for place in places.into_iter().take(MAX_TUPLES_LISTED) {
+        let tuple = &tuples[place];
+        let offset = shape.offsets[place];
         let banks = network.weights().chunks(shape.bank_size());
         let weights = banks.flat_map(|bank| &bank[offset..offset + tuple.entries()]).copied();
         let lowest = readable(weights.clone().min().unwrap_or(0), network.scale);
         let highest = readable(weights.max().unwrap_or(0), network.scale);
-        rows.push(vec![tuple.name(game), tuple.images.len().to_string(), lowest, highest]);
+        let mut row = vec![tuple.name(game), tuple.images.len().to_string(), lowest, highest];
+        if let Some(origin) = &tuple.origin {
+            row.push(format!("{}{}", tuple.timing.phases, if tuple.timing.parity { ", parity" } else { "" }));
+            row.push(grouped(origin.generation));
+            row.extend((origin.explains > 0.0).then(|| format!("{:.1}%", 100.0 * origin.explains)));
+        }
+        rows.push(row);
     }
     if tuples.len() > MAX_TUPLES_LISTED {
         rows.push(vec![format!("and {} more", tuples.len() - MAX_TUPLES_LISTED)]);
@@ -73,7 +93,7 @@ pub fn pictures(network: &Network, game: &Description) -> Vec<Picture> {
 }
 
 /// The effects of the cells of one tuple's first image, averaged over the phases.
-fn tuple_map(network: &Network, index: usize, game: &Description) -> Map {
+pub fn tuple_map(network: &Network, index: usize, game: &Description) -> Map {
     let plan = &network.shape.plan;
     let images = &plan.tuples[index].images;
     let mut values = vec![None; game.cells.len()];

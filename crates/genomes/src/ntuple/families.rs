@@ -1,11 +1,9 @@
 //! The tuples that a recipe can ask for, worked out from the game's layout.
 
-use std::collections::{BTreeSet, HashSet};
-
 use base::{Error, Result, Stream, names, refuse};
 use games::{Description, Grid, Topology};
 
-use super::plan::{Digit, MAX_IMAGES, Tuple};
+use super::plan::MAX_IMAGES;
 
 const FAMILIES: [&str; 8] = ["cells", "pairs", "lines", "blocks", "snakes", "subsets", "crossed", "all"];
 /// These give way to a cell of the same name, since released recipes may name one.
@@ -127,68 +125,4 @@ fn snake(grid: Grid, topology: &Topology, length: usize, stream: Stream) -> Vec<
         }
     }
     cells
-}
-
-/// How counts are put in bands, which is tile coding.
-#[derive(Clone, Copy)]
-pub struct Banding {
-    /// The most bands that a count is divided into.
-    pub bands: usize,
-    /// Where a band is wider than 1, this many copies of the tuple have their bands staggered.
-    pub tilings: usize,
-}
-
-/// The different lists that the symmetries make of one.
-pub fn images(cells: &[usize], symmetries: &[Vec<usize>]) -> Vec<Vec<usize>> {
-    let mut images: Vec<Vec<usize>> = Vec::new();
-    for image in symmetries.iter().map(|to| cells.iter().map(|&cell| to[cell]).collect()) {
-        if !images.contains(&image) {
-            images.push(image);
-        }
-    }
-    images
-}
-
-/// One tuple for each list that is not a symmetric image of an earlier one.
-pub fn tuples<'a>(
-    lists: Vec<Vec<usize>>,
-    symmetries_of: impl Fn(&[usize]) -> &'a [Vec<usize>],
-    banding: Banding,
-    game: &Description,
-) -> Vec<Tuple> {
-    let mut covered = HashSet::new();
-    let mut tuples = Vec::new();
-    let as_set = |cells: &[usize]| cells.iter().copied().collect::<BTreeSet<_>>();
-    for cells in lists {
-        if covered.contains(&as_set(&cells)) {
-            continue;
-        }
-        let images = images(&cells, symmetries_of(&cells));
-        covered.extend(images.iter().map(|image| as_set(image)));
-        let first_tiling = tuples.len();
-        for tiling in 0..banding.tilings {
-            let digits = cells
-                .iter()
-                .enumerate()
-                .map(|(place, &cell)| digit(game, cell, place, tiling, banding))
-                .collect();
-            let tuple = Tuple { images: images.clone(), digits };
-            if !tuples[first_tiling..].contains(&tuple) {
-                tuples.push(tuple);
-            }
-        }
-    }
-    tuples
-}
-
-/// The digit that reads `cell`, at this place of a tuple in this tiling.
-fn digit(game: &Description, cell: usize, place: usize, tiling: usize, banding: Banding) -> Digit {
-    let levels = game.levels(cell);
-    if game.contents.holds_piece(cell) || levels <= banding.bands {
-        return Digit::plain(levels);
-    }
-    let width = levels.div_ceil(banding.bands);
-    // Odd multiples, so that the tilings do not all lie along one diagonal (Miller and Glanz, 1996).
-    let shift = tiling * (2 * place + 1) % banding.tilings * width / banding.tilings;
-    Digit { base: (levels + shift).div_ceil(width) as u32, width: width as u32, shift: shift as u32 }
 }

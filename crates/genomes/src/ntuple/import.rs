@@ -61,7 +61,7 @@ fn read_tuple(reader: &mut NumberReader<'_>) -> Result<Tuple> {
     for _ in 0..count {
         images.push((0..length).map(|_| reader.whole("a square", 0, 63)).collect::<Result<_>>()?);
     }
-    Ok(Tuple { images, digits: vec![Digit::plain(3); length] })
+    Ok(Tuple::new(images, vec![Digit::plain(3); length]))
 }
 
 /// Reads a tuple's weights, and puts them in our order.

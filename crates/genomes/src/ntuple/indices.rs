@@ -8,20 +8,24 @@ use super::plan::{Digit, Plan};
 
 /// Positions come in turn from the views of two seats, and in a match perhaps for two shapes.
 const PLACES: usize = 4;
+/// Vectors change about this many indices in the time that it takes to change one alone.
+const VECTOR_GAIN: usize = 16;
 
 /// For each cell, the images that read it.
 pub struct Readers {
     /// What tells these readers from all others.
     identity: u64,
     of_cell: Vec<Vec<Reading>>,
-    /// The index of each image when every cell holds 0.
-    when_empty: Vec<u32>,
+    /// For each moment, the index of each image when every cell holds 0.
+    when_empty: Vec<Vec<u32>>,
 }
 
 /// The images that read one cell by one digit, each with the place value of that digit.
 struct Reading {
     digit: Digit,
     images: Vec<(u32, u32)>,
+    /// The same as a place value for every image, most of them 0. Empty unless that is quicker to add.
+    place_values: Vec<u32>,
 }
 
 /// A few positions that were read lately, the latest first. The default has read none.
@@ -31,9 +35,11 @@ pub struct Cursor {
 }
 
 /// A position, and each image's index into a bank there.
+#[derive(Default)]
 pub struct Place {
     readers: u64,
     cells: Vec<Cell>,
+    moment: usize,
     pub indices: Vec<u32>,
 }
 
@@ -62,21 +68,30 @@ impl Readers {
     pub fn new(plan: &Plan, offsets: &[usize]) -> Self {
         static MADE: AtomicU64 = AtomicU64::new(0);
         let mut of_cell: Vec<Vec<Reading>> = (0..plan.cells).map(|_| Vec::new()).collect();
-        let mut when_empty = Vec::new();
+        let mut when_empty = vec![Vec::new(); plan.moments()];
         for (tuple, &offset) in plan.tuples.iter().zip(offsets) {
             for image in &tuple.images {
                 let mut index = offset as u32;
                 let mut place_value = 1;
                 for (&cell, &digit) in image.iter().zip(&tuple.digits).rev() {
-                    let reader = (when_empty.len() as u32, place_value);
+                    let reader = (when_empty[0].len() as u32, place_value);
                     match of_cell[cell].iter_mut().find(|reading| reading.digit == digit) {
                         Some(reading) => reading.images.push(reader),
-                        None => of_cell[cell].push(Reading { digit, images: vec![reader] }),
+                        None => of_cell[cell].push(Reading { digit, images: vec![reader], place_values: Vec::new() }),
                     }
                     index += digit.of(0) * place_value;
                     place_value *= digit.base;
                 }
-                when_empty.push(index);
+                for (moment, indices) in when_empty.iter_mut().enumerate() {
+                    indices.push(index + tuple.offset_at(moment) as u32);
+                }
+            }
+        }
+        let images = when_empty[0].len();
+        for reading in of_cell.iter_mut().flatten().filter(|reading| VECTOR_GAIN * reading.images.len() >= images) {
+            reading.place_values.resize(images, 0);
+            for &(image, place_value) in &reading.images {
+                reading.place_values[image as usize] += place_value;
             }
         }
         Self { identity: MADE.fetch_add(1, Ordering::Relaxed), of_cell, when_empty }
@@ -84,7 +99,7 @@ impl Readers {
 
     /// The indices in a position, reached from the nearest of the cursor's.
     #[inline(always)]
-    pub fn read<'a>(&self, cells: &[Cell], Cursor { places }: &'a mut Cursor) -> &'a mut Place {
+    pub fn read<'a>(&self, cells: &[Cell], moment: usize, Cursor { places }: &'a mut Cursor) -> &'a mut Place {
         let own = places.iter().enumerate().filter(|(_, place)| place.readers == self.identity);
         let nearest = own.map(|(index, place)| (distance(&place.cells, cells), index)).min();
         let from_empty = || cells.iter().map(|&cell| u32::from(cell != 0)).sum::<u32>() as usize;
@@ -93,18 +108,32 @@ impl Readers {
             // A position that is far from all the others is of a new kind, and must not displace the nearest.
             None => {
                 let spare = (places.len() == PLACES).then(|| places.remove(PLACES - 1));
-                let mut place = spare.unwrap_or(Place { readers: 0, cells: Vec::new(), indices: Vec::new() });
+                let mut place = spare.unwrap_or_default();
                 place.readers = self.identity;
                 place.cells.clear();
                 place.cells.resize(cells.len(), 0);
-                place.indices.clone_from(&self.when_empty);
+                place.moment = moment;
+                place.indices.clone_from(&self.when_empty[moment]);
                 places.insert(0, place);
             }
         }
         let place = &mut places[0];
         self.shift(&place.cells, cells, &mut place.indices);
         place.cells.copy_from_slice(cells);
+        self.set_moment(place, moment);
         place
+    }
+
+    /// Changes the indices of a place to those that its cells have at another moment.
+    #[inline(always)]
+    pub fn set_moment(&self, place: &mut Place, moment: usize) {
+        if place.moment != moment {
+            let changes = self.when_empty[moment].iter().zip(&self.when_empty[place.moment]);
+            for (index, (&new, &old)) in place.indices.iter_mut().zip(changes) {
+                *index = index.wrapping_add(new).wrapping_sub(old);
+            }
+            place.moment = moment;
+        }
     }
 
     /// By how much the sum of the weights in a position exceeds that at a place.
@@ -123,7 +152,7 @@ impl Readers {
             cells,
             #[inline(always)]
             |cell| {
-                for Reading { digit, images } in &self.of_cell[cell] {
+                for Reading { digit, images, .. } in &self.of_cell[cell] {
                     let change = digit.of(cells[cell]).wrapping_sub(digit.of(place.cells[cell]));
                     undo.extend(images.iter().map(|&(image, place_value)| {
                         let index = &mut place.indices[image as usize];
@@ -149,11 +178,17 @@ impl Readers {
             to,
             #[inline(always)]
             |cell| {
-                for Reading { digit, images } in &self.of_cell[cell] {
+                for Reading { digit, images, place_values } in &self.of_cell[cell] {
                     let change = digit.of(to[cell]).wrapping_sub(digit.of(from[cell]));
-                    for &(image, place_value) in images {
-                        let index = &mut indices[image as usize];
-                        *index = index.wrapping_add(change.wrapping_mul(place_value));
+                    let add = |index: &mut u32, place_value| *index = index.wrapping_add(change.wrapping_mul(place_value));
+                    if place_values.is_empty() {
+                        for &(image, place_value) in images {
+                            add(&mut indices[image as usize], place_value);
+                        }
+                    } else {
+                        for (index, &place_value) in indices.iter_mut().zip(place_values) {
+                            add(index, place_value);
+                        }
                     }
                 }
             },

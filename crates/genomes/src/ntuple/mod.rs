@@ -8,8 +8,11 @@
 mod afresh;
 mod coherence;
 mod describe;
+pub mod evolution;
 mod families;
+mod findings;
 mod gather;
+mod geometry;
 mod import;
 mod indices;
 mod learner;
@@ -20,12 +23,13 @@ mod plan;
 mod rankers;
 mod representation;
 mod reshaping;
+mod rules;
 mod shape;
 mod siblings;
 
 pub use families::MAX_SIZE as MAX_TUPLE;
 pub use network::Network;
-pub use plan::Digit;
+pub use plan::{Digit, MAX_IMAGES, TWELFTHS};
 pub use shape::Shape;
 
 use crate::{Format, Kind};

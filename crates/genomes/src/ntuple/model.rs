@@ -10,7 +10,7 @@ use search::Policy;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::describe;
+use super::{describe, findings};
 use super::network::Network;
 use super::plan::Plan;
 use super::shape::Shape;
@@ -36,6 +36,13 @@ pub fn load(saved: Value, game: &Description) -> Result<Arc<dyn Model>> {
     Ok(Arc::new(Network::from_integers(Arc::new(shape), &weights, scale)))
 }
 
+impl Network {
+    /// The names of the tuples that evolution found, the best first.
+    pub fn evolved_names(&self) -> Vec<&str> {
+        findings::ranking(&self.shape.plan.tuples).into_iter().map(|(_, origin)| origin.name.as_str()).collect()
+    }
+}
+
 impl Model for Network {
     fn kind(&self) -> &'static str {
         super::KIND.name
@@ -51,10 +58,15 @@ impl Model for Network {
     }
 
     fn describe(&self, game: &Description) -> String {
-        describe::text(self, game)
+        describe::summary(self, game) + &describe::details(self, game)
+    }
+
+    fn describe_in_play(&self, arena: &dyn AnyGame) -> Result<String> {
+        let game = arena.description();
+        Ok(describe::summary(self, game) + &findings::text(self, arena)? + &describe::details(self, game))
     }
 
     fn inside(&self, arena: &dyn AnyGame, _: &Line) -> Result<Vec<Picture>> {
-        Ok(describe::pictures(self, arena.description()))
+        Ok(findings::picture(self, arena)?.into_iter().chain(describe::pictures(self, arena.description())).collect())
     }
 }

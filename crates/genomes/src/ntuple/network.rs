@@ -85,7 +85,8 @@ impl Evaluator for Network {
         for (row, cells) in batch.cells.chunks_exact(self.shape.plan.cells).enumerate() {
             let mut sum = 0;
             let bank = self.shape.visit_besides_images(batch, row, |index| sum += i32::from(weights[index]));
-            values.push((sum + afresh.sum(cells, &weights[bank..], &mut digits)).into());
+            let moment = self.shape.moment(|| self.shape.plan.clock.read(cells));
+            values.push((sum + afresh.sum(cells, moment, &weights[bank..], &mut digits)).into());
         }
     }
 
@@ -110,7 +111,7 @@ impl PlacementEvaluator for Network {
         let size = self.shape.bank_size();
         let padded_bank = &self.padded[stage * size..=(stage + 1) * size];
         let patterns = self.shape.patterns.as_ref().expect("only a network with patterns scores placements");
-        patterns.score(padded_bank, placements, values);
+        patterns.score(padded_bank, self.shape.moment(pieces_after), placements, values);
         if plan.tally > 0 {
             self.add_tallies(&padded_bank[1..], placements, values);
         }

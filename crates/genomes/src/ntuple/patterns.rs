@@ -7,7 +7,7 @@ use base::simd::{Simd, bits};
 use games::Placements;
 
 use super::gather::{Bank, LANES};
-use super::plan::Tuple;
+use super::plan::{Plan, Tuple};
 
 /// How many vectors of indices stay in registers at once.
 const MAX_VECTORS: usize = 12;
@@ -16,9 +16,8 @@ type Vector = [u32; LANES];
 
 /// Up to `MAX_VECTORS` vectors of images.
 struct Block {
-    /// How many lanes are in use.
-    images: usize,
-    /// The indices on an empty board. Spare lanes point past the bank, where they count as 0.
+    vectors: usize,
+    /// For each moment, the indices on an empty board. Spare lanes point past the bank, where they count as 0.
     empty: Vec<Vector>,
     /// For each of 64 cells, what my piece there adds to every index. Theirs adds twice that.
     steps: Vec<Vector>,
@@ -33,7 +32,7 @@ pub struct Patterns {
 /// Calls a method of a block with the block's length as a constant, so that its loops are unrolled.
 macro_rules! unrolled {
     ($block:ident.$method:ident $arguments:tt) => {
-        match $block.empty.len() {
+        match $block.vectors {
             2 => $block.$method::<2> $arguments,
             4 => $block.$method::<4> $arguments,
             6 => $block.$method::<6> $arguments,
@@ -45,38 +44,38 @@ macro_rules! unrolled {
 }
 
 impl Patterns {
-    pub fn new(tuples: &[Tuple], offsets: &[usize], bank_size: usize) -> Self {
+    pub fn new(plan: &Plan, offsets: &[usize], bank_size: usize) -> Self {
         let mut images = Vec::new();
-        for (tuple, &offset) in tuples.iter().zip(offsets) {
-            images.extend(tuple.images.iter().map(|image| (&image[..], offset)));
+        for (tuple, &offset) in plan.tuples.iter().zip(offsets) {
+            images.extend(tuple.images.iter().map(|image| (&image[..], tuple, offset)));
         }
-        let blocks = images.chunks(MAX_VECTORS * LANES).map(|images| Block::new(images, bank_size)).collect();
-        Self { simd: Simd::detect(), blocks }
+        let block = |images| Block::new(images, plan.moments(), bank_size);
+        Self { simd: Simd::detect(), blocks: images.chunks(MAX_VECTORS * LANES).map(block).collect() }
     }
 
-    /// Calls `visit` with each image's index within a bank.
+    /// Writes each image's index, in the bank that begins at `bank`.
     #[inline(always)]
-    pub fn visit(&self, mine: u64, theirs: u64, mut visit: impl FnMut(usize)) {
+    pub fn write(&self, mine: u64, theirs: u64, moment: usize, bank: u32, active: &mut [u32]) {
         let mut indices = [[0; LANES]; MAX_VECTORS];
-        for block in &self.blocks {
+        for (block, active) in self.blocks.iter().zip(active.chunks_mut(MAX_VECTORS * LANES)) {
             self.simd.run(
                 #[inline(always)]
-                || unrolled!(block.write_indices(mine, theirs, &mut indices)),
+                || unrolled!(block.write_indices(mine, theirs, moment, &mut indices)),
             );
-            for &index in &indices.as_flattened()[..block.images] {
-                visit(index as usize);
+            for (slot, &index) in active.iter_mut().zip(indices.as_flattened()) {
+                *slot = bank + index;
             }
         }
     }
 
     /// Writes the value after each placement. `bank` has one spare weight in front.
-    pub fn score(&self, bank: &[i16], placements: &Placements, values: &mut [i32; 64]) {
+    pub fn score(&self, bank: &[i16], moment: usize, placements: &Placements, values: &mut [i32; 64]) {
         values[..placements.count].fill(0);
         self.simd.run(
             #[inline(always)]
             || {
                 for block in &self.blocks {
-                    unrolled!(block.add_scores(Bank::new(self.simd, bank), placements, values));
+                    unrolled!(block.add_scores(Bank::new(self.simd, bank), moment, placements, values));
                 }
             },
         );
@@ -84,21 +83,23 @@ impl Patterns {
 }
 
 impl Block {
-    /// Each image comes with the offset of its table.
-    fn new(images: &[(&[usize], usize)], bank_size: usize) -> Self {
+    /// Each image comes with its tuple, and the offset of that one's table.
+    fn new(images: &[(&[usize], &Tuple, usize)], moments: usize, bank_size: usize) -> Self {
         // An even number, so that `unrolled!` has half as many cases.
         let vectors = images.len().div_ceil(2 * LANES) * 2;
-        let mut empty = vec![[bank_size as u32; LANES]; vectors];
+        let mut empty = vec![[bank_size as u32; LANES]; moments * vectors];
         let mut steps = vec![[0; LANES]; 64 * vectors];
-        for (index, &(image, offset)) in images.iter().enumerate() {
+        for (index, &(image, tuple, offset)) in images.iter().enumerate() {
             let vector = index / LANES;
             let lane = index % LANES;
-            empty[vector][lane] = offset as u32;
+            for moment in 0..moments {
+                empty[moment * vectors + vector][lane] = (offset + tuple.offset_at(moment)) as u32;
+            }
             for (power, &cell) in image.iter().rev().enumerate() {
                 steps[cell * vectors + vector][lane] += 3u32.pow(power as u32);
             }
         }
-        Self { images: images.len(), empty, steps }
+        Self { vectors, empty, steps }
     }
 
     /// Applies one cell's steps to every index.
@@ -113,8 +114,8 @@ impl Block {
     }
 
     #[inline(always)]
-    fn indices<const N: usize>(&self, mine: u64, theirs: u64) -> [Vector; N] {
-        let mut indices: [Vector; N] = self.empty.as_chunks().0[0];
+    fn indices<const N: usize>(&self, mine: u64, theirs: u64, moment: usize) -> [Vector; N] {
+        let mut indices: [Vector; N] = self.empty.as_chunks().0[moment];
         for cell in bits(mine) {
             self.shift(&mut indices, cell, u32::wrapping_add);
         }
@@ -125,13 +126,13 @@ impl Block {
     }
 
     #[inline(always)]
-    fn write_indices<const N: usize>(&self, mine: u64, theirs: u64, indices: &mut [Vector]) {
-        indices[..N].copy_from_slice(&self.indices::<N>(mine, theirs));
+    fn write_indices<const N: usize>(&self, mine: u64, theirs: u64, moment: usize, indices: &mut [Vector]) {
+        indices[..N].copy_from_slice(&self.indices::<N>(mine, theirs, moment));
     }
 
     #[inline(always)]
-    fn add_scores<const N: usize>(&self, bank: Bank<'_>, placements: &Placements, values: &mut [i32; 64]) {
-        let before = self.indices::<N>(placements.mine, placements.theirs);
+    fn add_scores<const N: usize>(&self, bank: Bank<'_>, moment: usize, placements: &Placements, values: &mut [i32; 64]) {
+        let before = self.indices::<N>(placements.mine, placements.theirs, moment);
         for (value, (cell, turned)) in values.iter_mut().zip(placements.iter()) {
             let mut after = before;
             self.shift(&mut after, cell, u32::wrapping_add);

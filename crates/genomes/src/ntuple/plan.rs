@@ -9,11 +9,15 @@ use crate::perspective::{self, LEAD_BANDS};
 
 /// With no more images than this, a sum of 16-bit weights always fits in 32 bits.
 pub const MAX_IMAGES: usize = 16_384;
+/// A tuple's own phases are made of whole twelfths of the game.
+pub const TWELFTHS: usize = 12;
+/// A moment is a twelfth of the game, with an even or an odd reading of the clock. It decides any tuple's table.
+pub const MOMENTS: usize = 2 * TWELFTHS;
 
 /// How a cell's content becomes one digit of an index: `min((content + shift) / width, base - 1)`.
 ///
 /// Pieces are taken as they are. Counts are put in bands, so that tables stay small and can generalise.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Digit {
     pub base: u32,
@@ -46,15 +50,71 @@ impl Digit {
     }
 }
 
+/// The parts of the game for which one tuple has separate entries. They are more significant than any cell's digit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Timing {
+    /// How many equal parts of the game. It divides [`TWELFTHS`].
+    pub phases: usize,
+    /// Whether each has entries for even readings of the clock, and others for odd ones.
+    pub parity: bool,
+}
+
+impl Default for Timing {
+    fn default() -> Self {
+        Self { phases: 1, parity: false }
+    }
+}
+
+impl Timing {
+    pub fn stages(self) -> usize {
+        self.phases << usize::from(self.parity)
+    }
+
+    /// Which of its stages a moment lies in.
+    pub fn stage(self, moment: usize) -> usize {
+        let phase = moment / 2 * self.phases / TWELFTHS;
+        if self.parity { 2 * phase + moment % 2 } else { phase }
+    }
+
+    /// Whether it tells apart all the moments that another does.
+    pub fn refines(self, other: Self) -> bool {
+        self.phases.is_multiple_of(other.phases) && (self.parity || !other.parity)
+    }
+}
+
+/// What evolution knows of a tuple. It has no effect on play.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Origin {
+    /// Its name in the run's table of individuals.
+    pub name: String,
+    /// The generation in which it joined the network, or 0 if the run began with it.
+    pub generation: u64,
+    /// The share of the squared error that it removed then, in games that it was not fitted to.
+    pub explains: f64,
+    /// If not 0, its images are also those that lie a multiple of this many columns across, and of this many rows down.
+    #[serde(default, skip_serializing_if = "settings::is_default")]
+    pub strides: [u8; 2],
+}
+
 /// One table, and the lists of cells that look it up. The first cell is the most significant digit.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tuple {
     pub images: Vec<Vec<usize>>,
     pub digits: Vec<Digit>,
+    #[serde(default, skip_serializing_if = "settings::is_default")]
+    pub timing: Timing,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
 }
 
 impl Tuple {
+    pub fn new(images: Vec<Vec<usize>>, digits: Vec<Digit>) -> Self {
+        Self { images, digits, timing: Timing::default(), origin: None }
+    }
+
     fn fits(&self, game: &Description) -> bool {
         let image_fits = |image: &Vec<usize>| {
             image.len() == self.digits.len()
@@ -63,14 +123,38 @@ impl Tuple {
         !self.images.is_empty() && !self.digits.is_empty() && self.images.iter().all(image_fits)
     }
 
+    /// How many ways its cells can read, which is the length of its table for one stage.
+    pub fn patterns(&self) -> usize {
+        self.digits.iter().fold(1, |patterns, digit| patterns.saturating_mul(digit.base as usize))
+    }
+
     /// The length of the tuple's table.
     pub fn entries(&self) -> usize {
-        self.digits.iter().fold(1, |entries, digit| entries.saturating_mul(digit.base as usize))
+        self.patterns().saturating_mul(self.timing.stages())
+    }
+
+    /// Where in its table the entries for a moment begin.
+    pub fn offset_at(&self, moment: usize) -> usize {
+        self.timing.stage(moment) * self.patterns()
     }
 
     /// The cells of the first image, as a recipe names them.
     pub fn name(&self, game: &Description) -> String {
         self.images[0].iter().map(|&cell| game.cells[cell].as_str()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Its name, and its timing if it has one.
+    pub fn title(&self, game: &Description) -> String {
+        let Timing { phases, parity } = self.timing;
+        let in_phases = if phases > 1 { format!(", in {phases} phases") } else { String::new() };
+        let repeated = match self.origin.as_ref().map_or([0, 0], |origin| origin.strides) {
+            [0, 0] => String::new(),
+            [1, 1] => ", anywhere on the board".to_owned(),
+            [1, 0] => ", anywhere across".to_owned(),
+            [0, 1] => ", anywhere up or down".to_owned(),
+            [across, down] => format!(", repeated every {across} across and {down} down"),
+        };
+        format!("{}{repeated}{in_phases}{}", self.name(game), if parity { ", by parity" } else { "" })
     }
 }
 
@@ -118,6 +202,27 @@ impl Plan {
         if self.parity { 2 * phase + (reading & 1) as usize } else { phase }
     }
 
+    pub fn banks(&self) -> usize {
+        self.stages() * self.turns
+    }
+
+    /// The bank for a reading of the clock and a batch's `to_move`.
+    #[inline(always)]
+    pub fn bank(&self, reading: impl FnOnce() -> i64, to_move: usize) -> usize {
+        self.stage(reading) * self.turns + to_move.min(self.turns - 1)
+    }
+
+    /// How many moments its tuples tell apart: all of them, or 1 if no tuple has a timing.
+    pub fn moments(&self) -> usize {
+        if self.tuples.iter().all(|tuple| tuple.timing == Timing::default()) { 1 } else { MOMENTS }
+    }
+
+    /// The moment at a reading of the clock.
+    #[inline(always)]
+    pub fn moment(&self, reading: i64) -> usize {
+        2 * self.clock.phase(reading, TWELFTHS) + (reading & 1) as usize
+    }
+
     /// The images of all the tuples.
     pub fn images(&self) -> impl Iterator<Item = &Vec<usize>> {
         self.tuples.iter().flat_map(|tuple| &tuple.images)
@@ -147,6 +252,10 @@ impl Plan {
         if let Some(index) = self.tuples.iter().position(|tuple| !tuple.fits(game)) {
             let message = format!("it does not fit the cells of {}", game.spec);
             return Err(Error::input(message).under(&format!("tuples.{index}")));
+        }
+        if let Some(index) = self.tuples.iter().position(|tuple| !TWELFTHS.is_multiple_of(tuple.timing.phases)) {
+            let error = Error::input("it must be 1, 2, 3, 4, 6 or 12");
+            return Err(error.under(&format!("tuples.{index}.timing.phases")));
         }
         Ok(())
     }

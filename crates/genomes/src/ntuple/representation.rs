@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::coherence::CoherenceLearner;
-use super::families::{self, Banding};
+use super::evolution::{self, TupleEvolution};
+use super::families;
+use super::geometry::Geometry;
 use super::learner::TdLearner;
 use super::network::Network;
 use super::plan::{Digit, Plan, Tuple};
@@ -58,6 +60,9 @@ struct Settings {
     #[serde(skip_serializing_if = "settings::is_default")]
     blank: bool,
     variation: Variation,
+    /// If given, the tuples above are only the first, and others are bred beside learning.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    evolution: Option<evolution::Settings>,
 }
 
 impl Default for Settings {
@@ -78,6 +83,7 @@ impl Default for Settings {
             lead: 0.0,
             blank: false,
             variation: Variation::default(),
+            evolution: None,
         }
     }
 }
@@ -86,6 +92,7 @@ struct Networks {
     settings: Settings,
     shape: Arc<Shape>,
     reshaping: Option<Reshaping>,
+    evolution: Option<TupleEvolution>,
     /// The code of a new individual, which is empty without reshaping.
     code: Vec<u32>,
     space: Space,
@@ -100,7 +107,8 @@ pub fn build(blueprint: Blueprint<'_>) -> Result<Box<dyn Representation>> {
         let family = if game.grid().is_some() { "pairs" } else { "cells" };
         settings.tuples = vec![family.to_owned()];
     }
-    let (shape, start_weights) = shape_and_start(&blueprint, plan(&settings, game)?)?;
+    let geometry = geometry(&settings, game)?;
+    let (shape, start_weights) = shape_and_start(&blueprint, plan(&settings, &geometry)?)?;
     let mut space = Space::new(shape.weight_count(), settings.variation.clone())
         .map_err(|error| error.under("variation"))?;
     let names: Vec<String> = shape.plan.tuples.iter().map(|tuple| tuple.name(game)).collect();
@@ -117,7 +125,11 @@ pub fn build(blueprint: Blueprint<'_>) -> Result<Box<dyn Representation>> {
     let code = if reshaping.is_some() { reshaping::code_of(&shape) } else { Vec::new() };
     let start = start_weights.map(|weights| Genes { code: code.clone(), ..Genes::from_reals(weights) });
     let even_output = perspective::even_output(game);
-    Ok(Box::new(Networks { settings, even_output, shape, space, reshaping, code, start }))
+    // Tuples that are frozen must stay, and those that are reshaped are bred in another way.
+    settings.evolution.take_if(|_| reshaping.is_some() || !settings.freeze.is_empty());
+    let evolution = settings.evolution.map(|settings| TupleEvolution::new(settings, geometry, shape.clone()));
+    let evolution = evolution.transpose().map_err(|error| error.under("evolution"))?;
+    Ok(Box::new(Networks { settings, even_output, shape, space, reshaping, evolution, code, start }))
 }
 
 /// The shape to breed, and the weights of the starting player if there is one.
@@ -151,28 +163,34 @@ fn reshaping_for(settings: &Settings, shape: &Shape, game: &Description) -> Resu
     Ok(Some(reshaping))
 }
 
-/// The plan that a recipe asks for.
-fn plan(settings: &Settings, game: &Description) -> Result<Plan> {
+fn geometry(settings: &Settings, game: &Description) -> Result<Geometry> {
     within("bands", settings.bands, 2..=1024)?;
     within("tilings", settings.tilings, 1..=32)?;
     let unused = settings.unused.iter().map(|name| names::find("cell", name, &game.cells));
     let unused: Vec<usize> = unused.collect::<Result<_>>().map_err(|error| error.under("unused"))?;
+    let symmetries = if settings.symmetric { &game.symmetries[..] } else { &game.symmetries[..1] };
+    let mut board_symmetries = symmetries.to_vec();
+    for name in settings.board_symmetries.iter().filter(|_| settings.symmetric) {
+        board_symmetries.push(board_symmetry(name, game).map_err(|error| error.under("board_symmetries"))?);
+    }
+    Ok(Geometry {
+        game: game.clone(),
+        unused,
+        symmetries: symmetries.to_vec(),
+        board_symmetries,
+        bands: settings.bands,
+        tilings: settings.tilings,
+    })
+}
+
+/// The plan that a recipe asks for.
+fn plan(settings: &Settings, geometry: &Geometry) -> Result<Plan> {
+    let game = &geometry.game;
     let mut lists = Vec::new();
     for (index, entry) in settings.tuples.iter().enumerate() {
-        let family = families::expand(entry, game, &unused);
+        let family = families::expand(entry, game, &geometry.unused);
         lists.extend(family.map_err(|error| error.under(&format!("tuples.{index}")))?);
     }
-    let symmetries = if settings.symmetric { &game.symmetries[..] } else { &game.symmetries[..1] };
-    let banding = Banding { bands: settings.bands, tilings: settings.tilings };
-    let mut of_the_board = symmetries.to_vec();
-    for name in settings.board_symmetries.iter().filter(|_| settings.symmetric) {
-        of_the_board.push(board_symmetry(name, game).map_err(|error| error.under("board_symmetries"))?);
-    }
-    let on_grid = game.grid().map_or(0, Grid::cells);
-    let symmetries_of = |cells: &[usize]| {
-        if cells.iter().all(|&cell| cell < on_grid) { &of_the_board[..] } else { symmetries }
-    };
-    let tuples = families::tuples(lists, symmetries_of, banding, game);
     Ok(Plan {
         viewpoint: perspective::viewpoint(game),
         phases: settings.phases,
@@ -183,7 +201,7 @@ fn plan(settings: &Settings, game: &Description) -> Result<Plan> {
         lead: settings.lead,
         clock: game.clock.clone(),
         cells: game.cells.len(),
-        tuples,
+        tuples: geometry.tuples(lists),
     })
 }
 
@@ -206,7 +224,7 @@ fn around_squares(mut plan: Plan, linear: &Linear, game: &Description) -> Result
         };
         match singles.iter_mut().find(is_twin) {
             Some(tuple) => tuple.images.push(vec![cell]),
-            None => singles.push(Tuple { images: vec![vec![cell]], digits: vec![Digit::plain(levels)] }),
+            None => singles.push(Tuple::new(vec![vec![cell]], vec![Digit::plain(levels)])),
         }
     }
     let table = |tuple: &Tuple| {
@@ -224,9 +242,10 @@ fn around_squares(mut plan: Plan, linear: &Linear, game: &Description) -> Result
 
 impl Networks {
     fn shape_of(&self, genes: &Genes) -> Arc<Shape> {
-        match &self.reshaping {
-            Some(reshaping) => Arc::new(reshaping.shape(&self.shape, &genes.code)),
-            None => self.shape.clone(),
+        match (&self.reshaping, &self.evolution) {
+            (Some(reshaping), _) => Arc::new(reshaping.shape(&self.shape, &genes.code)),
+            (_, Some(evolution)) => evolution.shape(genes).expect("these genes were admitted"),
+            _ => self.shape.clone(),
         }
     }
 }
@@ -262,9 +281,18 @@ impl Genome for Networks {
     }
 
     fn admits(&self, genes: &Genes) -> bool {
+        if let Some(evolution) = &self.evolution {
+            let limit = self.settings.variation.limit as f32;
+            return evolution.admits(genes) && genes.reals.iter().all(|gene| gene.abs() <= limit);
+        }
         self.space.admits(genes)
             && genes.code.len() == self.code.len()
             && self.reshaping.as_ref().is_none_or(|reshaping| reshaping.admits(&genes.code))
+    }
+
+    fn size(&self, genes: &Genes) -> f64 {
+        // The code of evolved tuples is their text, whose length says nothing.
+        (genes.reals.len() + self.code.len()) as f64
     }
 }
 
@@ -274,7 +302,10 @@ impl Representation for Networks {
     }
 
     fn shape(&self) -> Value {
-        settings::encode(&(&self.shape.plan, &self.code))
+        match self.evolution {
+            Some(_) => settings::encode(&(&self.shape.plan, "evolution")),
+            None => settings::encode(&(&self.shape.plan, &self.code)),
+        }
     }
 
     fn express(&self, genes: &Genes) -> Arc<dyn Model> {
@@ -283,6 +314,10 @@ impl Representation for Networks {
 
     fn has_phases(&self) -> bool {
         self.shape.plan.phases > 1
+    }
+
+    fn tuple_evolution(&self) -> Option<&TupleEvolution> {
+        self.evolution.as_ref()
     }
 
     fn start(&self) -> Option<&Genes> {

@@ -6,7 +6,7 @@ use base::{Result, Rng, refuse};
 use evolve::Genes;
 use games::{Description, Grid};
 
-use super::families;
+use super::geometry;
 use super::plan::{MAX_IMAGES, Plan};
 use super::shape::Shape;
 
@@ -69,11 +69,12 @@ impl Reshaping {
         };
         let symmetries = if symmetric { &game.symmetries[..] } else { &game.symmetries[..1] };
         let reshaping = Self { game: game.clone(), grid, symmetries: symmetries.to_vec() };
-        if shape.plan.tuples.len() * symmetries.len() > MAX_IMAGES
+        if shape.plan.moments() > 1
+            || shape.plan.tuples.len() * symmetries.len() > MAX_IMAGES
             || reshaping.plan(shape, &code_of(shape)) != shape.plan
         {
             refuse!(
-                "this network has too many tuples to reshape, or placings that are not the game's symmetries"
+                "this network has too many tuples to reshape, tuples with phases of their own, or placings that are not the game's symmetries"
             );
         }
         Ok(reshaping)
@@ -83,7 +84,7 @@ impl Reshaping {
         let mut plan = usual.plan.clone();
         for (tuple, part) in plan.tuples.iter_mut().zip(parts(usual)) {
             let cells: Vec<usize> = code[part.cells].iter().map(|&cell| cell as usize).collect();
-            tuple.images = families::images(&cells, &self.symmetries);
+            tuple.images = geometry::images(&cells, &self.symmetries);
         }
         plan
     }

@@ -11,7 +11,7 @@ use super::plan::{Digit, Plan};
 use crate::bitboards::fits_bitboards;
 use crate::perspective::{LEAD_BANDS, lead_band};
 
-const MAX_WEIGHTS: usize = 1 << 24;
+pub const MAX_WEIGHTS: usize = 1 << 24;
 
 /// Which tables can stand in for the general look-up when moves are ranked.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub(super) enum Shortcut {
 impl Shortcut {
     /// The shortcut for a plan that can run on bitboards.
     fn of(plan: &Plan, game: &Description) -> Self {
-        if plan.tally > 0 {
+        if plan.tally > 0 || plan.moments() > 1 {
             return Self::None;
         }
         if plan.images().all(|image| image.len() == 1) {
@@ -61,6 +61,8 @@ pub struct Shape {
     /// The same by image, where that is faster.
     pub(super) afresh: Option<Afresh>,
     pub(super) shortcut: Shortcut,
+    /// Whether any tuple has a timing.
+    is_timed: bool,
     contents: Contents,
     /// Pieces with higher numbers belong to nobody.
     owned_kinds: Cell,
@@ -76,7 +78,7 @@ impl Shape {
             offsets.push(end);
         }
         let bank_size = end.saturating_add(plan.other_weights());
-        if bank_size.saturating_mul(plan.stages() * plan.turns) > MAX_WEIGHTS {
+        if bank_size.saturating_mul(plan.banks()) > MAX_WEIGHTS {
             let message = format!(
                 "these need more than {MAX_WEIGHTS} weights; use fewer cells in a tuple, or fewer phases"
             );
@@ -98,10 +100,11 @@ impl Shape {
                 ..Inputs::default()
             },
             active_weights: plan.images().count() + tally_weights + usize::from(reads_lead),
-            patterns: runs_on_bitboards.then(|| Patterns::new(&plan.tuples, &offsets, bank_size)),
+            patterns: runs_on_bitboards.then(|| Patterns::new(&plan, &offsets, bank_size)),
             readers: Readers::new(&plan, &offsets),
             afresh: Afresh::new(&plan, &offsets, game.contents.pieces > 0),
             shortcut: if runs_on_bitboards { Shortcut::of(&plan, game) } else { Shortcut::None },
+            is_timed: plan.moments() > 1,
             contents: game.contents.clone(),
             owned_kinds: game.owned_kinds(),
             plan,
@@ -115,20 +118,23 @@ impl Shape {
         active.clear();
         let bank = self.visit_besides_images(batch, row, |index| active.push(index as u32));
         let cells = &batch.cells[row * self.plan.cells..][..self.plan.cells];
-        let Some(patterns) = &self.patterns else {
-            return active
-                .extend(self.readers.read(cells, cursor).indices.iter().map(|&index| bank as u32 + index));
+        let moment = self.moment(|| self.plan.clock.read(cells));
+        static R: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| super::evolution::tune("READERS", 1.0) > 0.0);
+        let Some(patterns) = self.patterns.as_ref().filter(|_| !*R) else {
+            let place = self.readers.read(cells, moment, cursor);
+            return active.extend(place.indices.iter().map(|&index| bank as u32 + index));
         };
         let besides = active.len();
         active.resize(self.active_weights, 0);
-        let mut slots = active[besides..].iter_mut();
         let bitboard =
-            |piece: Cell| cells.iter().rev().fold(0, |set, &cell| set << 1 | u64::from(cell == piece));
-        patterns.visit(bitboard(1), bitboard(2), |index| {
-            if let Some(slot) = slots.next() {
-                *slot = (bank + index) as u32;
-            }
-        });
+            |piece: Cell| cells.iter().zip(0_u64..).fold(0, |set, (&cell, bit)| set | u64::from(cell == piece) << bit);
+        patterns.write(bitboard(1), bitboard(2), moment, bank as u32, &mut active[besides..]);
+    }
+
+    /// The moment at a reading of the clock, or 0 if no tuple has a timing. The reading is asked for only if one has.
+    #[inline(always)]
+    pub(super) fn moment(&self, reading: impl FnOnce() -> i64) -> usize {
+        if self.is_timed { self.plan.moment(reading()) } else { 0 }
     }
 
     /// How many weights one bank has.
@@ -138,7 +144,7 @@ impl Shape {
 
     /// How many weights all the banks have.
     pub fn weight_count(&self) -> usize {
-        self.bank_size() * self.plan.stages() * self.plan.turns
+        self.bank_size() * self.plan.banks()
     }
 
     /// Where in a bank the weights for these numbers of pieces are, in a shape that has a tally.
@@ -162,10 +168,9 @@ impl Shape {
         row: usize,
         mut visit: impl FnMut(usize),
     ) -> usize {
-        let Plan { turns, clock, lead, .. } = &self.plan;
+        let Plan { clock, lead, .. } = &self.plan;
         let cells = &batch.cells[row * self.plan.cells..][..self.plan.cells];
-        let stage = self.plan.stage(|| clock.read(cells));
-        let bank = (stage * turns + batch.to_move[row].min(turns - 1)) * self.bank_size();
+        let bank = self.plan.bank(|| clock.read(cells), batch.to_move[row]) * self.bank_size();
         if self.inputs.lead {
             visit(bank + self.lead_offset() + lead_band(batch.leads[row], *lead));
         }

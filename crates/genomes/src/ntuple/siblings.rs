@@ -41,22 +41,27 @@ impl Workspace {
         let (width, readers) = (shape.plan.cells, &shape.readers);
         let rows = batch.cells.len() / width;
         let cells = |row: usize| &batch.cells[row * width..][..width];
+        let moment_of = |row: usize| shape.moment(|| shape.plan.clock.read(cells(row)));
         let mut row = 0;
         while row < rows {
             self.share([row, row + 1, row + 2].map(|row| cells(row.min(rows - 1))));
             let first = row;
-            let place = readers.read(&self.shared, &mut self.cursor);
-            // The bank that was last used, and the sum of its weights in the shared position.
+            let place = readers.read(&self.shared, moment_of(first), &mut self.cursor);
+            // The bank and the moment that were last used, and the sum of their weights in the shared position.
             let mut known = None;
             while row < rows && (row == first || distance(&self.shared, cells(row)) <= (width / FAR).max(4)) {
                 let mut sum = 0_i32;
                 let bank = shape.visit_besides_images(batch, row, |index| sum += i32::from(weights[index]));
                 let of_bank = &weights[bank..];
+                let moment = moment_of(row);
                 let shared_sum: i32 = match known {
-                    Some((known_bank, shared_sum)) if known_bank == bank => shared_sum,
-                    _ => place.indices.iter().map(|&index| i32::from(of_bank[index as usize])).sum(),
+                    Some((tables, shared_sum)) if tables == (bank, moment) => shared_sum,
+                    _ => {
+                        readers.set_moment(place, moment);
+                        place.indices.iter().map(|&index| i32::from(of_bank[index as usize])).sum()
+                    }
                 };
-                known = Some((bank, shared_sum));
+                known = Some(((bank, moment), shared_sum));
                 values.push(
                     (sum + shared_sum + readers.gain(place, cells(row), of_bank, &mut self.undo)).into(),
                 );

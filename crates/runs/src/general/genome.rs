@@ -3,6 +3,7 @@
 use games::Description;
 use games::inspection::layout::Layout;
 use games::profile::{Profile, RunningScore};
+use genomes::ntuple::MAX_IMAGES;
 
 use super::tuples::{Families, MAX_CROSSED, MAX_VIEWS};
 use super::wishes::Wishes;
@@ -15,6 +16,11 @@ const BANDS: usize = 10;
 /// About what one core takes, in seconds, to look up one tuple, and to score a position with one hidden unit.
 const LOOKUP_SECONDS: f64 = 2e-9;
 const UNIT_SECONDS: f64 = 3e-9;
+/// Rules are cheap if a position takes no longer than this.
+const CHEAP_POSITION: f64 = 1e-7;
+/// Evolution may use this many look-ups where the rules are cheap, and elsewhere this many more than it begins with.
+const CHEAP_LOOKUPS: usize = 192;
+const MORE_LOOKUPS: usize = 360;
 
 pub struct Genome {
     pub model: Model,
@@ -22,6 +28,10 @@ pub struct Genome {
     pub rolls_no_dice: bool,
     /// About what it takes to score a position.
     pub seconds: f64,
+    /// Whether the game has too many views for one table.
+    pub has_many_views: bool,
+    /// The most look-ups that its tuples may come to, if they evolve.
+    pub max_lookups: Option<usize>,
     /// The lines of its section.
     lines: Vec<String>,
 }
@@ -49,7 +59,7 @@ impl Genome {
         let suits_afterstates = !needs_dice_rolled && (game.has_dice || game.seats.len() == 1);
         let afterstates = wishes.afterstates.unwrap_or(suits_afterstates && wishes.keeps_the_genome());
         let mut genome = match model {
-            Model::Tables => tables(game, profile, layout),
+            Model::Tables => tables(game, profile, layout, wishes),
             Model::Network => network(game, wishes.breeding.is_none()),
         };
         if wishes.begins_blank && (model == Model::Tables || wishes.breeding.is_none()) {
@@ -108,7 +118,7 @@ fn network(game: &Description, learns: bool) -> Genome {
         format!("hidden = {hidden}"),
         format!("steps = {steps}"),
     ];
-    Genome { model: Model::Network, rolls_no_dice: true, seconds: f64::from(hidden) * UNIT_SECONDS, lines }
+    Genome { model: Model::Network, rolls_no_dice: true, seconds: f64::from(hidden) * UNIT_SECONDS, has_many_views: true, max_lookups: None, lines }
 }
 
 fn suits_tables(game: &Description) -> bool {
@@ -127,13 +137,21 @@ fn is_very_small(game: &Description) -> bool {
         && levels().all(|levels| levels <= 1024)
 }
 
-fn tables(game: &Description, profile: &Profile, layout: &Layout) -> Genome {
+fn tables(game: &Description, profile: &Profile, layout: &Layout, wishes: &Wishes) -> Genome {
     let bands = match game.grid() {
         _ if is_very_small(game) => 1024,
         Some(_) if game.contents.pieces == 0 && game.levels(0) <= MAX_TILES => game.levels(0).max(BANDS),
         _ => BANDS,
     };
-    let Families { entries, lookups } = Families::choose(game, profile, layout, bands);
+    let evolves = wishes.may_evolve && wishes.keeps_the_genome() && !is_very_small(game);
+    // With games to spare, what evolution finds from nothing is better than what it makes of the usual families.
+    let has_games_to_spare = has_cheap_games(game, profile);
+    let Families { entries, lookups } = if evolves && (has_games_to_spare || wishes.limits_size) {
+        Families { entries: vec!["cells".to_owned()], lookups: CHEAP_LOOKUPS }
+    } else {
+        Families::choose(game, profile, layout, bands, evolves)
+    };
+    let max_lookups = if has_games_to_spare { CHEAP_LOOKUPS.max(2 * game.cells.len()) } else { lookups + MORE_LOOKUPS };
     let tilings = if game.cells.len() <= 6 { 8 } else { 2 };
     let mut lines = vec![
         "# Each tuple is a table over a few cells. Larger counts are put in staggered bands.".to_owned(),
@@ -148,5 +166,17 @@ fn tables(game: &Description, profile: &Profile, layout: &Layout) -> Genome {
         lines.push("# These are not declared unused, but stayed empty in random games.".to_owned());
         lines.push(format!("unused = {}", toml::Value::from(names)));
     }
-    Genome { model: Model::Tables, rolls_no_dice: true, seconds: lookups as f64 * LOOKUP_SECONDS, lines }
+    Genome {
+        model: Model::Tables,
+        rolls_no_dice: true,
+        seconds: lookups as f64 * LOOKUP_SECONDS,
+        has_many_views: !is_very_small(game),
+        max_lookups: evolves.then_some(max_lookups.min(MAX_IMAGES)),
+        lines,
+    }
+}
+
+/// Whether playing a new game costs less than learning an old one again, so that time goes on look-ups and not on rules.
+pub fn has_cheap_games(game: &Description, profile: &Profile) -> bool {
+    game.seats.len() == 2 && !game.has_dice && profile.position_seconds <= CHEAP_POSITION
 }

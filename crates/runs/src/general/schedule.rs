@@ -5,7 +5,7 @@ use games::Description;
 use games::profile::Profile;
 use train::settings::LEARNING_SAMPLES;
 
-use super::genome::{Genome, Model};
+use super::genome::{Genome, Model, has_cheap_games};
 use super::wishes::Wishes;
 
 /// The seconds of one core for a round of learning games, a generation, each side of a validation, a measure of
@@ -21,12 +21,18 @@ const GREEDY_SAMPLES: u32 = 32;
 const WORTH_SAMPLING: f64 = 2.0;
 /// However cheap its games, a generation has no more than this, so that a budget in games is not far overshot.
 const MAX_GAMES: u64 = 1000;
+/// Tables that evolve grow large, and are copied in each round and generation. So those are this many times as long.
+const LENGTHENING: u64 = 2;
+/// A round of evolution goes by the positions of this many generations, within these limits.
+const GENERATIONS_OF_ERRORS: u64 = 4;
+const POSITIONS_OF_ERRORS: (u64, u64) = (2000, 60_000);
 /// A move is learned again about this often at most.
 const MAX_REPLAYS: f64 = 8.0;
 /// A network's learning rate has halved after about this many games.
 const GAMES_TO_HALVE: u64 = 3000;
 /// Games of one ply teach the most for their cost at first. After about this many, games by search teach more.
-const GAMES_BEFORE_SEARCH: u64 = 50_000;
+const GAMES_BEFORE_SEARCH: u64 = 200_000;
+const CHEAP_GAMES_BEFORE_SEARCH: u64 = 1_500_000;
 const LEARNING_SIMULATIONS: u32 = 32;
 
 /// The constants of learning that suit a model.
@@ -36,6 +42,8 @@ struct Constants {
     moves_kept: u32,
     /// The most moves that are learned again for each game.
     most_replayed: f64,
+    /// The least chance of a random move, however long the game.
+    noise: f64,
 }
 
 pub struct Schedule<'a> {
@@ -74,11 +82,11 @@ impl Schedule<'_> {
     pub fn training_sections(&self) -> String {
         let opening =
             if self.game.has_dice { 0 } else { self.game.opening_plies.max(4).min(self.game.ply_cap - 1) };
-        let method = match &self.wishes.breeding {
-            Some(optimiser) => self.breeding(optimiser),
-            None => self.learning(),
-        };
-        format!("[training]\nopenings = [0, {opening}]  # random plies, including the real start\n\n{method}")
+        let training = format!("[training]\nopenings = [0, {opening}]  # random plies, including the real start\n");
+        match &self.wishes.breeding {
+            Some(optimiser) => format!("{training}\n{}", self.breeding(optimiser)),
+            None => self.learning(&training),
+        }
     }
 
     fn contest(&self, games: u64) -> String {
@@ -94,23 +102,26 @@ impl Schedule<'_> {
     }
 
     fn constants(&self) -> Constants {
+        let tables = Constants { rate: 1.5, lambda: 0.4, moves_kept: 3, most_replayed: 100.0, noise: 0.0 };
         match (self.genome.model, self.game.seats.len()) {
-            (Model::Network, _) => Constants { rate: 0.5, lambda: 0.3, moves_kept: 4, most_replayed: 250.0 },
+            (Model::Network, _) => Constants { rate: 0.5, lambda: 0.3, moves_kept: 4, most_replayed: 250.0, ..tables },
             // A score has no bound, so a high rate, or the best of several noisy entries, can run away with it.
-            (Model::Tables, 1) => Constants { rate: 0.5, lambda: 0.5, moves_kept: 1, most_replayed: 100.0 },
-            // With no dice and no third seat, what follows a move is less noisy, and is worth crediting further back.
-            (Model::Tables, 2) if !self.game.has_dice => {
-                Constants { rate: 1.5, lambda: 0.7, moves_kept: 3, most_replayed: 100.0 }
+            (Model::Tables, 1) => Constants { rate: 0.5, lambda: 0.5, moves_kept: 1, ..tables },
+            (Model::Tables, 2) if has_cheap_games(self.game, &self.profile) => {
+                Constants { rate: 1.0, lambda: 0.7, moves_kept: 1, most_replayed: 0.0, noise: 0.1 }
             }
-            (Model::Tables, _) => Constants { rate: 1.5, lambda: 0.4, moves_kept: 3, most_replayed: 100.0 },
+            // With no dice and no third seat, what follows a move is less noisy, and is worth crediting further back.
+            (Model::Tables, 2) if !self.game.has_dice => Constants { rate: 3.5, lambda: 0.7, noise: 0.1, ..tables },
+            (Model::Tables, _) => tables,
         }
     }
 
-    fn learning(&self) -> String {
+    /// The sections for a learner. `training` begins that section.
+    fn learning(&self, training: &str) -> String {
         let population = if self.wishes.needs_rivals { 4 } else { 1 };
         let sampled = self.profile.decisions * f64::from(LEARNING_SAMPLES);
         let positions = self.positions().min(sampled.max(self.profile.afterstates));
-        let Constants { rate, lambda, moves_kept, most_replayed } = self.constants();
+        let Constants { rate, lambda, moves_kept, most_replayed, noise } = self.constants();
         let replay = most_replayed.min(MAX_REPLAYS * self.profile.decisions).round();
         let examples = replay + self.profile.decisions;
         // An example is scored with the moves kept beside it, and then once more each way. One thread does it all.
@@ -119,10 +130,17 @@ impl Schedule<'_> {
         let (games, plies) = self.games_and_plies(GENERATION / f64::from(population) / seconds_a_game);
         let round = ((ROUND / seconds_a_game) as u64).clamp(8, 256).min(games.next_multiple_of(2).max(2));
         let games = games.clamp(2, MAX_GAMES).next_multiple_of(round);
+        let lengthening = if self.genome.model == Model::Tables && self.genome.has_many_views { LENGTHENING } else { 1 };
+        let [games, plies] = [games, plies].map(|count| lengthening * count);
+        let round = lengthening * lengthening * round;
+        let games = games.next_multiple_of(round);
+        let contest = if self.wishes.needs_contest || self.game.seats.len() == 1 { self.contest(1) + "\n" } else { String::new() };
         // Temporal coherence slows a table's steps by itself.
         let decay = if self.genome.model == Model::Network { (GAMES_TO_HALVE / games).max(5) } else { 0 };
         format!(
-            r#"# It plays itself, and learns by temporal differences from those games and from older ones.
+            r#"{}{training}noise = {noise:?}  # the least chance of a random move
+
+# It plays itself, and learns by temporal differences from those games and from older ones.
 [learning]
 method = "replay"
 games = {games}
@@ -135,15 +153,29 @@ rate = {rate:?}
 decay = {decay}  # the generation in which the rate has halved; 0 keeps it
 lambda = {lambda}
 {}
-# The answer is the average of the latest weights. With one learner nothing is selected.
+{contest}# The answer is the average of the latest weights.
 [optimiser]
 kind = "averaging"
 population = {population}
 averaging = 0.2
-
-{}"#,
+"#,
+            self.evolution(plies.min((games as f64 * self.profile.decisions) as u64)),
             self.learning_from_search(games),
-            self.contest(1)
+        )
+    }
+
+    /// The section `[genome.evolution]` and an empty line, where tuples evolve. A generation has this many positions.
+    fn evolution(&self, positions: u64) -> String {
+        let Some(max_lookups) = self.genome.max_lookups else { return String::new() };
+        let (fewest, most) = POSITIONS_OF_ERRORS;
+        format!(
+            r#"# Those are only the first tuples. Others are bred and selected by the error that they explain.
+[genome.evolution]
+positions = {}  # in each round
+max_lookups = {max_lookups}
+
+"#,
+            (GENERATIONS_OF_ERRORS * positions).clamp(fewest, most)
         )
     }
 
@@ -152,6 +184,8 @@ averaging = 0.2
         if self.game.has_dice || self.game.seats.len() != 2 || !self.wishes.replays {
             return String::new();
         }
+        let games_before =
+            if has_cheap_games(self.game, &self.profile) { CHEAP_GAMES_BEFORE_SEARCH } else { GAMES_BEFORE_SEARCH };
         format!(
             r#"
 # Later it plays itself by tree search, and learns the values of the whole tree.
@@ -159,7 +193,7 @@ averaging = 0.2
 after = {}  # generations
 sims = {LEARNING_SIMULATIONS}
 "#,
-            GAMES_BEFORE_SEARCH.div_ceil(games)
+            games_before.div_ceil(games)
         )
     }
 

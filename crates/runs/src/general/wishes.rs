@@ -33,6 +33,11 @@ pub struct Wishes {
     pub replays: bool,
     /// Whether it needs several candidates, for a contest to rank.
     pub needs_rivals: bool,
+    /// Whether a contest may be played at all, as it is where there are several learners or no replay.
+    pub needs_contest: bool,
+    /// Whether tuples may evolve, and whether to a limit that the usual first ones might break.
+    pub may_evolve: bool,
+    pub limits_size: bool,
     /// Whether it begins knowing nothing, and not from random weights of a spread that the user has set.
     pub begins_blank: bool,
     /// Whether tables may be shared by symmetries that the game does not declare. Reshaping knows only the others.
@@ -49,12 +54,15 @@ impl Wishes {
         let value = |key: &str| last_value(changes, key);
         let word = |key: &str| value(key).and_then(Value::as_str).map(tidy);
         let sets_any = |keys: &[&str]| keys.iter().any(|key| value(&format!("genome.{key}")).is_some());
+        let touches = |key: &str| changes.iter().any(|change| change.key.starts_with(key)) || value(key).is_some();
+        let is_off = |key: &str| value(key) == Some(&Value::Bool(false));
+        let asks_for_evolution = touches("genome.evolution") && !is_off("genome.evolution");
         // A player that cannot be found is refused with the rest of the recipe.
         let start = value("start").and_then(|spec| players.find(spec.as_str()?).ok());
         let implied_kind = match start.as_ref().and_then(|start| start.model.as_ref()) {
             Some(model) if model.kind() == "network" => Some("network"),
             Some(_) => Some("ntuple"),
-            None if sets_any(&KEYS_OF_TABLES) => Some("ntuple"),
+            None if sets_any(&KEYS_OF_TABLES) || asks_for_evolution => Some("ntuple"),
             None => sets_any(&KEYS_OF_NETWORKS).then_some("network"),
         };
         let replays = word("learning.method").is_none_or(|method| method == "replay");
@@ -63,8 +71,10 @@ impl Wishes {
             None if !replays => Some(false),
             None => value("genome.afterstates").and_then(Value::as_bool),
         };
-        let learns = value("learning") != Some(&Value::Bool(false));
+        let learns = !is_off("learning");
         let selects = value("optimiser.parents").is_some() || value("learning.self_adaptation").is_some();
+        let needs_rivals = selects || touches("contest");
+        let averages = word("optimiser.kind").is_none_or(|kind| kind == "averaging" || kind == "blend");
         Self {
             kind: word("genome.kind").or(implied_kind.map(str::to_owned)),
             afterstates,
@@ -72,7 +82,10 @@ impl Wishes {
             begins_blank: value("genome.variation.spread").is_none(),
             may_find_symmetries: value("genome.reshape").is_none(),
             breeding: (!learns).then(|| word("optimiser.kind").unwrap_or_else(|| "es".to_owned())),
-            needs_rivals: selects || changes.iter().any(|change| change.key.starts_with("contest")),
+            needs_rivals,
+            needs_contest: needs_rivals || !replays || touches("optimiser"),
+            may_evolve: learns && averages && !is_off("genome.evolution") && !sets_any(&["freeze", "reshape"]),
+            limits_size: sets_any(&["evolution.max_weights", "evolution.max_lookups"]),
         }
     }
 }

@@ -6,8 +6,9 @@ use base::Result;
 use rusqlite::{Connection, params};
 use train::{Champion, Checkpoint, Generation, Migrant, checksum};
 
+use crate::ancestry::Ancestry;
 use crate::store::connection::{Store, damaged, pack};
-use crate::store::{champions, generations, migrants};
+use crate::store::{champions, generations, individuals, migrants};
 
 /// SQLite holds a row in memory several times over, so a checkpoint is stored in parts of this size.
 const CHECKPOINT_PART: usize = 1 << 20;
@@ -42,7 +43,7 @@ impl Store {
         self.unpack(&bytes).map(Some)
     }
 
-    pub(crate) fn save(&self, checkpoint: &Checkpoint, time: Duration, journal: &Journal) -> Result<()> {
+    pub(crate) fn save(&self, checkpoint: &Checkpoint, time: Duration, journal: &Journal, ancestry: &mut Ancestry) -> Result<()> {
         self.change(|connection| {
             replace(connection, checkpoint)?;
             connection.execute(
@@ -58,7 +59,7 @@ impl Store {
             for (migrant, is_received) in &journal.migrants {
                 migrants::insert(connection, migrant, *is_received)?;
             }
-            Ok(())
+            individuals::save(connection, ancestry.take_unsaved())
         })
     }
 }

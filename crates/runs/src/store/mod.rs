@@ -4,6 +4,7 @@ mod champions;
 mod checkpoint;
 mod connection;
 mod generations;
+mod individuals;
 mod migrants;
 mod recipe;
 

@@ -1,6 +1,7 @@
 //! The objective of playing a game well.
 
 mod objective;
+mod search_breeding;
 pub(crate) mod search_trial;
 mod validation;
 mod verdict;

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use arena::stats::Estimate;
 use arena::{AnyGame, Conditions, MatchConfig, matches};
 use base::{Cancel, Error, Options, Result, Stream, under};
-use evolve::Candidate;
 use games::Description;
 use genomes::{Model, Representation};
 use search::{Agent, Lookahead};
@@ -20,7 +19,7 @@ use crate::game_objective::verdict::{Judge, START};
 use crate::game_objective::verdict_text;
 use crate::objective::{Challenge, Finalists, Fitness, Judgement, Labels, Objective, Population};
 use crate::settings::{Learning, ProgressSettings, Signal, Training, Validation, VerdictSettings};
-use crate::td::{LearningReport, Memory, TdTrainer};
+use crate::td::{Memory, TdTrainer};
 use crate::verdict::Verdict;
 
 /// The sections of a recipe that only games have. Those that are lent mutably get their defaults filled in.
@@ -207,20 +206,17 @@ impl Objective for GameObjective {
         self.contest.sizes()
     }
 
-    fn learn(
-        &self,
-        candidates: &mut [Candidate],
-        representation: &dyn Representation,
-        memory: &Memory,
+    fn td_trainer<'a>(
+        &'a self,
+        representation: &'a dyn Representation,
+        memory: &'a Memory,
         generation: u64,
-        stream: Stream,
-        cancel: &Cancel,
-    ) -> Result<LearningReport> {
-        let Some(learning) = &self.learning else { return Ok(LearningReport::default()) };
-        let trainer = TdTrainer {
+        cancel: &'a Cancel,
+    ) -> Option<TdTrainer<'a>> {
+        Some(TdTrainer {
             game: &*self.game,
             representation,
-            learning,
+            learning: self.learning.as_ref()?,
             training: &self.training,
             conditions: &self.training_conditions,
             lookahead: self.lookahead,
@@ -228,8 +224,7 @@ impl Objective for GameObjective {
             memory,
             generation,
             cancel,
-        };
-        trainer.train(candidates, stream)
+        })
     }
 
     fn score(&self, population: &Population<'_>) -> Result<Fitness> {
@@ -292,8 +287,9 @@ impl Objective for GameObjective {
             cancel,
         };
         let method = finalists.search.as_ref().map(|trial| trial.method).unwrap_or_default();
+        let tree = finalists.search.as_ref().and_then(|trial| trial.tree).unwrap_or_default();
         let [champion, start] = [&finalists.champion, &finalists.start]
-            .map(|model| self.agent(model).with_search(method, self.verdict.nodes));
+            .map(|model| self.agent(model).with_search(method, self.verdict.nodes).with_tree_constants(tree));
         let verdict = judge.verdict(&champion, &start, finalists.are_the_same)?;
         Ok(Verdict { search: finalists.search.clone(), ..verdict }.into())
     }
@@ -305,7 +301,7 @@ impl Objective for GameObjective {
         stream: Stream,
         cancel: &Cancel,
     ) -> Result<Option<SearchTrial>> {
-        SearchTrial::play(&*self.game, &self.agent(champion), games, stream, cancel)
+        SearchTrial::play(&*self.game, &self.agent(champion), games, self.validation.search_games, stream, cancel)
     }
 
     fn describe(&self, verdict: &Verdict) -> String {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use arena::episode::Episode;
 use base::Rng;
 use genomes::learning::StepHistory;
+use genomes::ntuple::evolution::Graft;
 use serde::{Deserialize, Serialize};
 
 /// The replay buffer holds at most about this many numbers. Each takes four bytes in memory, and about one on disk.
@@ -29,6 +30,11 @@ impl Memory {
     pub fn forget_steps(&mut self) {
         self.history = Arc::default();
     }
+
+    /// For weights that have changed their shape.
+    pub fn follow(&mut self, graft: &Graft) {
+        self.history = Arc::new(graft.apply_to_history(&self.history));
+    }
 }
 
 /// The newest half of all the episodes so far, as far as there is room.
@@ -44,11 +50,19 @@ pub struct ReplayBuffer {
     mean_length: f64,
 }
 
+/// What is kept of an episode: its number of moves, and itself if it may be replayed.
+#[derive(Clone)]
+pub struct Memento {
+    pub length: usize,
+    pub episode: Option<Arc<Episode>>,
+}
+
 impl ReplayBuffer {
-    pub fn add(&mut self, episode: Arc<Episode>) {
+    pub fn add(&mut self, Memento { length, episode }: Memento) {
         self.added += 1;
         self.mean_length +=
-            (episode.steps.len() as f64 - self.mean_length) / self.added.min(LENGTH_WINDOW) as f64;
+            (length as f64 - self.mean_length) / self.added.min(LENGTH_WINDOW) as f64;
+        let Some(episode) = episode else { return };
         self.size += episode.size();
         self.episodes.push_back(episode);
         while self.episodes.len() as u64 > self.added.div_ceil(2) || self.size > MAX_BUFFER_SIZE {
@@ -84,7 +98,8 @@ mod tests {
             let mut buffer = ReplayBuffer::default();
             for game in 0..10 {
                 let batch = Batch { cells: vec![0; cells], ..Batch::default() };
-                buffer.add(Arc::new(Episode { batch, result: game.into(), ..Episode::default() }));
+                let episode = Episode { batch, result: game.into(), ..Episode::default() };
+                buffer.add(Memento { length: 0, episode: Some(Arc::new(episode)) });
             }
             buffer.episodes.iter().map(|episode| episode.result).collect::<Vec<_>>()
         };

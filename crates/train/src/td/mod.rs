@@ -4,6 +4,7 @@
 //! `trainer` does what the two methods share, `per_game` and `replay` are the methods, `tree` lets either learn from search, and `memory` is what an
 //! island keeps from one generation to the next.
 
+mod errors;
 mod memory;
 mod per_game;
 mod replay;
@@ -13,20 +14,33 @@ mod test_table;
 mod trainer;
 mod tree;
 
+pub use errors::ErrorSampler;
 pub use memory::Memory;
 pub use trainer::{LearningReport, TdTrainer};
 
+use std::sync::Mutex;
+
 use crate::settings::LearningMethod;
 use base::{Result, Stream};
-use evolve::Candidate;
+use evolve::{Candidate, Genes};
 
 impl TdTrainer<'_> {
-    /// Replaces each candidate's genes by those that it has after its games.
-    pub fn train(&self, candidates: &mut [Candidate], stream: Stream) -> Result<LearningReport> {
-        let method = match self.learning.method {
-            LearningMethod::PerGame => Self::learn_per_game,
-            LearningMethod::Replay => Self::learn_with_replay,
+    /// Replaces each candidate's genes by those that it has after its games. `sampler` is shown those of the first,
+    /// where the method keeps them.
+    pub fn train(
+        &self,
+        candidates: &mut [Candidate],
+        sampler: Option<&mut ErrorSampler>,
+        stream: Stream,
+    ) -> Result<LearningReport> {
+        let sampler = Mutex::new(sampler);
+        let learn = |index: usize, genes: &Genes, rates, stream| match self.learning.method {
+            LearningMethod::PerGame => self.learn_per_game(genes, rates, stream),
+            LearningMethod::Replay => {
+                let sampler = sampler.lock().expect("nothing panics under this lock").take_if(|_| index == 0);
+                self.learn_with_replay(genes, rates, sampler, stream)
+            }
         };
-        self.train_by(method, candidates, stream)
+        self.train_by(learn, candidates, stream)
     }
 }

@@ -13,9 +13,10 @@ use arena::{GameResult, Practice, Practised, Studied};
 use base::{Result, Rng, Stream};
 use evolve::Genes;
 use genomes::learning::Learner;
-use search::{Agent, Examples, Lookahead};
+use search::{Agent, Examples, Lookahead, Policy};
 
-use super::memory::ReplayBuffer;
+use super::errors::ErrorSampler;
+use super::memory::{Memento, ReplayBuffer};
 use super::trainer::{Experience, Rates, TdTrainer, Trained};
 use super::{returns, tree};
 use crate::settings::LEARNING_SAMPLES;
@@ -24,13 +25,13 @@ use crate::settings::LEARNING_SAMPLES;
 const MAX_EPSILON: f64 = 0.5;
 
 /// A game of a round.
-struct Played {
+pub(super) struct Played {
     result: GameResult,
     /// What it was worth to the learner.
     worth: f64,
     /// What is to be learned from it: its episodes, or if it was played by search its trees.
-    episodes: Vec<Episode>,
-    trees: Vec<Examples>,
+    pub episodes: Vec<Episode>,
+    pub trees: Vec<Examples>,
 }
 
 /// Games that wait to be learned from.
@@ -43,13 +44,12 @@ struct Round {
 }
 
 impl TdTrainer<'_> {
-    pub(super) fn learn_with_replay(&self, genes: &Genes, rates: Rates, stream: Stream) -> Result<Trained> {
+    pub(super) fn learn_with_replay(&self, genes: &Genes, rates: Rates, mut sampler: Option<&mut ErrorSampler>, stream: Stream) -> Result<Trained> {
         let learning = self.learning;
         let settings = learning.replay_settings();
         let learner = self.representation.adaptive_learner(genes, &self.memory.history);
         let mut learner = learner.expect("checked when the run was set up");
         let rate = rates.learning * learning.rate / (1.0 + 3.0 * self.decay()).sqrt();
-        let lookahead = Lookahead { depth: learning.depth, mistakes: 0, ..self.lookahead };
         let mut buffer = self.memory.buffer.clone();
         let mut rng = stream.purpose("replay").rng();
 
@@ -58,17 +58,27 @@ impl TdTrainer<'_> {
         let mut largest_result: f64 = 0.0;
         let mut games = 0;
         let mut plies = 0;
-        while games < learning.games && plies < settings.plies {
-            let trials = games..learning.games.min(games + settings.round);
+        loop {
+            let trials = if games < learning.games && plies < settings.plies {
+                games..learning.games.min(games + settings.round)
+            } else if sampler.as_ref().is_some_and(|sampler| !sampler.is_full()) {
+                // These games are needed anyway, and may as well be learned from.
+                games..games + settings.round
+            } else {
+                break;
+            };
             games = trials.end;
-            let agent = Agent::new(learner.policy(), lookahead).with_samples(LEARNING_SAMPLES);
-            let for_its_length = buffer.mean_length().map_or(0.0, |length| settings.random_moves / length);
-            let epsilon = rates.epsilon * for_its_length.min(MAX_EPSILON).max(self.conditions.noise);
+            let agent = self.agent(learner.policy());
+            let epsilon = rates.epsilon * self.epsilon(&buffer);
             // Epsilon follows from the length of the episodes, so there must be some first.
             let may_search = buffer.mean_length().is_some();
             let (learned, played) = rayon::join(
                 || self.learn_round(&mut *learner, &waiting, &buffer, rate, &mut rng),
-                || self.play_round(&agent, epsilon, may_search, trials, stream),
+                || -> Result<_> {
+                    let played = self.play_round(&agent, epsilon, may_search, trials, stream)?;
+                    sampler.as_mut().map_or(Ok(()), |sampler| sampler.observe(&played))?;
+                    Ok(played)
+                },
             );
             waiting = Round::default();
             for Played { result, worth, episodes, trees } in played? {
@@ -81,15 +91,30 @@ impl TdTrainer<'_> {
                 waiting.trees.extend(trees);
             }
             learned?;
-            waiting.episodes.iter().for_each(|episode| buffer.add(episode.clone()));
-            experience.episodes.extend_from_slice(&waiting.episodes);
+            for episode in &waiting.episodes {
+                let memento = Memento { length: episode.steps.len(), episode: (settings.replay > 0).then(|| episode.clone()) };
+                buffer.add(memento.clone());
+                experience.episodes.push(memento);
+            }
         }
         self.learn_round(&mut *learner, &waiting, &buffer, rate, &mut rng)?;
         experience.score /= games as f64;
         Ok(Trained { learned: learner.finish(), games, largest_result, experience: Some(experience) })
     }
 
-    fn play_round(
+    pub(super) fn agent(&self, policy: Policy) -> Agent {
+        let lookahead = Lookahead { depth: self.learning.depth, mistakes: 0, ..self.lookahead };
+        Agent::new(policy, lookahead).with_samples(LEARNING_SAMPLES)
+    }
+
+    /// The chance of a random move, in games as long as those of the buffer.
+    pub(super) fn epsilon(&self, buffer: &ReplayBuffer) -> f64 {
+        let random_moves = self.learning.replay_settings().random_moves;
+        let for_its_length = buffer.mean_length().map_or(0.0, |length| random_moves / length);
+        for_its_length.min(MAX_EPSILON).max(self.conditions.noise)
+    }
+
+    pub(super) fn play_round(
         &self,
         learner: &Agent,
         epsilon: f64,
@@ -158,7 +183,13 @@ impl TdTrainer<'_> {
         };
         for episode in round.episodes.iter().chain(&replayed) {
             self.cancel.check()?;
-            returns::for_each_example(learner, episode, self.learning.lambda, seats, |learner, example| {
+            let value_of = |learner: &mut (dyn Learner + '_), row, was_visited: bool| {
+                let batch = &episode.batch;
+                let has_just_learned = was_visited && !needs_shuffling;
+                let output = if has_just_learned { learner.evaluate_again(batch, row) } else { learner.evaluate(batch, row) };
+                learner.inputs().value(batch, row, output, seats).get()
+            };
+            returns::for_each_example(learner, value_of, episode, self.learning.lambda, seats, |learner, example| {
                 learn(learner, &episode.batch, example.row, example.target, rate);
             });
         }

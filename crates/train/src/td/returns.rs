@@ -6,7 +6,6 @@
 //! explored, or that an older network chose, then costs the moves before it nothing.
 
 use arena::episode::{Chooser, Decision, Episode, Outcome};
-use genomes::learning::Learner;
 
 /// A position of an episode, and the value that it should have for its viewer.
 #[derive(Clone, Copy)]
@@ -15,23 +14,28 @@ pub struct Example {
     pub target: f64,
 }
 
-/// Calls `visit` with an example for each position that was played, the last first. It may change the weights.
-pub fn for_each_example(
-    learner: &mut dyn Learner,
+/// Calls `visit` with an example for each position that was played, the last first. It may change the model.
+///
+/// `value_of` gives the model's value of a row, for its viewer. It is told whether that row has just been visited.
+pub fn for_each_example<M: ?Sized>(
+    model: &mut M,
+    value_of: impl Fn(&mut M, usize, bool) -> f64,
     episode: &Episode,
     lambda: f64,
     seats: usize,
-    mut visit: impl FnMut(&mut dyn Learner, Example),
+    mut visit: impl FnMut(&mut M, Example),
 ) {
     let mut target = Some(episode.result);
     let mut outcomes = &episode.outcomes[..];
     for &Decision(chooser, count) in episode.steps.iter().rev() {
         let (earlier, of_this_move) = outcomes.split_at(outcomes.len() - usize::from(count));
         outcomes = earlier;
+        let mut visited = None;
         if let (Some((row, sign)), Some(target)) = (place(of_this_move[0]), target) {
-            visit(learner, Example { row, target: sign * target });
+            visit(model, Example { row, target: sign * target });
+            visited = Some(row);
         }
-        let mut values = of_this_move.iter().map(|&outcome| value(learner, episode, outcome, seats));
+        let mut values = of_this_move.iter().map(|&outcome| value(outcome, |row| value_of(model, row, visited == Some(row))));
         let played = values.next().expect("a move has an outcome");
         let best = match chooser {
             Chooser::Max => Some(values.fold(played, f64::max)),
@@ -57,17 +61,17 @@ fn place(outcome: Outcome) -> Option<(usize, f64)> {
 }
 
 /// An outcome's value for the owner.
-fn value(learner: &mut dyn Learner, episode: &Episode, outcome: Outcome, seats: usize) -> f64 {
+fn value(outcome: Outcome, value_of: impl FnOnce(usize) -> f64) -> f64 {
     if let Outcome::End(result) = outcome {
         return result;
     }
     let (row, sign) = place(outcome).expect("any other outcome is a position");
-    let output = learner.evaluate(&episode.batch, row);
-    sign * learner.inputs().value(&episode.batch, row, output, seats).get()
+    sign * value_of(row)
 }
 
 #[cfg(test)]
 mod tests {
+    use genomes::learning::Learner;
     use search::{Batch, Inputs};
 
     use super::*;
@@ -91,7 +95,11 @@ mod tests {
             result,
         };
         let mut found = Vec::new();
-        for_each_example(table, &episode, 0.5, seats, |_, example| found.push((example.row, example.target)));
+        let value_of = |table: &mut Table, row, _| {
+            let output = table.evaluate(&episode.batch, row);
+            table.inputs.value(&episode.batch, row, output, seats).get()
+        };
+        for_each_example(table, value_of, &episode, 0.5, seats, |_, example| found.push((example.row, example.target)));
         found
     }
 

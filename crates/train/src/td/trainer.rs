@@ -5,7 +5,6 @@
 
 use std::sync::Arc;
 
-use arena::episode::Episode;
 use arena::parallel::in_parallel;
 use arena::{AnyGame, Conditions, GameResult};
 use base::{Cancel, Result, Rng, Stream};
@@ -14,7 +13,7 @@ use genomes::Representation;
 use genomes::learning::Learned;
 use search::{Agent, Lookahead};
 
-use super::memory::Memory;
+use super::memory::{Memento, Memory};
 use crate::contestant::Contestant;
 use crate::settings::{Learning, Training};
 
@@ -67,7 +66,7 @@ pub struct Trained {
 }
 
 pub struct Experience {
-    pub episodes: Vec<Arc<Episode>>,
+    pub episodes: Vec<Memento>,
     /// The mean worth of the games to the candidate.
     pub score: f64,
 }
@@ -75,7 +74,7 @@ pub struct Experience {
 impl<'a> TdTrainer<'a> {
     pub(super) fn train_by(
         &self,
-        method: fn(&Self, &Genes, Rates, Stream) -> Result<Trained>,
+        method: impl Fn(usize, &Genes, Rates, Stream) -> Result<Trained> + Sync,
         candidates: &mut [Candidate],
         stream: Stream,
     ) -> Result<LearningReport> {
@@ -85,7 +84,7 @@ impl<'a> TdTrainer<'a> {
             let log_rates = self.mutate_rates(genes.log_rates, stream);
             let [learning, epsilon] = log_rates.map(|log_rate| libm::exp(log_rate.into()));
             let learning = learning / f64::from(1 << self.memory.divergences.min(MAX_HALVINGS));
-            Ok((log_rates, method(self, genes, Rates { learning, epsilon }, stream)?))
+            Ok((log_rates, method(index, genes, Rates { learning, epsilon }, stream)?))
         })?;
 
         let mut report = LearningReport { memory: self.memory.clone(), ..LearningReport::default() };

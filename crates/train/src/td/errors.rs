@@ -1,0 +1,113 @@
+//! The errors that a network makes in fresh games, which are the fitness cases of evolving tuples.
+//!
+//! The games must be fresh: in those that it has learned from, its own tuples have already taken up the noise.
+
+use arena::parallel::in_parallel;
+use base::{Result, Stream};
+use genomes::ntuple::evolution::{Errors, Settings};
+use search::{Agent, Batch, Examples};
+
+use super::replay::Played;
+use super::returns;
+use super::trainer::TdTrainer;
+
+/// Games that are played only for their errors are played this many at a time.
+const GAMES_AT_ONCE: u64 = 16;
+/// The positions are from at least about this many games, since those of one game tell much the same story.
+const MIN_GAMES: usize = 64;
+
+/// Collects one network's errors in the games that it is shown.
+pub struct ErrorSampler {
+    network: Agent,
+    wanted: usize,
+    lambda: f64,
+    seats: usize,
+    stream: Stream,
+    /// How many games it has been shown.
+    games: u64,
+    errors: Errors,
+}
+
+/// A row with its value, and the value that it should have had.
+struct Miss<'a> {
+    batch: &'a Batch,
+    row: usize,
+    value: f64,
+    target: f64,
+}
+
+impl ErrorSampler {
+    /// Whether it has enough positions. Rules in which games end at once would never give enough, so games count too.
+    pub(super) fn is_full(&self) -> bool {
+        self.errors.positions() >= self.wanted || self.games >= self.wanted as u64
+    }
+
+    pub(super) fn observe(&mut self, games: &[Played]) -> Result<()> {
+        if self.is_full() {
+            return Ok(());
+        }
+        for misses in in_parallel(games.len(), |index| Ok(self.misses(&games[index])))? {
+            let stride = 1 + misses.len() * MIN_GAMES / self.wanted;
+            let skipped = self.stream.at(self.games).rng().below(stride);
+            for &Miss { batch, row, value, target } in misses.iter().skip(skipped).step_by(stride) {
+                self.errors.push(self.games, batch, row, value, target, self.seats);
+            }
+            self.games += 1;
+        }
+        Ok(())
+    }
+
+    fn misses<'a>(&self, game: &'a Played) -> Vec<Miss<'a>> {
+        let mut misses = Vec::new();
+        for episode in &game.episodes {
+            let batch = &episode.batch;
+            let value_of = |values: &mut Vec<f64>, row: usize, _| values[row];
+            returns::for_each_example(&mut self.values(batch), value_of, episode, self.lambda, self.seats, |values, example| {
+                misses.push(Miss { batch, row: example.row, value: values[example.row], target: example.target });
+            });
+        }
+        for Examples { batch, targets } in &game.trees {
+            let values = self.values(batch);
+            misses.extend(targets.iter().map(|&(row, target)| Miss { batch, row, value: values[row], target }));
+        }
+        misses
+    }
+
+    fn values(&self, batch: &Batch) -> Vec<f64> {
+        let evaluator = self.network.evaluator().expect("a learner has an evaluator");
+        let mut values = Vec::new();
+        evaluator.score(batch, &mut values);
+        for (row, value) in values.iter_mut().enumerate() {
+            *value = evaluator.inputs().value(batch, row, *value / evaluator.unit(), self.seats).get();
+        }
+        values
+    }
+}
+
+impl TdTrainer<'_> {
+    /// A sampler for the network with these genes, which must not have learned from the games to come.
+    pub fn error_sampler(&self, genes: &evolve::Genes, settings: &Settings, stream: Stream) -> ErrorSampler {
+        ErrorSampler {
+            network: self.agent(self.representation.express(genes).policy()),
+            wanted: settings.positions,
+            lambda: settings.lambda,
+            seats: self.game.description().seats.len(),
+            stream,
+            games: 0,
+            errors: Errors::default(),
+        }
+    }
+
+    /// The sampler's errors, and how many more games it took to fill it. With replay, learning has already done that.
+    pub fn finish_sampling(&self, mut sampler: ErrorSampler) -> Result<(Errors, u64)> {
+        let epsilon = self.epsilon(&self.memory.buffer);
+        let stream = sampler.stream.purpose("games");
+        let mut games = 0;
+        while !sampler.is_full() {
+            let played = self.play_round(&sampler.network, epsilon, true, games..games + GAMES_AT_ONCE, stream)?;
+            sampler.observe(&played)?;
+            games += GAMES_AT_ONCE;
+        }
+        Ok((sampler.errors, games))
+    }
+}
