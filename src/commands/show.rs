@@ -19,7 +19,9 @@ const MAX_TABLE_ROWS: usize = 12;
 
 /// Show a player's genome, and for a run also its history and verdict
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  playbreed show runs/othello-1\n  playbreed show runs/othello-1 --lineage\n  playbreed show swh")]
+#[command(
+    after_help = "Example:\n  playbreed show runs/othello-1\n  playbreed show runs/othello-1 --lineage\n  playbreed show swh"
+)]
 pub struct Args {
     /// A run folder, a player file, or a built-in player
     player: String,

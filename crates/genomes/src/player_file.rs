@@ -7,7 +7,7 @@ use arena::{AnyGame, GameCatalogue};
 use base::{Error, Options, Result, files, names, refuse, settings, within};
 use evolve::{Lineage, Name};
 use games::Description;
-use search::{Agent, Lookahead, Method, Ties, TreeConstants};
+use search::{Agent, Lookahead, Method, Ties};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -38,9 +38,6 @@ pub struct PlayerFile {
     /// The search that was measured to spend an effort in nodes or in time best.
     #[serde(default, skip_serializing_if = "settings::is_default")]
     pub search: Method,
-    /// The constants of its tree search.
-    #[serde(default, skip_serializing_if = "settings::is_default")]
-    pub tree: TreeConstants,
     /// If given, it thinks by default, and judges about this many positions a move.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub nodes: Option<u64>,
@@ -84,7 +81,6 @@ impl PlayerFile {
             ties,
             mistakes,
             search: Method::default(),
-            tree: TreeConstants::default(),
             nodes: None,
             level: None,
             name: None,
@@ -123,7 +119,6 @@ impl PlayerFile {
         let saved = Self { genome, ..settings::decode(value)? };
         saved.lookahead().check()?;
         within("nodes", saved.nodes.unwrap_or(1), 1..=search::MAX_NODES)?;
-        saved.tree.check().map_err(|error| error.under("tree"))?;
         Ok(saved)
     }
 
@@ -133,9 +128,9 @@ impl PlayerFile {
 
     /// What turns the file's model into an agent with the file's settings of search.
     pub fn agent_maker(&self) -> impl Fn(&Arc<dyn Model>) -> Agent + use<> {
-        let Self { search, tree, nodes, .. } = *self;
+        let Self { search, nodes, .. } = *self;
         let lookahead = self.lookahead();
-        move |model| crate::agent(model, lookahead).with_search(search, nodes).with_tree_constants(tree)
+        move |model| crate::agent(model, lookahead).with_search(search, nodes)
     }
 
     /// The game that the player was bred for.

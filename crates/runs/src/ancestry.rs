@@ -78,16 +78,25 @@ impl Ancestry {
             *sizes.entry(all[place].generation).or_default() += 1;
         }
         let size_of_sample = |stride: u64| -> usize {
-            sizes.iter().filter(|(generation, _)| generation.is_multiple_of(stride)).map(|(_, size)| size).sum()
+            sizes
+                .iter()
+                .filter(|(generation, _)| generation.is_multiple_of(stride))
+                .map(|(_, size)| size)
+                .sum()
         };
-        let stride = (0..63).map(|power| 1 << power).find(|&stride| size_of_sample(stride) <= QUOTA).unwrap_or(1 << 63);
+        let stride = (0..63)
+            .map(|power| 1 << power)
+            .find(|&stride| size_of_sample(stride) <= QUOTA)
+            .unwrap_or(1 << 63);
         let sample = older.iter().filter(|&&place| all[place].generation.is_multiple_of(stride)).take(QUOTA);
 
         let newest = all.last().map_or(0, |individual| individual.generation);
-        let living = latest.iter().map(|&place| &all[place]).filter(|individual| individual.generation == newest);
+        let living =
+            latest.iter().map(|&place| &all[place]).filter(|individual| individual.generation == newest);
         let ends: Vec<&str> = living.map(|individual| individual.name.as_str()).chain(champion).collect();
         let ancestors = self.lines(&ends, MAX_INDIVIDUALS);
-        let older_ancestors = ancestors.iter().filter(|place| latest.binary_search(place).is_err()).take(QUOTA);
+        let older_ancestors =
+            ancestors.iter().filter(|place| latest.binary_search(place).is_err()).take(QUOTA);
 
         sample.chain(older_ancestors).chain(latest).chain(tuples.iter().rev().take(QUOTA)).copied().collect()
     }
@@ -122,7 +131,8 @@ mod tests {
         assert_eq!(ancestry.line_of("2999.50").len(), 3000);
         assert_eq!(ancestry.line_of("501.3").len(), 502);
         let whole = ancestry.individuals().iter().filter(|birth| birth.name.ends_with(".0"));
-        let older: Vec<u64> = whole.map(|birth| birth.generation).take_while(|&number| number < 2400).collect();
+        let older: Vec<u64> =
+            whole.map(|birth| birth.generation).take_while(|&number| number < 2400).collect();
         assert_eq!(older, (0..2400).step_by(32).collect::<Vec<_>>());
     }
 }

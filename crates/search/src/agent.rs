@@ -14,7 +14,6 @@ use crate::player::Player;
 use crate::policy::{Knowledge, Policy, ValueFunction};
 use crate::solver::{Limits, Solver};
 use crate::thinking::Thinking;
-use crate::tree_constants::TreeConstants;
 
 /// The simulations of `mcts`, unless its options say otherwise.
 const USUAL_SIMULATIONS: u32 = 1000;
@@ -201,19 +200,6 @@ impl Agent {
     fn with_method(mut self, method: Method) -> Self {
         if let Some(model) = &mut self.model {
             model.method = method;
-        }
-        self
-    }
-
-    /// The constants of its tree search, whether or not it thinks by that.
-    pub fn tree_constants(&self) -> TreeConstants {
-        self.model.as_ref().map_or_else(TreeConstants::default, |model| model.tree)
-    }
-
-    #[must_use]
-    pub fn with_tree_constants(mut self, constants: TreeConstants) -> Self {
-        if let Some(model) = &mut self.model {
-            model.tree = constants;
         }
         self
     }

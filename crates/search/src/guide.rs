@@ -2,7 +2,6 @@
 
 use crate::evaluator::{Evaluator, Inputs, Viewpoint};
 use crate::placements::PlacementEvaluator;
-use crate::tree_constants::TreeConstants;
 
 /// A model, with its inputs looked up once.
 #[derive(Clone, Copy)]
@@ -11,7 +10,6 @@ pub struct Guide<'a> {
     pub inputs: &'a Inputs,
     pub placements: Option<&'a dyn PlacementEvaluator>,
     pub samples: Option<u32>,
-    pub tree: &'a TreeConstants,
 }
 
 impl<'a> Guide<'a> {

@@ -31,7 +31,6 @@ pub mod solver;
 mod thinking;
 mod transposition_table;
 mod tree;
-mod tree_constants;
 mod value;
 mod workspace;
 
@@ -47,5 +46,4 @@ pub use policy::Policy;
 pub use searcher::{Searcher, SeatedAgent};
 pub use thinking::SearchMemory;
 pub use tree::{Examples, Study};
-pub use tree_constants::TreeConstants;
 pub use value::{MAX_EVAL, Value, any_best};

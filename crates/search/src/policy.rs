@@ -14,7 +14,6 @@ use crate::lookahead::Lookahead;
 use crate::placements::PlacementEvaluator;
 use crate::player::Player;
 use crate::scale::Scale;
-use crate::tree_constants::TreeConstants;
 
 /// What a model knows of a game, apart from any search. A recipe or a player's options decide how it is searched.
 #[derive(Clone)]
@@ -37,14 +36,13 @@ pub(crate) struct ValueFunction {
     pub samples: Option<u32>,
     /// The search that spends an effort in nodes or in time.
     pub method: Method,
-    pub tree: TreeConstants,
     /// It is fitted when it is first needed, once for all clones.
     scale: Arc<OnceLock<Scale>>,
 }
 
 impl ValueFunction {
     pub fn new(evaluator: Arc<dyn Evaluator>) -> Self {
-        Self { evaluator, placements: None, samples: None, method: Method::default(), tree: TreeConstants::default(), scale: Arc::default() }
+        Self { evaluator, placements: None, samples: None, method: Method::default(), scale: Arc::default() }
     }
 
     pub fn guide(&self) -> Guide<'_> {
@@ -54,7 +52,6 @@ impl ValueFunction {
             inputs: evaluator.inputs(),
             placements: self.placements.as_deref(),
             samples: self.samples,
-            tree: &self.tree,
         }
     }
 

@@ -76,7 +76,6 @@ impl TrainConfig {
     pub fn tried_player_file(&self, genes: &Genes, trial: Option<&SearchTrial>) -> PlayerFile {
         let mut file = self.player_file(genes);
         file.search = trial.map(|trial| trial.method).unwrap_or_default();
-        file.tree = trial.and_then(|trial| trial.tree).unwrap_or_default();
         file
     }
 

@@ -101,10 +101,12 @@ impl Island {
         let trainer = config.objective.td_trainer(representation, &self.memory, generation, cancel);
         // Generation 0 does not learn, so that the start is a player that has had no training.
         if let Some(trainer) = trainer.filter(|_| generation > 0) {
-            let evolution = representation.tuple_evolution().filter(|evolution| evolution.is_due(&self.pool, generation));
+            let evolution =
+                representation.tuple_evolution().filter(|evolution| evolution.is_due(&self.pool, generation));
             // The average of the weights has the least noise, so its errors are most nearly those of its shape.
             let genes = self.best(config);
-            let mut sampler = evolution.map(|evolution| trainer.error_sampler(&genes, &evolution.settings, stream("errors")));
+            let mut sampler = evolution
+                .map(|evolution| trainer.error_sampler(&genes, &evolution.settings, stream("errors")));
             learning = trainer.train(&mut candidates, sampler.as_mut(), stream("learning"))?;
             if let Some((evolution, sampler)) = evolution.zip(sampler) {
                 let (errors, games) = trainer.finish_sampling(sampler)?;
@@ -252,7 +254,8 @@ impl Island {
             if !has_same_shape {
                 self.memory.forget_steps();
             }
-            let nameless = Genes { lineage: Lineage::child_of(&[migrant], "learning"), ..Genes::clone(&choices[best]) };
+            let nameless =
+                Genes { lineage: Lineage::child_of(&[migrant], "learning"), ..Genes::clone(&choices[best]) };
             config.method.adopt(&mut self.optimiser, representation, Arc::new(nameless));
         }
         Ok(test.games)

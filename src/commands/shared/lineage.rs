@@ -38,14 +38,20 @@ impl<'a> Lineage<'a> {
         let contemporaries =
             all.iter().filter(|birth| birth.subject == Subject::Player && Some(birth.generation) <= crowned);
         let rank = |birth: &Birth| (birth.generation, birth.fitness);
-        let fittest = contemporaries.reduce(|best, other| if rank(other) > rank(best) { other } else { best });
+        let fittest =
+            contemporaries.reduce(|best, other| if rank(other) > rank(best) { other } else { best });
         let name = own_name.as_ref().or(fittest.map(|birth| &birth.name));
 
         let model = archive.setup.config.model(&genes);
-        let tuples = (&*model as &dyn Any).downcast_ref::<Network>().map(Network::evolved_names).unwrap_or_default();
+        let tuples =
+            (&*model as &dyn Any).downcast_ref::<Network>().map(Network::evolved_names).unwrap_or_default();
         Ok(Self {
             lineage: name.map(|name| ancestry.line_of(name)).unwrap_or_default(),
-            tuple_lineages: tuples.into_iter().map(|name| ancestry.line_of(name)).filter(|line| !line.is_empty()).collect(),
+            tuple_lineages: tuples
+                .into_iter()
+                .map(|name| ancestry.line_of(name))
+                .filter(|line| !line.is_empty())
+                .collect(),
             all,
             is_an_individual: own_name.is_some(),
         })
@@ -84,7 +90,8 @@ impl<'a> Lineage<'a> {
             *born += 1;
             *in_lines += u64::from(ancestors.contains(birth.name.as_str()));
         }
-        let mut rows = vec![["kind", "operator", "individuals", "in the champion's lines"].map(str::to_owned).to_vec()];
+        let mut rows =
+            vec![["kind", "operator", "individuals", "in the champion's lines"].map(str::to_owned).to_vec()];
         for ((kind, operator), [born, in_lines]) in totals {
             rows.push(vec![kind.to_owned(), operator.to_owned(), grouped(born), grouped(in_lines)]);
         }
@@ -95,7 +102,8 @@ impl<'a> Lineage<'a> {
 fn line_table(line: &[&Birth]) -> String {
     let has_genes = line.iter().any(|birth| birth.genes.is_some());
     let labels = ["name", "parents", "operator"].into_iter().chain(has_genes.then_some("cells"));
-    let mut rows = vec![labels.chain(["generation", "fitness", "size"]).map(str::to_owned).collect::<Vec<_>>()];
+    let mut rows =
+        vec![labels.chain(["generation", "fitness", "size"]).map(str::to_owned).collect::<Vec<_>>()];
     for birth in base::spread(line, MAX_ROWS) {
         let mut row = vec![birth.name.clone(), birth.parents.join(" "), birth.operator.clone()];
         row.extend(has_genes.then(|| birth.genes.clone().unwrap_or_default()));

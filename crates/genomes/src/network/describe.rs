@@ -5,8 +5,8 @@
 use std::sync::Arc;
 
 use arena::AnyGame;
-use base::text::{counted, table};
 use base::Result;
+use base::text::{counted, table};
 use games::{Cell, Description, diagram};
 use search::{Batch, Evaluator, Policy, Value};
 

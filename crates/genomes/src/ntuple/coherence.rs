@@ -13,8 +13,10 @@ use super::network::Network;
 use super::shape::Shape;
 use crate::learning::{Learned, Learner, StepHistory};
 
-/// The lead is one look-up among hundreds, but says more than any other, so it takes at least this share of a step.
+/// The lead and the tally are a few look-ups among hundreds, but see what no tuple can. So each takes at least this
+/// share of a step.
 const SHARE_OF_THE_LEAD: f32 = 0.1;
+const SHARE_OF_A_TALLY: f32 = 0.05;
 
 pub struct CoherenceLearner<'a> {
     shape: Arc<Shape>,
@@ -73,18 +75,22 @@ impl Learner for CoherenceLearner<'_> {
         let step = (rate * error) as f32;
         let error = error as f32;
         let equal_share = 1.0 / self.active.len() as f32;
-        let mut share = if self.shape.inputs.lead { equal_share.max(SHARE_OF_THE_LEAD) } else { equal_share };
+        let (of_the_lead, rest) = self.active.split_at(usize::from(self.shape.inputs.lead));
+        let (of_the_tally, of_tuples) = rest.split_at(if self.shape.plan.tally > 0 { 2 } else { 0 });
         let (sums, _) = self.sums.as_chunks_mut();
-        for &index in &self.active {
-            let index = index as usize;
-            if self.space.is_free(index) {
+        for (indices, least_share) in
+            [(of_the_lead, SHARE_OF_THE_LEAD), (of_the_tally, SHARE_OF_A_TALLY), (of_tuples, 0.0)]
+        {
+            let step = step * equal_share.max(least_share);
+            for index in
+                indices.iter().map(|&index| index as usize).filter(|&index| self.space.is_free(index))
+            {
                 let [signed, absolute] = &mut sums[index];
                 let coherence = if *absolute > 0.0 { signed.abs() / *absolute } else { 1.0 };
-                self.weights[index] += step * share * coherence;
+                self.weights[index] += step * coherence;
                 *signed += error;
                 *absolute += error.abs();
             }
-            share = equal_share;
         }
     }
 

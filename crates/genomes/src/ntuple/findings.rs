@@ -20,7 +20,8 @@ const MAX_GAMES: u64 = 500;
 
 /// The places of the tuples that evolution found, with their origins. Those that explain most come first.
 pub fn ranking(tuples: &[Tuple]) -> Vec<(usize, &Origin)> {
-    let origins = tuples.iter().enumerate().filter_map(|(place, tuple)| Some((place, tuple.origin.as_ref()?)));
+    let origins =
+        tuples.iter().enumerate().filter_map(|(place, tuple)| Some((place, tuple.origin.as_ref()?)));
     let mut found: Vec<_> = origins.filter(|(_, origin)| origin.explains > 0.0).collect();
     found.sort_by(|(_, a), (_, b)| b.explains.total_cmp(&a.explains));
     found
@@ -35,7 +36,8 @@ fn findings(network: &Network, arena: &dyn AnyGame, most: usize) -> Result<Vec<(
         return Ok(Vec::new());
     }
     let copy = Network::from_integers(network.shape.clone(), network.weights(), network.scale);
-    let sample = own_play::positions(Policy::from_placement_evaluator(copy.into()), arena, POSITIONS, MAX_GAMES)?;
+    let sample =
+        own_play::positions(Policy::from_placement_evaluator(copy.into()), arena, POSITIONS, MAX_GAMES)?;
     let finding = |(place, origin): (usize, &Origin)| {
         let tuple = &tuples[place];
         let form = form(tuple, game).map(|form| format!("{form}: ")).unwrap_or_default();
@@ -44,7 +46,10 @@ fn findings(network: &Network, arena: &dyn AnyGame, most: usize) -> Result<Vec<(
             generation => format!("It joined in generation {}, and", grouped(generation)),
         };
         let finding = Finding {
-            map: Map { title: format!("{form}{}", tuple.title(game)), ..describe::tuple_map(network, place, game) },
+            map: Map {
+                title: format!("{form}{}", tuple.title(game)),
+                ..describe::tuple_map(network, place, game)
+            },
             history: format!("{when} explained {:.1}% of the error.", 100.0 * origin.explains),
             rules: rules::sentences(network, place, &sample, game),
         };
@@ -109,5 +114,6 @@ pub fn picture(network: &Network, arena: &dyn AnyGame) -> Result<Option<Picture>
     let findings: Vec<Finding> =
         findings(network, arena, MAX_IN_PICTURES)?.into_iter().map(|(_, finding)| finding).collect();
     let legend = legend(arena.description());
-    Ok((!findings.is_empty()).then(|| View::Findings { findings, legend }.titled("What evolution found, the best first")))
+    Ok((!findings.is_empty())
+        .then(|| View::Findings { findings, legend }.titled("What evolution found, the best first")))
 }

@@ -47,7 +47,8 @@ impl Geometry {
     /// The cells of the grid moved together, unless one would leave the cells in use. Counts stay.
     pub fn moved(&self, cells: &[usize], columns: isize, rows: isize) -> Option<Vec<usize>> {
         let grid = self.game.grid()?;
-        let moved = |&cell: &usize| if self.is_on_grid(cell) { grid.step(cell, columns, rows) } else { Some(cell) };
+        let moved =
+            |&cell: &usize| if self.is_on_grid(cell) { grid.step(cell, columns, rows) } else { Some(cell) };
         cells.iter().map(|cell| moved(cell).filter(|&cell| self.is_used(cell))).collect()
     }
 

@@ -77,7 +77,11 @@ impl Readers {
                     let reader = (when_empty[0].len() as u32, place_value);
                     match of_cell[cell].iter_mut().find(|reading| reading.digit == digit) {
                         Some(reading) => reading.images.push(reader),
-                        None => of_cell[cell].push(Reading { digit, images: vec![reader], place_values: Vec::new() }),
+                        None => of_cell[cell].push(Reading {
+                            digit,
+                            images: vec![reader],
+                            place_values: Vec::new(),
+                        }),
                     }
                     index += digit.of(0) * place_value;
                     place_value *= digit.base;
@@ -88,7 +92,9 @@ impl Readers {
             }
         }
         let images = when_empty[0].len();
-        for reading in of_cell.iter_mut().flatten().filter(|reading| VECTOR_GAIN * reading.images.len() >= images) {
+        for reading in
+            of_cell.iter_mut().flatten().filter(|reading| VECTOR_GAIN * reading.images.len() >= images)
+        {
             reading.place_values.resize(images, 0);
             for &(image, place_value) in &reading.images {
                 reading.place_values[image as usize] += place_value;
@@ -99,7 +105,12 @@ impl Readers {
 
     /// The indices in a position, reached from the nearest of the cursor's.
     #[inline(always)]
-    pub fn read<'a>(&self, cells: &[Cell], moment: usize, Cursor { places }: &'a mut Cursor) -> &'a mut Place {
+    pub fn read<'a>(
+        &self,
+        cells: &[Cell],
+        moment: usize,
+        Cursor { places }: &'a mut Cursor,
+    ) -> &'a mut Place {
         let own = places.iter().enumerate().filter(|(_, place)| place.readers == self.identity);
         let nearest = own.map(|(index, place)| (distance(&place.cells, cells), index)).min();
         let from_empty = || cells.iter().map(|&cell| u32::from(cell != 0)).sum::<u32>() as usize;
@@ -180,7 +191,9 @@ impl Readers {
             |cell| {
                 for Reading { digit, images, place_values } in &self.of_cell[cell] {
                     let change = digit.of(to[cell]).wrapping_sub(digit.of(from[cell]));
-                    let add = |index: &mut u32, place_value| *index = index.wrapping_add(change.wrapping_mul(place_value));
+                    let add = |index: &mut u32, place_value| {
+                        *index = index.wrapping_add(change.wrapping_mul(place_value))
+                    };
                     if place_values.is_empty() {
                         for &(image, place_value) in images {
                             add(&mut indices[image as usize], place_value);

@@ -10,10 +10,10 @@ use search::Policy;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{describe, findings};
 use super::network::Network;
 use super::plan::Plan;
 use super::shape::Shape;
+use super::{describe, findings};
 use crate::picture::Picture;
 use crate::quantise::check_scale;
 use crate::{Model, rows};
@@ -39,7 +39,10 @@ pub fn load(saved: Value, game: &Description) -> Result<Arc<dyn Model>> {
 impl Network {
     /// The names of the tuples that evolution found, the best first.
     pub fn evolved_names(&self) -> Vec<&str> {
-        findings::ranking(&self.shape.plan.tuples).into_iter().map(|(_, origin)| origin.name.as_str()).collect()
+        findings::ranking(&self.shape.plan.tuples)
+            .into_iter()
+            .map(|(_, origin)| origin.name.as_str())
+            .collect()
     }
 }
 
@@ -67,6 +70,9 @@ impl Model for Network {
     }
 
     fn inside(&self, arena: &dyn AnyGame, _: &Line) -> Result<Vec<Picture>> {
-        Ok(findings::picture(self, arena)?.into_iter().chain(describe::pictures(self, arena.description())).collect())
+        Ok(findings::picture(self, arena)?
+            .into_iter()
+            .chain(describe::pictures(self, arena.description()))
+            .collect())
     }
 }

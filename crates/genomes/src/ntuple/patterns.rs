@@ -53,21 +53,6 @@ impl Patterns {
         Self { simd: Simd::detect(), blocks: images.chunks(MAX_VECTORS * LANES).map(block).collect() }
     }
 
-    /// Writes each image's index, in the bank that begins at `bank`.
-    #[inline(always)]
-    pub fn write(&self, mine: u64, theirs: u64, moment: usize, bank: u32, active: &mut [u32]) {
-        let mut indices = [[0; LANES]; MAX_VECTORS];
-        for (block, active) in self.blocks.iter().zip(active.chunks_mut(MAX_VECTORS * LANES)) {
-            self.simd.run(
-                #[inline(always)]
-                || unrolled!(block.write_indices(mine, theirs, moment, &mut indices)),
-            );
-            for (slot, &index) in active.iter_mut().zip(indices.as_flattened()) {
-                *slot = bank + index;
-            }
-        }
-    }
-
     /// Writes the value after each placement. `bank` has one spare weight in front.
     pub fn score(&self, bank: &[i16], moment: usize, placements: &Placements, values: &mut [i32; 64]) {
         values[..placements.count].fill(0);
@@ -126,12 +111,13 @@ impl Block {
     }
 
     #[inline(always)]
-    fn write_indices<const N: usize>(&self, mine: u64, theirs: u64, moment: usize, indices: &mut [Vector]) {
-        indices[..N].copy_from_slice(&self.indices::<N>(mine, theirs, moment));
-    }
-
-    #[inline(always)]
-    fn add_scores<const N: usize>(&self, bank: Bank<'_>, moment: usize, placements: &Placements, values: &mut [i32; 64]) {
+    fn add_scores<const N: usize>(
+        &self,
+        bank: Bank<'_>,
+        moment: usize,
+        placements: &Placements,
+        values: &mut [i32; 64],
+    ) {
         let before = self.indices::<N>(placements.mine, placements.theirs, moment);
         for (value, (cell, turned)) in values.iter_mut().zip(placements.iter()) {
             let mut after = before;

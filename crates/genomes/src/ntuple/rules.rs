@@ -51,8 +51,12 @@ fn lookups(network: &Network, index: usize, sample: &Batch) -> Vec<Lookup> {
         let bank = plan.bank(|| reading, to_move) * shape.bank_size();
         let table = &network.weights()[bank + shape.offsets[index] + tuple.offset_at(moment)..];
         for image in &tuple.images {
-            let mut digits: Vec<u32> = image.iter().zip(&tuple.digits).map(|(&cell, digit)| digit.of(view[cell])).collect();
-            let pattern = digits.iter().zip(&tuple.digits).fold(0, |pattern, (value, digit)| pattern * digit.base + value);
+            let mut digits: Vec<u32> =
+                image.iter().zip(&tuple.digits).map(|(&cell, digit)| digit.of(view[cell])).collect();
+            let pattern = digits
+                .iter()
+                .zip(&tuple.digits)
+                .fold(0, |pattern, (value, digit)| pattern * digit.base + value);
             digits.push(tuple.timing.stage(moment) as u32);
             lookups.push(Lookup { digits, deviation: f64::from(table[pattern as usize]) / network.scale });
         }
@@ -69,9 +73,8 @@ fn best_rule(all: &[Lookup], sign: f64) -> Option<Rule> {
     let mut best: Option<Rule> = None;
     for _ in 0..MAX_CONDITIONS {
         let so_far = best.as_ref().map_or(&[][..], |rule| &rule.conditions);
-        let extensions = totals(&matching).filter(|&(_, count, sum)| {
-            (fewest..matching.len()).contains(&count) && sign * sum > 0.0
-        });
+        let extensions = totals(&matching)
+            .filter(|&(_, count, sum)| (fewest..matching.len()).contains(&count) && sign * sum > 0.0);
         let extension = extensions
             .map(|(condition, count, sum)| {
                 let worth = sum / count as f64;
@@ -85,7 +88,9 @@ fn best_rule(all: &[Lookup], sign: f64) -> Option<Rule> {
             .max_by(|a, b| a.quality.total_cmp(&b.quality));
         match extension {
             Some(rule) if best.as_ref().is_none_or(|best| rule.quality > best.quality) => {
-                matching.retain(|lookup| rule.conditions.iter().all(|&(place, value)| lookup.digits[place] == value));
+                matching.retain(|lookup| {
+                    rule.conditions.iter().all(|&(place, value)| lookup.digits[place] == value)
+                });
                 best = Some(rule);
             }
             _ => break,
@@ -96,7 +101,8 @@ fn best_rule(all: &[Lookup], sign: f64) -> Option<Rule> {
 
 /// Each condition that some look-ups meet, with their number and the sum of their deviations.
 fn totals(lookups: &[&Lookup]) -> impl Iterator<Item = ((usize, u32), usize, f64)> + use<> {
-    let mut by_place: Vec<Vec<(usize, f64)>> = vec![Vec::new(); lookups.first().map_or(0, |lookup| lookup.digits.len())];
+    let mut by_place: Vec<Vec<(usize, f64)>> =
+        vec![Vec::new(); lookups.first().map_or(0, |lookup| lookup.digits.len())];
     for lookup in lookups {
         for (by_value, &value) in by_place.iter_mut().zip(&lookup.digits) {
             by_value.resize(by_value.len().max(value as usize + 1), (0, 0.0));
@@ -129,9 +135,16 @@ fn sentence(rule: &Rule, tuple: &Tuple, game: &Description) -> String {
         }
     }
     groups.sort_by_key(|&(rank, ..)| rank);
-    let mut parts: Vec<String> = groups.iter().map(|(_, words, cells)| words.replace("{}", &listed(cells))).collect();
+    let mut parts: Vec<String> =
+        groups.iter().map(|(_, words, cells)| words.replace("{}", &listed(cells))).collect();
     parts.extend(stage.map(|(_, stage)| when(tuple, stage as usize)));
-    let decimals = if rule.worth.abs() < 0.0095 { 3 } else if rule.worth.abs() < 10.0 { 2 } else { 0 };
+    let decimals = if rule.worth.abs() < 0.0095 {
+        3
+    } else if rule.worth.abs() < 10.0 {
+        2
+    } else {
+        0
+    };
     format!("{:+.decimals$} for {} ({:.1}% of the time)", rule.worth, parts.join(", "), 100.0 * rule.share)
 }
 
@@ -151,7 +164,8 @@ fn piece(content: usize, game: &Description) -> String {
 
 /// The counts that a digit reads as this value.
 fn band(digit: Digit, value: u32) -> String {
-    let first_of = |value: u32| (u64::from(value) * u64::from(digit.width)).saturating_sub(digit.shift.into());
+    let first_of =
+        |value: u32| (u64::from(value) * u64::from(digit.width)).saturating_sub(digit.shift.into());
     let lowest = first_of(value);
     let highest = first_of(value + 1).saturating_sub(1);
     match highest > lowest {
@@ -163,7 +177,8 @@ fn band(digit: Digit, value: u32) -> String {
 
 fn when(tuple: &Tuple, stage: usize) -> String {
     let timing = tuple.timing;
-    let phase = (timing.phases > 1).then(|| format!("in phase {} of {}", 1 + (stage >> usize::from(timing.parity)), timing.phases));
+    let phase = (timing.phases > 1)
+        .then(|| format!("in phase {} of {}", 1 + (stage >> usize::from(timing.parity)), timing.phases));
     let parity = timing.parity.then(|| format!("at {} parity", ["even", "odd"][stage % 2]));
     phase.into_iter().chain(parity).collect::<Vec<_>>().join(" ")
 }

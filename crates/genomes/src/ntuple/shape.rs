@@ -119,16 +119,8 @@ impl Shape {
         let bank = self.visit_besides_images(batch, row, |index| active.push(index as u32));
         let cells = &batch.cells[row * self.plan.cells..][..self.plan.cells];
         let moment = self.moment(|| self.plan.clock.read(cells));
-        static R: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| super::evolution::tune("READERS", 1.0) > 0.0);
-        let Some(patterns) = self.patterns.as_ref().filter(|_| !*R) else {
-            let place = self.readers.read(cells, moment, cursor);
-            return active.extend(place.indices.iter().map(|&index| bank as u32 + index));
-        };
-        let besides = active.len();
-        active.resize(self.active_weights, 0);
-        let bitboard =
-            |piece: Cell| cells.iter().zip(0_u64..).fold(0, |set, (&cell, bit)| set | u64::from(cell == piece) << bit);
-        patterns.write(bitboard(1), bitboard(2), moment, bank as u32, &mut active[besides..]);
+        let place = self.readers.read(cells, moment, cursor);
+        active.extend(place.indices.iter().map(|&index| bank as u32 + index));
     }
 
     /// The moment at a reading of the clock, or 0 if no tuple has a timing. The reading is asked for only if one has.
@@ -147,11 +139,11 @@ impl Shape {
         self.bank_size() * self.plan.banks()
     }
 
-    /// Where in a bank the weights for these numbers of pieces are, in a shape that has a tally.
+    /// Where in a bank the weights for these numbers of pieces are, in this phase of a shape's tally.
     #[inline(always)]
-    pub fn tally_indices(&self, mine: usize, theirs: usize) -> [usize; 2] {
-        let first = self.offsets[self.plan.tuples.len()];
+    pub fn tally_indices(&self, phase: usize, mine: usize, theirs: usize) -> [usize; 2] {
         let length = self.plan.tally;
+        let first = self.offsets[self.plan.tuples.len()] + 2 * length * phase;
         [first + mine.min(length - 1), first + length + theirs.min(length - 1)]
     }
 
@@ -168,7 +160,7 @@ impl Shape {
         row: usize,
         mut visit: impl FnMut(usize),
     ) -> usize {
-        let Plan { clock, lead, .. } = &self.plan;
+        let Plan { clock, lead, tally_phases, .. } = &self.plan;
         let cells = &batch.cells[row * self.plan.cells..][..self.plan.cells];
         let bank = self.plan.bank(|| clock.read(cells), batch.to_move[row]) * self.bank_size();
         if self.inputs.lead {
@@ -180,7 +172,8 @@ impl Shape {
                 |least: Cell| pieces.iter().map(|&cell| u32::from(cell > least)).sum::<u32>() as usize;
             let not_mine = count_above(self.contents.kinds as Cell);
             let neutral = count_above(self.owned_kinds);
-            for index in self.tally_indices(count_above(0) - not_mine, not_mine - neutral) {
+            let phase = if *tally_phases > 1 { clock.phase(clock.read(cells), *tally_phases) } else { 0 };
+            for index in self.tally_indices(phase, count_above(0) - not_mine, not_mine - neutral) {
                 visit(bank + index);
             }
         }

@@ -13,13 +13,14 @@ const MAX_VIEWS_WITH_DICE: f64 = 5000.0;
 /// A board of counts with no more values than this is a board of tiles. Other counts are put in this many bands.
 const MAX_TILES: usize = 18;
 const BANDS: usize = 10;
+const TALLY_PHASES: usize = 12;
 /// About what one core takes, in seconds, to look up one tuple, and to score a position with one hidden unit.
 const LOOKUP_SECONDS: f64 = 2e-9;
 const UNIT_SECONDS: f64 = 3e-9;
 /// Rules are cheap if a position takes no longer than this.
 const CHEAP_POSITION: f64 = 1e-7;
 /// Evolution may use this many look-ups where the rules are cheap, and elsewhere this many more than it begins with.
-const CHEAP_LOOKUPS: usize = 192;
+const CHEAP_LOOKUPS: usize = 320;
 const MORE_LOOKUPS: usize = 360;
 
 pub struct Genome {
@@ -85,6 +86,7 @@ impl Genome {
                 genome.lines.push(format!(
                     "tally = {length}  # the running score follows from the numbers of pieces"
                 ));
+                genome.lines.push(format!("tally_phases = {TALLY_PHASES}"));
             }
             _ => {}
         }
@@ -118,7 +120,14 @@ fn network(game: &Description, learns: bool) -> Genome {
         format!("hidden = {hidden}"),
         format!("steps = {steps}"),
     ];
-    Genome { model: Model::Network, rolls_no_dice: true, seconds: f64::from(hidden) * UNIT_SECONDS, has_many_views: true, max_lookups: None, lines }
+    Genome {
+        model: Model::Network,
+        rolls_no_dice: true,
+        seconds: f64::from(hidden) * UNIT_SECONDS,
+        has_many_views: true,
+        max_lookups: None,
+        lines,
+    }
 }
 
 fn suits_tables(game: &Description) -> bool {
@@ -151,7 +160,8 @@ fn tables(game: &Description, profile: &Profile, layout: &Layout, wishes: &Wishe
     } else {
         Families::choose(game, profile, layout, bands, evolves)
     };
-    let max_lookups = if has_games_to_spare { CHEAP_LOOKUPS.max(2 * game.cells.len()) } else { lookups + MORE_LOOKUPS };
+    let max_lookups =
+        if has_games_to_spare { CHEAP_LOOKUPS.max(2 * game.cells.len()) } else { lookups + MORE_LOOKUPS };
     let tilings = if game.cells.len() <= 6 { 8 } else { 2 };
     let mut lines = vec![
         "# Each tuple is a table over a few cells. Larger counts are put in staggered bands.".to_owned(),

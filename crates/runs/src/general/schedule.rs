@@ -21,7 +21,8 @@ const GREEDY_SAMPLES: u32 = 32;
 const WORTH_SAMPLING: f64 = 2.0;
 /// However cheap its games, a generation has no more than this, so that a budget in games is not far overshot.
 const MAX_GAMES: u64 = 1000;
-/// Tables that evolve grow large, and are copied in each round and generation. So those are this many times as long.
+/// Large tables are copied in each round and generation, so without dice a generation is this many times as long, and
+/// a round the square of that. Games with dice are long enough.
 const LENGTHENING: u64 = 2;
 /// A round of evolution goes by the positions of this many generations, within these limits.
 const GENERATIONS_OF_ERRORS: u64 = 4;
@@ -82,7 +83,8 @@ impl Schedule<'_> {
     pub fn training_sections(&self) -> String {
         let opening =
             if self.game.has_dice { 0 } else { self.game.opening_plies.max(4).min(self.game.ply_cap - 1) };
-        let training = format!("[training]\nopenings = [0, {opening}]  # random plies, including the real start\n");
+        let training =
+            format!("[training]\nopenings = [0, {opening}]  # random plies, including the real start\n");
         match &self.wishes.breeding {
             Some(optimiser) => format!("{training}\n{}", self.breeding(optimiser)),
             None => self.learning(&training),
@@ -104,14 +106,18 @@ impl Schedule<'_> {
     fn constants(&self) -> Constants {
         let tables = Constants { rate: 1.5, lambda: 0.4, moves_kept: 3, most_replayed: 100.0, noise: 0.0 };
         match (self.genome.model, self.game.seats.len()) {
-            (Model::Network, _) => Constants { rate: 0.5, lambda: 0.3, moves_kept: 4, most_replayed: 250.0, ..tables },
+            (Model::Network, _) => {
+                Constants { rate: 0.5, lambda: 0.3, moves_kept: 4, most_replayed: 250.0, ..tables }
+            }
             // A score has no bound, so a high rate, or the best of several noisy entries, can run away with it.
             (Model::Tables, 1) => Constants { rate: 0.5, lambda: 0.5, moves_kept: 1, ..tables },
             (Model::Tables, 2) if has_cheap_games(self.game, &self.profile) => {
-                Constants { rate: 1.0, lambda: 0.7, moves_kept: 1, most_replayed: 0.0, noise: 0.1 }
+                Constants { rate: 1.0, lambda: 0.6, moves_kept: 1, most_replayed: 0.0, noise: 0.1 }
             }
             // With no dice and no third seat, what follows a move is less noisy, and is worth crediting further back.
-            (Model::Tables, 2) if !self.game.has_dice => Constants { rate: 3.5, lambda: 0.7, noise: 0.1, ..tables },
+            (Model::Tables, 2) if !self.game.has_dice => {
+                Constants { rate: 3.5, lambda: 0.7, noise: 0.1, ..tables }
+            }
             (Model::Tables, _) => tables,
         }
     }
@@ -130,11 +136,20 @@ impl Schedule<'_> {
         let (games, plies) = self.games_and_plies(GENERATION / f64::from(population) / seconds_a_game);
         let round = ((ROUND / seconds_a_game) as u64).clamp(8, 256).min(games.next_multiple_of(2).max(2));
         let games = games.clamp(2, MAX_GAMES).next_multiple_of(round);
-        let lengthening = if self.genome.model == Model::Tables && self.genome.has_many_views { LENGTHENING } else { 1 };
+        let lengthening =
+            if self.genome.model == Model::Tables && self.genome.has_many_views && !self.game.has_dice {
+                LENGTHENING
+            } else {
+                1
+            };
         let [games, plies] = [games, plies].map(|count| lengthening * count);
         let round = lengthening * lengthening * round;
         let games = games.next_multiple_of(round);
-        let contest = if self.wishes.needs_contest || self.game.seats.len() == 1 { self.contest(1) + "\n" } else { String::new() };
+        let contest = if self.wishes.needs_contest || self.game.seats.len() == 1 {
+            self.contest(1) + "\n"
+        } else {
+            String::new()
+        };
         // Temporal coherence slows a table's steps by itself.
         let decay = if self.genome.model == Model::Network { (GAMES_TO_HALVE / games).max(5) } else { 0 };
         format!(
@@ -184,8 +199,11 @@ max_lookups = {max_lookups}
         if self.game.has_dice || self.game.seats.len() != 2 || !self.wishes.replays {
             return String::new();
         }
-        let games_before =
-            if has_cheap_games(self.game, &self.profile) { CHEAP_GAMES_BEFORE_SEARCH } else { GAMES_BEFORE_SEARCH };
+        let games_before = if has_cheap_games(self.game, &self.profile) {
+            CHEAP_GAMES_BEFORE_SEARCH
+        } else {
+            GAMES_BEFORE_SEARCH
+        };
         format!(
             r#"
 # Later it plays itself by tree search, and learns the values of the whole tree.

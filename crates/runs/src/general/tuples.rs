@@ -43,7 +43,13 @@ struct Board<'a> {
 
 impl Families {
     /// If they `evolve`, these are only the first.
-    pub fn choose(game: &Description, profile: &Profile, layout: &Layout, bands: usize, evolve: bool) -> Self {
+    pub fn choose(
+        game: &Description,
+        profile: &Profile,
+        layout: &Layout,
+        bands: usize,
+        evolve: bool,
+    ) -> Self {
         // How many values a table tells apart in a cell.
         let digits = |cell: usize| {
             let most = if game.contents.holds_piece(cell) { usize::MAX } else { bands + 1 };
@@ -51,7 +57,8 @@ impl Families {
         };
         let cells = game.cells.len();
         let counts = game.grid().map_or(0, Grid::cells)..cells;
-        let board = game.grid().map(|grid| Board::new(game, layout, grid, digits(0), profile.variety, evolve));
+        let board =
+            game.grid().map(|grid| Board::new(game, layout, grid, digits(0), profile.variety, evolve));
         let mut entries = board.as_ref().map(Board::families).unwrap_or_default();
         let mut lookups = cells + 2 * entries.len() * cells;
         // Pairs of cells with many values say all that single ones do, and learn better without them.
@@ -87,12 +94,27 @@ fn by_name(game: &Description, cells: &[usize]) -> String {
 
 impl<'a> Board<'a> {
     /// A table tells `digits` values apart in a cell, of which play commonly reaches `variety`.
-    fn new(game: &'a Description, layout: &'a Layout, grid: Grid, digits: f64, variety: f64, will_evolve: bool) -> Self {
+    fn new(
+        game: &'a Description,
+        layout: &'a Layout,
+        grid: Grid,
+        digits: f64,
+        variety: f64,
+        will_evolve: bool,
+    ) -> Self {
         let longest_within =
             |entries: f64, values: f64| (libm::log(entries) / libm::log(values.max(2.0))) as usize;
         let longest = longest_within(MAX_ENTRIES, digits);
         let length = longest_within(MAX_COMMON_ENTRIES, variety).min(longest).max(2);
-        Self { game, layout, grid, longest, length, has_many_values: variety >= MANY_VALUES && length > 2, will_evolve }
+        Self {
+            game,
+            layout,
+            grid,
+            longest,
+            length,
+            has_many_values: variety >= MANY_VALUES && length > 2,
+            will_evolve,
+        }
     }
 
     fn is_used(&self, cell: usize) -> bool {
@@ -178,7 +200,9 @@ impl<'a> Board<'a> {
                 && down <= grid.height
         });
         // Evolution finds better uses for so many weights.
-        let wide = WIDE_BLOCKS.into_iter().filter(|&size| !self.will_evolve && self.blocks_hold_at_most(size, length.min(6)));
+        let wide = WIDE_BLOCKS
+            .into_iter()
+            .filter(|&size| !self.will_evolve && self.blocks_hold_at_most(size, length.min(6)));
         let blocks = usual.chain(wide).chain(self.large_blocks());
         families.extend(blocks.map(|(across, down)| format!("blocks {across}x{down}")));
         families

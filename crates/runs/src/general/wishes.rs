@@ -54,7 +54,8 @@ impl Wishes {
         let value = |key: &str| last_value(changes, key);
         let word = |key: &str| value(key).and_then(Value::as_str).map(tidy);
         let sets_any = |keys: &[&str]| keys.iter().any(|key| value(&format!("genome.{key}")).is_some());
-        let touches = |key: &str| changes.iter().any(|change| change.key.starts_with(key)) || value(key).is_some();
+        let touches =
+            |key: &str| changes.iter().any(|change| change.key.starts_with(key)) || value(key).is_some();
         let is_off = |key: &str| value(key) == Some(&Value::Bool(false));
         let asks_for_evolution = touches("genome.evolution") && !is_off("genome.evolution");
         // A player that cannot be found is refused with the rest of the recipe.
@@ -84,7 +85,10 @@ impl Wishes {
             breeding: (!learns).then(|| word("optimiser.kind").unwrap_or_else(|| "es".to_owned())),
             needs_rivals,
             needs_contest: needs_rivals || !replays || touches("optimiser"),
-            may_evolve: learns && averages && !is_off("genome.evolution") && !sets_any(&["freeze", "reshape"]),
+            may_evolve: learns
+                && averages
+                && !is_off("genome.evolution")
+                && !sets_any(&["freeze", "reshape"]),
             limits_size: sets_any(&["evolution.max_weights", "evolution.max_lookups"]),
         }
     }

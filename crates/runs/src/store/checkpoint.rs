@@ -43,7 +43,13 @@ impl Store {
         self.unpack(&bytes).map(Some)
     }
 
-    pub(crate) fn save(&self, checkpoint: &Checkpoint, time: Duration, journal: &Journal, ancestry: &mut Ancestry) -> Result<()> {
+    pub(crate) fn save(
+        &self,
+        checkpoint: &Checkpoint,
+        time: Duration,
+        journal: &Journal,
+        ancestry: &mut Ancestry,
+    ) -> Result<()> {
         self.change(|connection| {
             replace(connection, checkpoint)?;
             connection.execute(

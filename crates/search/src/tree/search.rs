@@ -13,6 +13,10 @@ const MAX_PLIES: usize = 1000;
 /// The step of a game without dice. There most moves change a value little and a few change it a lot, so the step
 /// that is fitted, a median, would mislead.
 const USUAL_STEP: f64 = 0.1;
+/// In steps: the temperature of the priors, the constant c of exploration, and the doubt in a value with no visit.
+const TEMPERATURE: f64 = 2.0;
+const EXPLORATION: f32 = 4.5;
+const DOUBT: f32 = 3.0;
 
 /// Is shown each position that a search expands: its node and its state.
 pub type OnExpansion<'a, S> = &'a mut dyn FnMut(usize, &S);
@@ -123,7 +127,7 @@ impl<'a, G: Game, F: FastPaths<G>> TreeSearch<'a, G, F> {
     }
 
     fn best_child(&self, node: usize) -> Option<usize> {
-        self.tree.best_child(node, self.expander.guide.tree.doubt as f32 * self.step, self.win)
+        self.tree.best_child(node, DOUBT * self.step, self.win)
     }
 
     #[inline(always)]
@@ -192,7 +196,7 @@ impl<'a, G: Game, F: FastPaths<G>> TreeSearch<'a, G, F> {
         let sign = self.expander.sign(seat);
         let open = self.children.iter().filter(|child| !child.is_over);
         let best = open.map(|child| sign * child.score).fold(f64::NEG_INFINITY, f64::max);
-        let sharpness = 1.0 / (self.expander.guide.tree.temperature * f64::from(self.step));
+        let sharpness = 1.0 / (TEMPERATURE * f64::from(self.step));
         let first = self.tree.nodes.len();
         let mut total = 0.0;
         for child in &self.children {
@@ -227,7 +231,7 @@ impl<'a, G: Game, F: FastPaths<G>> TreeSearch<'a, G, F> {
     fn select(&self, node: usize) -> Option<usize> {
         let parent = &self.tree.nodes[node];
         let sign = parent.sign();
-        let exploration = self.expander.guide.tree.exploration as f32 * self.step * (parent.visits as f32).sqrt();
+        let exploration = EXPLORATION * self.step * (parent.visits as f32).sqrt();
         let mut best = None;
         let mut highest = f32::NEG_INFINITY;
         for (index, child) in parent.range().zip(&self.tree.nodes[parent.range()]) {

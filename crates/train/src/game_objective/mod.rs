@@ -1,7 +1,6 @@
 //! The objective of playing a game well.
 
 mod objective;
-mod search_breeding;
 pub(crate) mod search_trial;
 mod validation;
 mod verdict;

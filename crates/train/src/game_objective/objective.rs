@@ -287,9 +287,8 @@ impl Objective for GameObjective {
             cancel,
         };
         let method = finalists.search.as_ref().map(|trial| trial.method).unwrap_or_default();
-        let tree = finalists.search.as_ref().and_then(|trial| trial.tree).unwrap_or_default();
         let [champion, start] = [&finalists.champion, &finalists.start]
-            .map(|model| self.agent(model).with_search(method, self.verdict.nodes).with_tree_constants(tree));
+            .map(|model| self.agent(model).with_search(method, self.verdict.nodes));
         let verdict = judge.verdict(&champion, &start, finalists.are_the_same)?;
         Ok(Verdict { search: finalists.search.clone(), ..verdict }.into())
     }
@@ -301,7 +300,7 @@ impl Objective for GameObjective {
         stream: Stream,
         cancel: &Cancel,
     ) -> Result<Option<SearchTrial>> {
-        SearchTrial::play(&*self.game, &self.agent(champion), games, self.validation.search_games, stream, cancel)
+        SearchTrial::play(&*self.game, &self.agent(champion), games, stream, cancel)
     }
 
     fn describe(&self, verdict: &Verdict) -> String {

@@ -6,10 +6,8 @@ use arena::stats::Estimate;
 use arena::{AnyGame, Conditions, MatchConfig, matches};
 use base::text::counted;
 use base::{Cancel, Result, Stream};
-use search::{Agent, Method, TreeConstants};
+use search::{Agent, Method};
 use serde::{Deserialize, Serialize};
-
-use super::search_breeding;
 
 /// The match takes at most this share of the work of training, and about this many seconds of one core.
 const SHARE_OF_TRAINING: f64 = 0.05;
@@ -32,10 +30,6 @@ pub struct SearchTrial {
     pub games: u64,
     /// The score of tree search. With one seat, how much more it scored on the same dice.
     pub tree_score: Estimate,
-    /// The constants of tree search, if they were bred.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "typescript", ts(skip))]
-    pub tree: Option<TreeConstants>,
 }
 
 impl SearchTrial {
@@ -44,7 +38,6 @@ impl SearchTrial {
         game: &dyn AnyGame,
         champion: &Agent,
         training_games: u64,
-        breeding_games: u64,
         stream: Stream,
         cancel: &Cancel,
     ) -> Result<Option<Self>> {
@@ -76,11 +69,6 @@ impl SearchTrial {
 
         let [tree, deepening] =
             [Method::Tree, Method::Deepening].map(|method| champion.clone().with_search(method, Some(nodes)));
-        let mut bred = None;
-        if breeding_games > 0 && seats > 1 {
-            bred = Some(search_breeding::breed(game, &tree, conditions, breeding_games, stream.purpose("constants"), cancel)?);
-        }
-        let tree = tree.with_tree_constants(bred.unwrap_or_default());
         let config = MatchConfig::new(&tree, &deepening, conditions, stream).until(cancel);
         let games = games.next_multiple_of(seats.max(2) as u64);
         let (tree_score, even) = match seats {
@@ -88,7 +76,7 @@ impl SearchTrial {
             _ => (matches::play(game, &config, games)?.summary().estimate, 1.0 / seats as f64),
         };
         let method = if tree_score.score > even { Method::Tree } else { Method::Deepening };
-        Ok(Some(Self { method, nodes, games, tree_score, tree: bred }))
+        Ok(Some(Self { method, nodes, games, tree_score }))
     }
 }
 

@@ -153,14 +153,11 @@ pub struct Validation {
     /// The challenger takes the title unless it trails by more standard errors than this.
     #[serde(skip_serializing_if = "settings::is_default")]
     pub tolerance: f64,
-    /// The games that breed the constants of the champion's tree search, once training has stopped.
-    #[serde(skip_serializing_if = "settings::is_default")]
-    pub search_games: u64,
 }
 
 impl Default for Validation {
     fn default() -> Self {
-        Self { every: 10, games: 1000, hall: 20, restart: 0, plies: None, tolerance: 0.0, search_games: 0 }
+        Self { every: 10, games: 1000, hall: 20, restart: 0, plies: None, tolerance: 0.0 }
     }
 }
 
@@ -169,7 +166,6 @@ impl Validation {
         within("every", self.every, 1..=1_000_000)?;
         within("games", self.games, 2..=MAX_GAMES)?;
         within("tolerance", self.tolerance, 0.0..=10.0)?;
-        within("search_games", self.search_games, 0..=MAX_GAMES)?;
         within("hall", self.hall, 1..=1000)
     }
 }

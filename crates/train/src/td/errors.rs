@@ -62,13 +62,30 @@ impl ErrorSampler {
         for episode in &game.episodes {
             let batch = &episode.batch;
             let value_of = |values: &mut Vec<f64>, row: usize, _| values[row];
-            returns::for_each_example(&mut self.values(batch), value_of, episode, self.lambda, self.seats, |values, example| {
-                misses.push(Miss { batch, row: example.row, value: values[example.row], target: example.target });
-            });
+            returns::for_each_example(
+                &mut self.values(batch),
+                value_of,
+                episode,
+                self.lambda,
+                self.seats,
+                |values, example| {
+                    misses.push(Miss {
+                        batch,
+                        row: example.row,
+                        value: values[example.row],
+                        target: example.target,
+                    });
+                },
+            );
         }
         for Examples { batch, targets } in &game.trees {
             let values = self.values(batch);
-            misses.extend(targets.iter().map(|&(row, target)| Miss { batch, row, value: values[row], target }));
+            misses.extend(targets.iter().map(|&(row, target)| Miss {
+                batch,
+                row,
+                value: values[row],
+                target,
+            }));
         }
         misses
     }
@@ -104,7 +121,8 @@ impl TdTrainer<'_> {
         let stream = sampler.stream.purpose("games");
         let mut games = 0;
         while !sampler.is_full() {
-            let played = self.play_round(&sampler.network, epsilon, true, games..games + GAMES_AT_ONCE, stream)?;
+            let played =
+                self.play_round(&sampler.network, epsilon, true, games..games + GAMES_AT_ONCE, stream)?;
             sampler.observe(&played)?;
             games += GAMES_AT_ONCE;
         }

@@ -60,8 +60,7 @@ pub struct Memento {
 impl ReplayBuffer {
     pub fn add(&mut self, Memento { length, episode }: Memento) {
         self.added += 1;
-        self.mean_length +=
-            (length as f64 - self.mean_length) / self.added.min(LENGTH_WINDOW) as f64;
+        self.mean_length += (length as f64 - self.mean_length) / self.added.min(LENGTH_WINDOW) as f64;
         let Some(episode) = episode else { return };
         self.size += episode.size();
         self.episodes.push_back(episode);

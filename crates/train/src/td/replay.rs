@@ -44,7 +44,13 @@ struct Round {
 }
 
 impl TdTrainer<'_> {
-    pub(super) fn learn_with_replay(&self, genes: &Genes, rates: Rates, mut sampler: Option<&mut ErrorSampler>, stream: Stream) -> Result<Trained> {
+    pub(super) fn learn_with_replay(
+        &self,
+        genes: &Genes,
+        rates: Rates,
+        mut sampler: Option<&mut ErrorSampler>,
+        stream: Stream,
+    ) -> Result<Trained> {
         let learning = self.learning;
         let settings = learning.replay_settings();
         let learner = self.representation.adaptive_learner(genes, &self.memory.history);
@@ -92,7 +98,10 @@ impl TdTrainer<'_> {
             }
             learned?;
             for episode in &waiting.episodes {
-                let memento = Memento { length: episode.steps.len(), episode: (settings.replay > 0).then(|| episode.clone()) };
+                let memento = Memento {
+                    length: episode.steps.len(),
+                    episode: (settings.replay > 0).then(|| episode.clone()),
+                };
                 buffer.add(memento.clone());
                 experience.episodes.push(memento);
             }
@@ -186,12 +195,23 @@ impl TdTrainer<'_> {
             let value_of = |learner: &mut (dyn Learner + '_), row, was_visited: bool| {
                 let batch = &episode.batch;
                 let has_just_learned = was_visited && !needs_shuffling;
-                let output = if has_just_learned { learner.evaluate_again(batch, row) } else { learner.evaluate(batch, row) };
+                let output = if has_just_learned {
+                    learner.evaluate_again(batch, row)
+                } else {
+                    learner.evaluate(batch, row)
+                };
                 learner.inputs().value(batch, row, output, seats).get()
             };
-            returns::for_each_example(learner, value_of, episode, self.learning.lambda, seats, |learner, example| {
-                learn(learner, &episode.batch, example.row, example.target, rate);
-            });
+            returns::for_each_example(
+                learner,
+                value_of,
+                episode,
+                self.learning.lambda,
+                seats,
+                |learner, example| {
+                    learn(learner, &episode.batch, example.row, example.target, rate);
+                },
+            );
         }
         for Examples { batch, targets } in &round.trees {
             self.cancel.check()?;

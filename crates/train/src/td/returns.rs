@@ -35,7 +35,9 @@ pub fn for_each_example<M: ?Sized>(
             visit(model, Example { row, target: sign * target });
             visited = Some(row);
         }
-        let mut values = of_this_move.iter().map(|&outcome| value(outcome, |row| value_of(model, row, visited == Some(row))));
+        let mut values = of_this_move
+            .iter()
+            .map(|&outcome| value(outcome, |row| value_of(model, row, visited == Some(row))));
         let played = values.next().expect("a move has an outcome");
         let best = match chooser {
             Chooser::Max => Some(values.fold(played, f64::max)),
@@ -99,7 +101,9 @@ mod tests {
             let output = table.evaluate(&episode.batch, row);
             table.inputs.value(&episode.batch, row, output, seats).get()
         };
-        for_each_example(table, value_of, &episode, 0.5, seats, |_, example| found.push((example.row, example.target)));
+        for_each_example(table, value_of, &episode, 0.5, seats, |_, example| {
+            found.push((example.row, example.target))
+        });
         found
     }
 

@@ -1,7 +1,7 @@
 //! A network while a round changes it: each tuple with its own table, free to come and go.
 
-use super::graft::{Graft, Scion};
 use super::code_of;
+use super::graft::{Graft, Scion};
 use crate::ntuple::plan::Tuple;
 use crate::ntuple::shape::Shape;
 
@@ -24,7 +24,11 @@ impl<'a> Draft<'a> {
     pub fn new(shape: &'a Shape, weights: &'a [f32]) -> Self {
         let mut draft = Self { shape, weights, members: Vec::new() };
         for (place, tuple) in shape.plan.tuples.iter().enumerate() {
-            draft.members.push(Member { tuple: tuple.clone(), table: draft.old_table(place), old_place: Some(place) });
+            draft.members.push(Member {
+                tuple: tuple.clone(),
+                table: draft.old_table(place),
+                old_place: Some(place),
+            });
         }
         draft
     }

@@ -8,6 +8,9 @@ use evolve::vector::Space;
 
 use crate::learning::StepHistory;
 
+/// Steps that have slowed over a long history could not follow a new shape, so only this share of it is kept.
+const HISTORY_KEPT: f32 = 0.1;
+
 pub struct Graft {
     /// The code of the new shape.
     pub(super) code: Vec<u32>,
@@ -29,7 +32,9 @@ impl Graft {
     pub fn apply(&self, genes: &Genes, space: &Space) -> Genes {
         let mut reals = self.carry_over(&genes.reals);
         let changes = (0..self.banks).flat_map(|bank| {
-            self.scions.iter().flat_map(move |scion| &scion.changes[bank * self.length(scion)..][..self.length(scion)])
+            self.scions
+                .iter()
+                .flat_map(move |scion| &scion.changes[bank * self.length(scion)..][..self.length(scion)])
         });
         let mut weights = reals.iter_mut();
         changes.for_each(|change| *weights.next().expect("each weight has a change") += change);
@@ -47,7 +52,9 @@ impl Graft {
             return history.clone();
         }
         let (sums, _) = history.sums.as_chunks::<2>();
-        StepHistory { sums: self.carry_over(sums).into_flattened(), ..*history }
+        let mut sums = self.carry_over(sums).into_flattened();
+        sums.iter_mut().for_each(|sum| *sum *= HISTORY_KEPT);
+        StepHistory { sums, ..*history }
     }
 
     fn length(&self, scion: &Scion) -> usize {

@@ -23,15 +23,11 @@ use evolve::Genes;
 pub use self::graft::Graft;
 pub use self::round::{Pool, Round};
 pub use self::sample::Errors;
-pub use self::settings::Settings;
 use self::settings::Limits;
+pub use self::settings::Settings;
 use super::geometry::Geometry;
 use super::plan::{Plan, Tuple};
 use super::shape::Shape;
-
-pub fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
-}
 
 pub struct TupleEvolution {
     pub settings: Settings,
@@ -62,7 +58,13 @@ impl TupleEvolution {
     }
 
     /// Holds a round for the network with these genes, on the errors that it made in fresh games.
-    pub fn round(&self, genes: &Genes, errors: &Errors, pool: &Pool, occasion: Occasion<'_>) -> Result<Round> {
+    pub fn round(
+        &self,
+        genes: &Genes,
+        errors: &Errors,
+        pool: &Pool,
+        occasion: Occasion<'_>,
+    ) -> Result<Round> {
         let shape = self.shape(genes).expect("these genes were admitted");
         round::hold(self, &shape, &genes.reals, errors, pool, occasion)
     }

@@ -3,16 +3,16 @@
 use base::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::tune;
 use crate::ntuple::geometry::Geometry;
 use crate::ntuple::plan::{Origin, Timing, Tuple};
 
 /// The numbers of phases that a tuple may have.
 const PHASES: [usize; 6] = [1, 2, 3, 4, 6, 12];
 /// The ways in which it may be repeated, each as often as it should be tried.
-const STRIDES: [[u8; 2]; 10] = [[0, 0], [0, 0], [1, 1], [1, 1], [1, 1], [1, 0], [1, 0], [0, 1], [1, 2], [3, 3]];
+const STRIDES: [[u8; 2]; 10] =
+    [[0, 0], [0, 0], [1, 1], [1, 1], [1, 1], [1, 0], [1, 0], [0, 1], [1, 2], [3, 3]];
 /// The chance that a new cell is any cell, where there is a grid. Patterns are mostly local, but not all.
-const FAR_CHANCE: f64 = 0.1;
+const FAR_CHANCE: f64 = 0.05;
 /// The chance that it is a count instead, where there are some beside the grid.
 const COUNT_CHANCE: f64 = 0.2;
 /// The chance that it is of the same region as another, or else two steps from one, and not a neighbour.
@@ -53,11 +53,11 @@ impl Operator {
         use Operator::*;
         let shares = [
             (Add, 0.32),
-            (Drop, 0.08),
+            (Drop, 0.04),
             (Move, 0.2),
-            (Shift, tune("SHIFT", 0.1)),
-            (Repeat, tune("REPEAT", 0.15)),
-            (Retime, tune("RETIME", 0.1)),
+            (Shift, 0.1),
+            (Repeat, 0.15),
+            (Retime, 0.1),
             (Unite, 0.16),
             (Fresh, 0.04),
         ];
@@ -117,15 +117,13 @@ impl Operator {
         if geometry.game.clock.span == 0 {
             timing.phases = 1;
         }
-        if !cells.iter().any(|&cell| geometry.is_on_grid(cell)) {
-            strides = [0, 0];
-        }
         (!cells.is_empty()).then(|| Focus::new(&cells, timing, strides, geometry))
     }
 }
 
 impl Focus {
     fn new(cells: &[usize], timing: Timing, strides: [u8; 2], geometry: &Geometry) -> Self {
+        let strides = if cells.iter().any(|&cell| geometry.is_on_grid(cell)) { strides } else { [0, 0] };
         let in_order = |mut image: Vec<usize>| {
             image.sort_unstable();
             image.dedup();
@@ -140,6 +138,13 @@ impl Focus {
     /// That of a tuple in a network.
     pub fn of(tuple: &Tuple, geometry: &Geometry) -> Self {
         Self::new(&tuple.images[0], tuple.timing, strides_of(tuple), geometry)
+    }
+
+    /// Every child that [`Operator::Drop`] could give.
+    pub fn without_each_cell(&self, geometry: &Geometry) -> impl Iterator<Item = Self> {
+        let without = |place: usize| [&self.cells[..place], &self.cells[place + 1..]].concat();
+        let lists = (0..self.cells.len()).map(without).filter(|cells| !cells.is_empty());
+        lists.map(|cells| Self::new(&cells, self.timing, self.strides, geometry))
     }
 
     /// The tuple, as yet without a name.
@@ -204,7 +209,8 @@ fn shifted(cells: &[usize], geometry: &Geometry, rng: &mut Rng) -> Option<Vec<us
 fn united(first: Vec<usize>, second: &[usize], rng: &mut Rng) -> Vec<usize> {
     let length = first.len().max(second.len()) + rng.below(3);
     let only_second = second.iter().copied().filter(|cell| !first.contains(cell));
-    let (mut cells, mut others): (Vec<usize>, Vec<usize>) = first.iter().partition(|cell| second.contains(cell));
+    let (mut cells, mut others): (Vec<usize>, Vec<usize>) =
+        first.iter().partition(|cell| second.contains(cell));
     others.extend(only_second);
     rng.shuffle(&mut others);
     cells.extend(others);

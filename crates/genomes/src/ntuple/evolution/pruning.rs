@@ -9,23 +9,20 @@ use base::{Cancel, Result};
 use super::draft::{Draft, Member};
 use super::sample::Sample;
 use super::settings::Limits;
-use super::tune;
 use crate::ntuple::plan::{MOMENTS, Tuple};
 
 /// What a tuple knew is handed over to this many others.
 const HEIRS: usize = 5;
 /// Its output has no noise, so an entry that is met a few times can be trusted.
 const SHRINKAGE: f32 = 3.0;
+/// A newcomer's table has yet to learn, so it counts as this many times what it holds. With no limit on that, each
+/// round would throw out tuples that are better than their successors.
+const PROMISE: f64 = 40.0;
 /// The positions by which the loss of each tuple is estimated.
 const TRIAL_POSITIONS: usize = 12_000;
 
 /// Merges and drops tuples until the network is within its limits.
-pub fn prune(
-    draft: &mut Draft<'_>,
-    sample: &Sample,
-    limits: Limits,
-    cancel: &Cancel,
-) -> Result<()> {
+pub fn prune(draft: &mut Draft<'_>, sample: &Sample, limits: Limits, cancel: &Cancel) -> Result<()> {
     // For each member, what would be lost with it for what it costs, once that has been asked.
     let mut merits: Vec<f64> = Vec::new();
     while draft.members.len() > 1 && (draft.lookups() > limits.lookups || draft.weights() > limits.weights) {
@@ -37,15 +34,15 @@ pub fn prune(
         let members = &mut draft.members;
         let merit = |members: &[Member], place: usize| {
             let Member { tuple, old_place, .. } = &members[place];
-            // A newcomer's table has yet to learn, so it is the last to go.
-            let grace = if old_place.is_none() { tune("GRACE", 40.0) } else { 1.0 };
+            let grace = if old_place.is_none() { PROMISE } else { 1.0 };
             grace * loss_without(members, place, sample) / limits.cost(tuple, sample.banks)
         };
         if merits.is_empty() {
             merits = in_parallel(members.len(), |place| cancel.check().map(|()| merit(members, place)))?;
         }
         // Dropping one tuple can only make another more needed, so only the least need be asked again.
-        let least = |merits: &[f64]| (0..merits.len()).min_by(|&a, &b| merits[a].total_cmp(&merits[b])).unwrap_or(0);
+        let least =
+            |merits: &[f64]| (0..merits.len()).min_by(|&a, &b| merits[a].total_cmp(&merits[b])).unwrap_or(0);
         let mut asked = Vec::new();
         let mut weakest = least(&merits);
         while !asked.contains(&weakest) {
@@ -74,9 +71,10 @@ fn merge_a_subset(members: &mut Vec<Member>, banks: usize, lacks_room: bool) -> 
         parts.reverse();
     }
     let pairs = parts.iter().flat_map(|&part| order.iter().map(move |&whole| (part, whole)));
-    let Some((part, whole, places)) = pairs
-        .filter(|(part, whole)| part != whole)
-        .find_map(|(part, whole)| Some((part, whole, places_within(&members[part].tuple, &members[whole].tuple)?)))
+    let Some((part, whole, places)) =
+        pairs.filter(|(part, whole)| part != whole).find_map(|(part, whole)| {
+            Some((part, whole, places_within(&members[part].tuple, &members[whole].tuple)?))
+        })
     else {
         return false;
     };
@@ -108,12 +106,19 @@ fn places_within(part: &Tuple, whole: &Tuple) -> Option<Vec<usize>> {
     if part.digits.len() > whole.digits.len() || !whole.timing.refines(part.timing) {
         return None;
     }
-    let place_of = |(cell, digit)| whole.images[0].iter().zip(&whole.digits).position(|own| own == (cell, digit));
-    let places = part.images.iter().find_map(|image| image.iter().zip(&part.digits).map(place_of).collect::<Option<Vec<_>>>())?;
+    let place_of =
+        |(cell, digit)| whole.images[0].iter().zip(&whole.digits).position(|own| own == (cell, digit));
+    let places = part
+        .images
+        .iter()
+        .find_map(|image| image.iter().zip(&part.digits).map(place_of).collect::<Option<Vec<_>>>())?;
     let times_held = |image: &Vec<usize>| {
         whole.images.iter().filter(|own| places.iter().map(|&place| &own[place]).eq(image)).count()
     };
-    part.images.iter().all(|image| times_held(image) * part.images.len() == whole.images.len()).then_some(places)
+    part.images
+        .iter()
+        .all(|image| times_held(image) * part.images.len() == whole.images.len())
+        .then_some(places)
 }
 
 /// For each pattern of a tuple, the pattern that its digits at these places make.
@@ -126,7 +131,10 @@ fn project(tuple: &Tuple, places: &[usize]) -> Vec<usize> {
         place_value *= base(place);
     }
     place_values.iter().enumerate().fold(vec![0], |patterns, (place, &value)| {
-        patterns.iter().flat_map(|&pattern| (0..base(place)).map(move |digit| pattern + digit * value)).collect()
+        patterns
+            .iter()
+            .flat_map(|&pattern| (0..base(place)).map(move |digit| pattern + digit * value))
+            .collect()
     })
 }
 
@@ -146,17 +154,28 @@ struct Handover {
 }
 
 /// Fits the members that overlap one most to its output. `fitted` is the first part of `rows`, which begin at 0.
-fn hand_over(members: &[Member], place: usize, sample: &Sample, fitted: Range<usize>, rows: Range<usize>) -> Handover {
+fn hand_over(
+    members: &[Member],
+    place: usize,
+    sample: &Sample,
+    fitted: Range<usize>,
+    rows: Range<usize>,
+) -> Handover {
     let Member { tuple, table, .. } = &members[place];
     let outputs = sample.predict(tuple, table, rows.clone());
-    let mut remainder: Vec<f32> = outputs.iter().zip(&sample.slopes).map(|(output, slope)| output * slope).collect();
+    let mut remainder: Vec<f32> =
+        outputs.iter().zip(&sample.slopes).map(|(output, slope)| output * slope).collect();
     let mut constant = sample.centre(&mut remainder, rows.clone());
 
     let mut heirs: Vec<usize> = (0..members.len()).filter(|&other| other != place).collect();
     heirs.sort_by_cached_key(|&other| {
         let other = &members[other].tuple;
         let shared = |image: &Vec<usize>| image.iter().filter(|cell| tuple.images[0].contains(cell)).count();
-        Reverse((other.images.iter().map(shared).max(), other.timing.refines(tuple.timing), other.digits.len()))
+        Reverse((
+            other.images.iter().map(shared).max(),
+            other.timing.refines(tuple.timing),
+            other.digits.len(),
+        ))
     });
     let mut legacies = Vec::new();
     for &heir in heirs.iter().take(HEIRS) {

@@ -12,7 +12,7 @@ use super::draft::{Draft, Member};
 use super::graft::Graft;
 use super::operators::{Focus, Operator};
 use super::sample::{Errors, Sample};
-use super::{Occasion, TupleEvolution, pruning, tune};
+use super::{Occasion, TupleEvolution, pruning};
 use crate::ntuple::MAX_TUPLE;
 use crate::ntuple::plan::{Origin, Tuple};
 use crate::ntuple::shape::Shape;
@@ -23,6 +23,24 @@ const LITTER: usize = 16;
 /// A litter is given up after this many tries for each child, where nearly all are known or too large.
 const TRIES: usize = 30;
 const TOURNAMENT: usize = 3;
+/// The share of parents that are tuples of the network.
+const NETWORK_PARENTS: f64 = 0.4;
+/// No new tuple takes up more than one part in this many of each limit, unless its symmetric images alone do.
+const PARTS_OF_WEIGHTS: usize = 4;
+const PARTS_OF_LOOKUPS: usize = 6;
+
+/// An entry that is met this often is fitted half way. The network's own entries need more, so that they take up only
+/// what is common to both folds.
+const SHRINKAGE: f32 = 40.0;
+const NOISE_SHRINKAGE: f32 = 300.0;
+/// Cost counts for little while there is room, and nearly in full once a newcomer must displace others.
+const COST_EXPONENTS: (f64, f64) = (0.15, 0.8);
+/// A larger table also learns more slowly.
+const SIZE_EXPONENT: f64 = 0.12;
+/// A winner's predictions must agree with the errors by this many standard errors.
+const SIGNIFICANCE: f64 = 3.0;
+/// Its shrunken table is scaled up by this at most.
+const MAX_FACTOR: f32 = 2.0;
 
 /// What lasts from one round to the next. Checkpoints store its fields by name.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -82,13 +100,10 @@ pub fn hold(
     pool: &Pool,
     occasion: Occasion<'_>,
 ) -> Result<Round> {
-    let began = std::time::Instant::now();
     let settings = &evolution.settings;
     let (sample, mut errors) = Sample::new(errors, &shape.plan, &evolution.geometry);
     sample.centre(&mut errors, sample.all());
-    if tune("BACKFIT", 300.0) > 0.0 {
-        discount_noise(&shape.plan.tuples, &sample, &mut errors, occasion.cancel)?;
-    }
+    discount_noise(&shape.plan.tuples, &sample, &mut errors, occasion.cancel)?;
     let [fitted, tested] = sample.folds.clone();
     let mut breeder = Breeder {
         evolution,
@@ -104,23 +119,14 @@ pub fn hold(
         rng: occasion.stream.rng(),
     };
     breeder.name_founders();
-    let t0 = began.elapsed();
     for _ in 0..settings.winners {
         breeder.breed()?;
         breeder.admit_the_fittest();
         // The population was selected on one fold, so the next winner is chosen on the other.
         std::mem::swap(&mut breeder.fitted, &mut breeder.tested);
     }
-    let t1 = began.elapsed();
     let Breeder { mut draft, pool, births, .. } = breeder;
-    if tune("V", 0.0) > 0.0 {
-        let new: Vec<String> = draft.members.iter().filter(|m| m.old_place.is_none()).map(|m| format!("{}x{}/{}{}:{:.2}", m.tuple.digits.len(), m.tuple.images.len(), m.tuple.timing.phases, if m.tuple.timing.parity {"p"} else {""}, 100.0 * m.tuple.origin.as_ref().unwrap().explains)).collect();
-        eprint!("g{} {} ", occasion.generation, new.join(" "));
-    }
     pruning::prune(&mut draft, &sample, evolution.limits, occasion.cancel)?;
-    if tune("V", 0.0) > 0.0 {
-        eprintln!("| T{} L{} W{} {:.0?} {:.0?} {:.0?}", draft.members.len(), draft.lookups(), weights.len(), t0, t1, began.elapsed());
-    }
     Ok(Round { graft: draft.graft(), pool, births })
 }
 
@@ -131,7 +137,7 @@ pub fn hold(
 fn discount_noise(tuples: &[Tuple], sample: &Sample, errors: &mut [f32], cancel: &Cancel) -> Result<()> {
     for tuple in tuples {
         cancel.check()?;
-        let table = sample.fit(tuple, errors, sample.all(), tune("BACKFIT", 300.0) as f32);
+        let table = sample.fit(tuple, errors, sample.all(), NOISE_SHRINKAGE);
         let predictions = sample.predict(tuple, &table, sample.all());
         let factor = sample.agreement(&predictions, errors, sample.all()).factor().min(1.0);
         sample.correct(&predictions, factor, errors, sample.all());
@@ -154,7 +160,13 @@ impl Breeder<'_> {
     }
 
     /// Returns the newborn's name.
-    fn record_birth(&mut self, tuple: &Tuple, operator: &str, parents: Vec<String>, fitness: Option<f64>) -> String {
+    fn record_birth(
+        &mut self,
+        tuple: &Tuple,
+        operator: &str,
+        parents: Vec<String>,
+        fitness: Option<f64>,
+    ) -> String {
         self.pool.births += 1;
         let name = format!("{}-t{}", self.occasion.island, self.pool.births);
         self.births.push(Birth {
@@ -183,20 +195,41 @@ impl Breeder<'_> {
         candidates.sort_by(|a, b| b.fitness.total_cmp(&a.fitness));
         self.pool.candidates = candidates;
 
-        let mut known: HashSet<Focus> = self.pool.candidates.iter().map(|candidate| candidate.focus.clone()).collect();
+        let mut known: HashSet<Focus> =
+            self.pool.candidates.iter().map(|candidate| candidate.focus.clone()).collect();
         let children = self.evolution.settings.children;
         for born in (0..children).step_by(LITTER) {
             let size = LITTER.min(children - born);
             let tries = (0..TRIES * size).filter_map(|_| self.conceive());
-            let litter: Vec<Child> = tries.filter(|child| known.insert(child.focus.clone())).take(size).collect();
-            let scores = self.score(litter.iter().map(|child| &child.focus).collect())?;
-            for (Child { focus, operator, parents }, fitness) in litter.into_iter().zip(scores) {
-                let rank = self.pool.candidates.partition_point(|candidate| candidate.fitness >= fitness);
-                if rank < POPULATION {
-                    let name = self.record_birth(&self.tuple(&focus), operator.name(), parents, Some(fitness));
-                    self.pool.candidates.insert(rank, Candidate { name, focus, fitness });
-                    self.pool.candidates.truncate(POPULATION);
-                }
+            let litter: Vec<Child> =
+                tries.filter(|child| known.insert(child.focus.clone())).take(size).collect();
+            self.enter(litter)?;
+        }
+        // A cell that does nothing can ride along with good ones for many generations, and triples the table.
+        while let Some(Candidate { name, focus, .. }) = self.pool.candidates.first() {
+            let child = |focus| Child { focus, operator: Operator::Drop, parents: vec![name.clone()] };
+            let smaller = focus.without_each_cell(&self.evolution.geometry);
+            let litter: Vec<Child> = smaller
+                .filter(|focus| self.may_join(focus) && known.insert(focus.clone()))
+                .map(child)
+                .collect();
+            if litter.is_empty() {
+                break;
+            }
+            self.enter(litter)?;
+        }
+        Ok(())
+    }
+
+    /// Scores a litter. Each child that is fit enough takes the place of the least fit candidate.
+    fn enter(&mut self, litter: Vec<Child>) -> Result<()> {
+        let scores = self.score(litter.iter().map(|child| &child.focus).collect())?;
+        for (Child { focus, operator, parents }, fitness) in litter.into_iter().zip(scores) {
+            let rank = self.pool.candidates.partition_point(|candidate| candidate.fitness >= fitness);
+            if rank < POPULATION {
+                let name = self.record_birth(&self.tuple(&focus), operator.name(), parents, Some(fitness));
+                self.pool.candidates.insert(rank, Candidate { name, focus, fitness });
+                self.pool.candidates.truncate(POPULATION);
             }
         }
         Ok(())
@@ -204,15 +237,17 @@ impl Breeder<'_> {
 
     fn conceive(&mut self) -> Option<Child> {
         let operator = Operator::draw(&mut self.rng);
-        let (parents, foci): (Vec<String>, Vec<Focus>) = (0..operator.parents()).map(|_| self.select()).unzip();
-        let focus = operator.apply(&foci.iter().collect::<Vec<_>>(), &self.evolution.geometry, &mut self.rng)?;
+        let (parents, foci): (Vec<String>, Vec<Focus>) =
+            (0..operator.parents()).map(|_| self.select()).unzip();
+        let focus =
+            operator.apply(&foci.iter().collect::<Vec<_>>(), &self.evolution.geometry, &mut self.rng)?;
         self.may_join(&focus).then_some(Child { focus, operator, parents })
     }
 
     /// A parent with its name: a tuple of the network, or the winner of a tournament among the candidates.
     fn select(&mut self) -> (String, Focus) {
         let candidates = &self.pool.candidates;
-        if candidates.is_empty() || self.rng.chance(tune("NET", 0.4)) {
+        if candidates.is_empty() || self.rng.chance(NETWORK_PARENTS) {
             let tuple = &self.rng.pick(&self.draft.members).tuple;
             let name = tuple.origin.as_ref().map(|origin| origin.name.clone()).unwrap_or_default();
             return (name, Focus::of(tuple, &self.evolution.geometry));
@@ -227,25 +262,30 @@ impl Breeder<'_> {
         let tuple = self.tuple(focus);
         let room = (limits.weights - self.draft.other_weights()) / self.sample.banks;
         focus.cells.len() <= MAX_TUPLE
-            && tuple.entries() <= settings.max_entries.min(room / 4)
-            && tuple.images.len() <= (limits.lookups / 6).max(8)
+            && tuple.entries() <= settings.max_entries.min(room / PARTS_OF_WEIGHTS)
+            && tuple.images.len()
+                <= (limits.lookups / PARTS_OF_LOOKUPS).max(self.evolution.geometry.board_symmetries.len())
             && !self.draft.members.iter().any(|member| focus.is_covered_by(&member.tuple))
     }
 
     /// What a tuple adds to the output in the tested rows, once it is fitted to the others.
     fn predictions(&self, tuple: &Tuple) -> Vec<f32> {
-        let table = self.sample.fit(tuple, &self.errors, self.fitted.clone(), tune("SHRINK", 40.0) as f32);
+        let table = self.sample.fit(tuple, &self.errors, self.fitted.clone(), SHRINKAGE);
         self.sample.predict(tuple, &table, self.tested.clone())
     }
 
     /// The fitness of each: the loss that it saves in a position, over a power of its cost.
     fn score(&self, foci: Vec<&Focus>) -> Result<Vec<f64>> {
+        let (when_empty, when_full) = COST_EXPONENTS;
+        let cost_exponent = when_empty + (when_full - when_empty) * libm::pow(self.fullness, 4.0);
         in_parallel(foci.len(), |index| {
             self.occasion.cancel.check()?;
             let tuple = self.tuple(foci[index]);
-            let gain = self.sample.agreement(&self.predictions(&tuple), &self.errors, self.tested.clone()).gain();
+            let gain =
+                self.sample.agreement(&self.predictions(&tuple), &self.errors, self.tested.clone()).gain();
             let cost = self.evolution.limits.cost(&tuple, self.sample.banks);
-            Ok(gain / self.tested.len().max(1) as f64 / libm::pow(cost, tune("COST", 0.15) + tune("FULL", 0.65) * self.fullness.powi(4)) / libm::pow(tuple.entries() as f64, tune("SIZE", 0.05)))
+            let burden = libm::pow(cost, cost_exponent) * libm::pow(tuple.entries() as f64, SIZE_EXPONENT);
+            Ok(gain / self.tested.len().max(1) as f64 / burden)
         })
     }
 
@@ -257,19 +297,26 @@ impl Breeder<'_> {
         let predictions = self.predictions(&tuple);
         let before = &self.errors[self.tested.clone()];
         let agreement = sample.agreement(&predictions, &self.errors, self.tested.clone());
-        let noise = sum_of_squares(predictions.iter().zip(before).map(|(prediction, error)| prediction * error)).sqrt();
-        if agreement.covariance <= tune("Z", 3.0) * noise {
+        let noise =
+            sum_of_squares(predictions.iter().zip(before).map(|(prediction, error)| prediction * error))
+                .sqrt();
+        if agreement.covariance <= SIGNIFICANCE * noise {
             return;
         }
-        let factor = agreement.factor().min(2.0);
+        let factor = agreement.factor().min(MAX_FACTOR);
         let mut after = self.errors.clone();
         sample.correct(&predictions, factor, &mut after, self.tested.clone());
-        let left = sum_of_squares(after[self.tested.clone()].iter().copied()) / sum_of_squares(before.iter().copied());
-        tuple.origin = Some(Origin { name, generation: self.occasion.generation, explains: (1.0 - left).max(0.0), strides: focus.strides });
+        let left = sum_of_squares(after[self.tested.clone()].iter().copied())
+            / sum_of_squares(before.iter().copied());
+        tuple.origin = Some(Origin {
+            name,
+            generation: self.occasion.generation,
+            explains: (1.0 - left).max(0.0),
+            strides: focus.strides,
+        });
 
-        let mut table = sample.fit(&tuple, &self.errors, sample.all(), 2.0 * tune("SHRINK", 40.0) as f32);
+        let mut table = sample.fit(&tuple, &self.errors, sample.all(), 2.0 * SHRINKAGE);
         sample.correct(&sample.predict(&tuple, &table, sample.all()), factor, &mut self.errors, sample.all());
-        let factor = factor * tune("INIT", 1.0) as f32;
         table.iter_mut().for_each(|weight| *weight *= factor);
         self.draft.members.push(Member { tuple, table, old_place: None });
     }

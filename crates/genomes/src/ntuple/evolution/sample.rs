@@ -17,6 +17,8 @@ use crate::ntuple::plan::{Digit, MOMENTS, Plan, Tuple};
 const CHUNK: usize = 1024;
 /// Where a game is as good as decided the slope is next to 0, and a Newton step would have no bound.
 const MIN_SLOPE: f64 = 0.05;
+/// Images look up the same entry in one position about this many times as often as they would by chance.
+const CROWDING: f32 = 1.5;
 
 /// Positions with their errors, in two folds that share no game.
 #[derive(Default)]
@@ -136,7 +138,8 @@ impl Sample {
         );
         // An entry that is common is looked up by several images at once, and each of them moves the output.
         let images = tuple.images.len() as f32;
-        let crowding = super::tune("CROWD", 1.5) as f32 * (images - 1.0) / images / terms.iter().map(|[_, slope]| slope).sum::<f32>().max(1.0);
+        let crowding =
+            CROWDING * (images - 1.0) / images / terms.iter().map(|[_, slope]| slope).sum::<f32>().max(1.0);
         sums.iter().map(|[error, slope]| error / (slope * (1.0 + crowding * slope) + shrinkage)).collect()
     }
 
@@ -159,7 +162,9 @@ impl Sample {
     /// `predictions` are those for `rows`.
     pub fn agreement(&self, predictions: &[f32], errors: &[f32], rows: Range<usize>) -> Agreement {
         let mut agreement = Agreement { covariance: 0.0, curvature: 0.0 };
-        for ((&prediction, &error), &slope) in predictions.iter().zip(&errors[rows.clone()]).zip(&self.slopes[rows]) {
+        for ((&prediction, &error), &slope) in
+            predictions.iter().zip(&errors[rows.clone()]).zip(&self.slopes[rows])
+        {
             let prediction = f64::from(prediction);
             agreement.covariance += prediction * f64::from(error);
             agreement.curvature += prediction * prediction * f64::from(slope);
@@ -169,7 +174,9 @@ impl Sample {
 
     /// Takes off the errors of `rows` what the predictions for them, times a factor, explain.
     pub fn correct(&self, predictions: &[f32], factor: f32, errors: &mut [f32], rows: Range<usize>) {
-        for ((error, prediction), slope) in errors[rows.clone()].iter_mut().zip(predictions).zip(&self.slopes[rows]) {
+        for ((error, prediction), slope) in
+            errors[rows.clone()].iter_mut().zip(predictions).zip(&self.slopes[rows])
+        {
             *error -= factor * prediction * slope;
         }
     }
@@ -185,7 +192,8 @@ impl Sample {
     /// Calls `visit` with the indices of each image in each chunk of the rows, after that chunk's place among them.
     #[inline(always)]
     fn for_each_image(&self, tuple: &Tuple, rows: Range<usize>, mut visit: impl FnMut(usize, &[u32])) {
-        let offset = |time: usize| (time / MOMENTS * tuple.entries() + tuple.offset_at(time % MOMENTS)) as u32;
+        let offset =
+            |time: usize| (time / MOMENTS * tuple.entries() + tuple.offset_at(time % MOMENTS)) as u32;
         let offsets: Vec<u32> = (0..self.banks * MOMENTS).map(offset).collect();
         let columns_of = |image: &Vec<usize>| -> Vec<&[u16]> {
             image.iter().zip(&tuple.digits).map(|(&cell, &digit)| &self.columns[&(cell, digit)][..]).collect()
@@ -199,7 +207,8 @@ impl Sample {
                 for first in rows.clone().step_by(CHUNK) {
                     let chunk = first..rows.end.min(first + CHUNK);
                     beginnings.clear();
-                    beginnings.extend(self.times[chunk.clone()].iter().map(|&time| offsets[usize::from(time)]));
+                    beginnings
+                        .extend(self.times[chunk.clone()].iter().map(|&time| offsets[usize::from(time)]));
                     for columns in &images {
                         indices.clone_from(&beginnings);
                         let mut place_value = 1_u32;

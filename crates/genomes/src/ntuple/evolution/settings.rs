@@ -84,7 +84,8 @@ pub struct Limits {
 impl Limits {
     /// The share of both limits that a tuple takes up, in a network with this many banks.
     pub fn cost(self, tuple: &Tuple, banks: usize) -> f64 {
-        tuple.images.len() as f64 / self.lookups as f64 + (banks * tuple.entries()) as f64 / self.weights as f64
+        tuple.images.len() as f64 / self.lookups as f64
+            + (banks * tuple.entries()) as f64 / self.weights as f64
     }
 
     /// The share of the nearer limit that a network has reached.
