@@ -56,8 +56,7 @@ pub fn write(network: &Network, export: &mut Export<'_>) -> String {
     code.line(&format!("total += {}", language.short(&weights, &entry)));
     code.close();
     if shape.plan.tally > 0 {
-        let phase = export.phase_index("tally_phase", &shape.plan.clock, shape.plan.tally_phases);
-        write_tally(&mut export.code, shape, &weights, &phase, export.game);
+        write_tally(code, shape, &weights, export.game);
     }
     if shape.plan.lead > 0.0 {
         let entry = format!("bank + {} + {}", shape.lead_offset(), export.lead_band(shape.plan.lead));
@@ -134,7 +133,7 @@ fn write_banding(code: &mut Code, digits: &[Digit], base: &str) {
 }
 
 /// Adds the weights for how many pieces the viewer has, and how many the others have.
-fn write_tally(code: &mut Code, shape: &Shape, weights: &str, phase: &str, game: &Description) {
+fn write_tally(code: &mut Code, shape: &Shape, weights: &str, game: &Description) {
     let contents = &game.contents;
     let language = code.language;
     let content = language.at("view", "place");
@@ -143,15 +142,13 @@ fn write_tally(code: &mut Code, shape: &Shape, weights: &str, phase: &str, game:
     if game.neutral_kinds > 0 {
         is_theirs = language.both(&is_theirs, &format!("{content} <= {}", game.owned_kinds()));
     }
-    let [my_table, their_table] = shape.tally_indices(0, 0, 0);
-    let bank =
-        if phase == "0" { "bank".to_owned() } else { format!("bank + {phase} * {}", 2 * shape.plan.tally) };
+    let [my_table, their_table] = shape.tally_indices(0, 0);
     for (side, is_counted, table) in [("mine", is_mine, my_table), ("theirs", is_theirs, their_table)] {
         let has_room = format!("{side} < {}", shape.plan.tally - 1);
         code.set(side, Type::Int, "0");
         code.count("place", 0, contents.pieces);
         code.when(&language.both(&is_counted, &has_room), &format!("{side} += 1"));
         code.close();
-        code.line(&format!("total += {}", language.short(weights, &format!("{bank} + {table} + {side}"))));
+        code.line(&format!("total += {}", language.short(weights, &format!("bank + {table} + {side}"))));
     }
 }

@@ -47,7 +47,6 @@ pub fn read(bytes: &[u8], options: &mut Options, game: &Description) -> Result<I
         cells: 64,
         tuples,
         tally: 0,
-        tally_phases: 1,
         afterstates: false,
         lead: 0.0,
     };

@@ -63,11 +63,9 @@ impl Network {
     fn add_tallies(&self, bank: &[i16], placements: &Placements, values: &mut [i32; 64]) {
         let mine = placements.mine.count_ones() as usize;
         let theirs = placements.theirs.count_ones() as usize;
-        let plan = &self.shape.plan;
-        let phase = plan.clock.phase((mine + theirs + 1) as i64, plan.tally_phases);
         for (value, (_, turned)) in values.iter_mut().zip(placements.iter()) {
             let turned = turned.count_ones() as usize;
-            let [my_index, their_index] = self.shape.tally_indices(phase, mine + turned + 1, theirs - turned);
+            let [my_index, their_index] = self.shape.tally_indices(mine + turned + 1, theirs - turned);
             *value += i32::from(bank[my_index]) + i32::from(bank[their_index]);
         }
     }

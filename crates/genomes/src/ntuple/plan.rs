@@ -177,23 +177,12 @@ pub struct Plan {
     pub tuples: Vec<Tuple>,
     /// The length of two more tables in each bank, looked up by how many pieces the viewer has, and the others.
     pub tally: usize,
-    /// For how many equal parts of the game a bank has those two.
-    #[serde(default = "one", skip_serializing_if = "is_one")]
-    pub tally_phases: usize,
     /// Whether it scores positions before their dice.
     #[serde(default, skip_serializing_if = "settings::is_default")]
     pub afterstates: bool,
     /// If above 0, each bank ends with a table that is looked up by the viewer's lead, in bands out to this.
     #[serde(default, skip_serializing_if = "settings::is_default")]
     pub lead: f64,
-}
-
-pub fn one() -> usize {
-    1
-}
-
-pub fn is_one(count: &usize) -> bool {
-    *count == 1
 }
 
 impl Plan {
@@ -241,14 +230,13 @@ impl Plan {
 
     /// How many weights of a bank follow the tuples' tables: those of the tally, and then those of the lead.
     pub fn other_weights(&self) -> usize {
-        2 * self.tally * self.tally_phases + if self.lead > 0.0 { LEAD_BANDS } else { 0 }
+        2 * self.tally + if self.lead > 0.0 { LEAD_BANDS } else { 0 }
     }
 
     /// Refuses a plan that is over a limit, or does not fit the game.
     pub fn check(&self, game: &Description) -> Result<()> {
         within("phases", self.phases, 1..=64)?;
         within("tally", self.tally, 0..=1024)?;
-        within("tally_phases", self.tally_phases, 1..=64)?;
         if self.cells != game.cells.len() {
             refuse!("the network reads {} cells, and {} has {}", self.cells, game.spec, game.cells.len());
         }

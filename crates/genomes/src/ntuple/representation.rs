@@ -15,7 +15,7 @@ use super::families;
 use super::geometry::Geometry;
 use super::learner::TdLearner;
 use super::network::Network;
-use super::plan::{Digit, Plan, Tuple, is_one};
+use super::plan::{Digit, Plan, Tuple};
 use super::reshaping::{self, Reshaping};
 use super::shape::Shape;
 use crate::learning::{Learner, StepHistory};
@@ -42,9 +42,6 @@ struct Settings {
     parity: bool,
     /// Each side's number of pieces has a table of this length. Tuples are local, and cannot tell that a side is nearly gone.
     tally: usize,
-    /// Those tables are separate for this many parts of the game, since few pieces mean one thing early and another late.
-    #[serde(skip_serializing_if = "is_one")]
-    tally_phases: usize,
     /// The most bands that a count is divided into.
     bands: usize,
     /// How many copies of a tuple of counts there are, with their bands staggered.
@@ -78,7 +75,6 @@ impl Default for Settings {
             phases: 1,
             parity: false,
             tally: 0,
-            tally_phases: 1,
             bands: 16,
             tilings: 1,
             freeze: Vec::new(),
@@ -200,7 +196,6 @@ fn plan(settings: &Settings, geometry: &Geometry) -> Result<Plan> {
         phases: settings.phases,
         parity: settings.parity,
         tally: settings.tally,
-        tally_phases: settings.tally_phases,
         turns: perspective::turns(game, settings.afterstates),
         afterstates: settings.afterstates,
         lead: settings.lead,

@@ -139,11 +139,11 @@ impl Shape {
         self.bank_size() * self.plan.banks()
     }
 
-    /// Where in a bank the weights for these numbers of pieces are, in this phase of a shape's tally.
+    /// Where in a bank the weights for these numbers of pieces are, in a shape that has a tally.
     #[inline(always)]
-    pub fn tally_indices(&self, phase: usize, mine: usize, theirs: usize) -> [usize; 2] {
+    pub fn tally_indices(&self, mine: usize, theirs: usize) -> [usize; 2] {
         let length = self.plan.tally;
-        let first = self.offsets[self.plan.tuples.len()] + 2 * length * phase;
+        let first = self.offsets[self.plan.tuples.len()];
         [first + mine.min(length - 1), first + length + theirs.min(length - 1)]
     }
 
@@ -160,7 +160,7 @@ impl Shape {
         row: usize,
         mut visit: impl FnMut(usize),
     ) -> usize {
-        let Plan { clock, lead, tally_phases, .. } = &self.plan;
+        let Plan { clock, lead, .. } = &self.plan;
         let cells = &batch.cells[row * self.plan.cells..][..self.plan.cells];
         let bank = self.plan.bank(|| clock.read(cells), batch.to_move[row]) * self.bank_size();
         if self.inputs.lead {
@@ -172,8 +172,7 @@ impl Shape {
                 |least: Cell| pieces.iter().map(|&cell| u32::from(cell > least)).sum::<u32>() as usize;
             let not_mine = count_above(self.contents.kinds as Cell);
             let neutral = count_above(self.owned_kinds);
-            let phase = if *tally_phases > 1 { clock.phase(clock.read(cells), *tally_phases) } else { 0 };
-            for index in self.tally_indices(phase, count_above(0) - not_mine, not_mine - neutral) {
+            for index in self.tally_indices(count_above(0) - not_mine, not_mine - neutral) {
                 visit(bank + index);
             }
         }

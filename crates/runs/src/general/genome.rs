@@ -13,7 +13,6 @@ const MAX_VIEWS_WITH_DICE: f64 = 5000.0;
 /// A board of counts with no more values than this is a board of tiles. Other counts are put in this many bands.
 const MAX_TILES: usize = 18;
 const BANDS: usize = 10;
-const TALLY_PHASES: usize = 12;
 /// About what one core takes, in seconds, to look up one tuple, and to score a position with one hidden unit.
 const LOOKUP_SECONDS: f64 = 2e-9;
 const UNIT_SECONDS: f64 = 3e-9;
@@ -86,7 +85,6 @@ impl Genome {
                 genome.lines.push(format!(
                     "tally = {length}  # the running score follows from the numbers of pieces"
                 ));
-                genome.lines.push(format!("tally_phases = {TALLY_PHASES}"));
             }
             _ => {}
         }

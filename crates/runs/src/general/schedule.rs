@@ -26,7 +26,7 @@ const MAX_GAMES: u64 = 1000;
 const LENGTHENING: u64 = 2;
 /// A round of evolution goes by the positions of this many generations, within these limits.
 const GENERATIONS_OF_ERRORS: u64 = 4;
-const POSITIONS_OF_ERRORS: (u64, u64) = (2000, 60_000);
+const POSITIONS_OF_ERRORS: (u64, u64) = (2000, 40_000);
 /// A move is learned again about this often at most.
 const MAX_REPLAYS: f64 = 8.0;
 /// A network's learning rate has halved after about this many games.

@@ -53,7 +53,7 @@ impl Operator {
         use Operator::*;
         let shares = [
             (Add, 0.32),
-            (Drop, 0.04),
+            (Drop, 0.08),
             (Move, 0.2),
             (Shift, 0.1),
             (Repeat, 0.15),
@@ -138,13 +138,6 @@ impl Focus {
     /// That of a tuple in a network.
     pub fn of(tuple: &Tuple, geometry: &Geometry) -> Self {
         Self::new(&tuple.images[0], tuple.timing, strides_of(tuple), geometry)
-    }
-
-    /// Every child that [`Operator::Drop`] could give.
-    pub fn without_each_cell(&self, geometry: &Geometry) -> impl Iterator<Item = Self> {
-        let without = |place: usize| [&self.cells[..place], &self.cells[place + 1..]].concat();
-        let lists = (0..self.cells.len()).map(without).filter(|cells| !cells.is_empty());
-        lists.map(|cells| Self::new(&cells, self.timing, self.strides, geometry))
     }
 
     /// The tuple, as yet without a name.

@@ -36,7 +36,7 @@ const NOISE_SHRINKAGE: f32 = 300.0;
 /// Cost counts for little while there is room, and nearly in full once a newcomer must displace others.
 const COST_EXPONENTS: (f64, f64) = (0.15, 0.8);
 /// A larger table also learns more slowly.
-const SIZE_EXPONENT: f64 = 0.12;
+const SIZE_EXPONENT: f64 = 0.05;
 /// A winner's predictions must agree with the errors by this many standard errors.
 const SIGNIFICANCE: f64 = 3.0;
 /// Its shrunken table is scaled up by this at most.
@@ -203,19 +203,6 @@ impl Breeder<'_> {
             let tries = (0..TRIES * size).filter_map(|_| self.conceive());
             let litter: Vec<Child> =
                 tries.filter(|child| known.insert(child.focus.clone())).take(size).collect();
-            self.enter(litter)?;
-        }
-        // A cell that does nothing can ride along with good ones for many generations, and triples the table.
-        while let Some(Candidate { name, focus, .. }) = self.pool.candidates.first() {
-            let child = |focus| Child { focus, operator: Operator::Drop, parents: vec![name.clone()] };
-            let smaller = focus.without_each_cell(&self.evolution.geometry);
-            let litter: Vec<Child> = smaller
-                .filter(|focus| self.may_join(focus) && known.insert(focus.clone()))
-                .map(child)
-                .collect();
-            if litter.is_empty() {
-                break;
-            }
             self.enter(litter)?;
         }
         Ok(())

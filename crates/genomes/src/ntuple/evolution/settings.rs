@@ -36,9 +36,9 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            every: 2,
+            every: 3,
             slowing: 0.15,
-            positions: 60_000,
+            positions: 40_000,
             lambda: 0.0,
             winners: 8,
             children: 48,
