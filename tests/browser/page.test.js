@@ -192,7 +192,7 @@ test("a running evolution updates its page", async () => {
 const GENOMES = {
   "othello-squares": ".heat",
   "kalah-weights": ".bar",
-  othello: ".heat",
+  othello: ".findings .heat",
   "othello-trees": ".tree",
   "tictactoe-funge": ".code",
   "go-registers": ".listing",

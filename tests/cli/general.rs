@@ -57,7 +57,10 @@ fn it_finds_the_unused_cells_and_the_regions_that_are_not_declared() {
         list("checkers.luau", "unused"),
         Vec::from_iter(light_squares.map(|cell| name(cell % 8, cell / 8)))
     );
-    assert!(list("checkers.luau", "tuples").contains(&"blocks 3x4".to_owned()));
+    let fixed =
+        "evolve checkers.luau --generations 1 --out fixed --set genome.evolution=false --set verdict.games=2";
+    sandbox.text(&format!("{fixed} --set verdict.sims=0"));
+    assert!(sandbox.read("fixed/recipe.toml").contains("blocks 3x4"));
     sandbox.write("dots.luau", include_str!("../../examples/dots.luau"));
     let has_large_blocks = |game| list(game, "tuples").iter().any(|entry| entry.starts_with("blocks 4x"));
     assert!(has_large_blocks("dots.luau") && !has_large_blocks("dots.luau,across=5,down=5"));

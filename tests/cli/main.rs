@@ -7,6 +7,7 @@ mod declarations;
 mod dice;
 #[cfg(unix)]
 mod engines;
+mod evolution;
 mod experiments;
 mod exports;
 mod fitness;
@@ -17,6 +18,7 @@ mod go;
 mod islands;
 mod learning;
 mod levels;
+mod lineage;
 mod losing_work;
 mod manual;
 mod matches;

@@ -59,19 +59,26 @@ fn a_printed_recipe_and_a_runs_recipe_repeat_the_run() {
     );
 }
 
-#[test]
-fn a_killed_run_resumes_to_the_same_champion() {
-    let sandbox = Sandbox::new();
-    let mut child =
-        running(&sandbox, &format!("evolve othello-league --time 1h --out killed --threads 1 {QUICK}"));
-    sandbox.refuses("resume killed", &["another playbreed process"]);
+pub fn kill_after_a_checkpoint(sandbox: &Sandbox, evolve: &str, run: &str) {
+    let mut child = running(sandbox, &format!("{evolve} --out {run}"));
+    sandbox.refuses(&format!("resume {run}"), &["another playbreed process"]);
     // The champion's file first appears just after a checkpoint has been saved.
-    while !sandbox.path("killed/champion.json").exists() {
+    while !sandbox.path(&format!("{run}/champion.json")).exists() {
         assert!(child.try_wait().unwrap().is_none(), "the run ended before its first checkpoint");
         std::thread::sleep(Duration::from_millis(20));
     }
     child.kill().unwrap();
     child.wait().unwrap();
+}
+
+#[test]
+fn a_killed_run_resumes_to_the_same_champion() {
+    let sandbox = Sandbox::new();
+    kill_after_a_checkpoint(
+        &sandbox,
+        &format!("evolve othello-league --time 1h --threads 1 {QUICK}"),
+        "killed",
+    );
 
     let killed = sandbox.json("show killed");
     let saved = killed["history"].as_array().unwrap();

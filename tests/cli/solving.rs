@@ -81,6 +81,6 @@ fn combinations_that_make_no_sense_are_refused() {
     let sandbox = Sandbox::new();
     sandbox.refuses("evolve nim --set optimiser.kind=cma", &["real numbers"]);
     sandbox.refuses("evolve kalah-weights --set genome.kind=bits", &["one count"]);
-    sandbox.refuses("evolve connect4 --set optimiser.kind=cma", &["diagonal"]);
+    sandbox.refuses("evolve othello-league-open --set optimiser.kind=cma", &["diagonal"]);
     sandbox.refuses("evolve tictactoe --set learning=false", &["[learning]"]);
 }

@@ -96,6 +96,12 @@ def breed(folder):
     ):
         players.append(f"run{index}")
         playbreed(folder, "evolve", recipe, "--out", players[-1], *QUICK, "--set", "verdict.sims=0")
+    # Evolved tuples have phases of their own, and are repeated over the board.
+    for name, recipe in [("found-on-a-board", "connect4"), ("found-in-counts", "kalah")]:
+        players.append(name)
+        small = ["genome.evolution.every=1", "genome.evolution.max_weights=20000", "verdict.sims=0"]
+        playbreed(folder, "evolve", recipe, "--out", name, *QUICK, *(f"--set={key}" for key in small))
+        assert '"timing"' in (folder / name / "champion.json").read_text()
     # The name of a column must stay text in the code.
     weather = (PROJECT / "examples" / "seattle-weather.csv").read_text()
     (folder / "weather.csv").write_text(weather.replace("wind", '"w*/ ""\\\nï??/"', 1))

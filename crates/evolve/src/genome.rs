@@ -42,6 +42,13 @@ pub trait Genome: Send + Sync {
             && self.space().is_none_or(|space| space.admits(genes))
     }
 
+    /// The most genes that an individual may come to have. By default it is as many as a new one has.
+    #[doc(hidden)]
+    fn max_genes(&self) -> usize {
+        let Genes { reals, code, .. } = self.random(&mut Stream::new(0).rng());
+        reals.len() + code.len()
+    }
+
     /// The size that a size penalty counts. By default it is the number of genes.
     fn size(&self, genes: &Genes) -> f64 {
         (genes.reals.len() + genes.code.len()) as f64

@@ -23,8 +23,7 @@ pub(crate) fn founder(genome: &dyn Genome, start: Option<&Genes>, index: usize, 
 
 /// Refuses a generation that would fill the memory.
 pub fn check_room(genome: &dyn Genome, members: usize) -> Result<()> {
-    let Genes { reals, code, .. } = genome.random(&mut Stream::new(0).rng());
-    let each = reals.len() + code.len();
+    let each = genome.max_genes();
     if each * members > MAX_GENES {
         refuse!("{members} individuals of {each} genes are too many; there is room for {}", MAX_GENES / each);
     }

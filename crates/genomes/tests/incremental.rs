@@ -1,8 +1,8 @@
 //! The incremental evaluators must agree with the plain sum over a saved player's tables.
 
 use arena::any_game_with_fast_paths;
-use base::Stream;
 use base::simd::Simd;
+use base::{Rng, Stream};
 use games::Turn;
 use games::othello::Othello;
 use games::position::Line;
@@ -24,14 +24,34 @@ fn plain_value(saved: &Value, weights: &[i64], cells: &[i32]) -> f64 {
     let mut offset = bank * (weights.len() / banks);
     let mut sum = 0;
     for tuple in saved["shape"]["tuples"].as_array().unwrap() {
+        let patterns = 3usize.pow(tuple["digits"].as_array().unwrap().len() as u32);
+        let own_phases = tuple["timing"]["phases"].as_u64().unwrap_or(1) as usize;
+        let parities = if tuple["timing"]["parity"] == true { 2 } else { 1 };
+        let stage = (discs.max(5) - 5) * own_phases / 60 * parities + discs % parities;
         for image in tuple["images"].as_array().unwrap() {
             let index =
                 numbers(image).iter().fold(0, |index, &cell| 3 * index + cells[cell as usize] as usize);
-            sum += weights[offset + index];
+            sum += weights[offset + stage * patterns + index];
         }
-        offset += 3usize.pow(tuple["digits"].as_array().unwrap().len() as u32);
+        offset += own_phases * parities * patterns;
     }
     sum as f64 / saved["scale"].as_f64().unwrap()
+}
+
+/// Gives each tuple of a saved network any timing, and the network new weights.
+fn give_timings(saved: &mut Value, rng: &mut Rng) {
+    let shape = &mut saved["shape"];
+    let banks = shape["phases"].as_u64().unwrap() << u32::from(shape["parity"] == true);
+    let mut bank_size = 0;
+    for tuple in shape["tuples"].as_array_mut().unwrap() {
+        let phases = *rng.pick(&[1, 2, 3, 4, 6, 12]);
+        let parity = rng.chance(0.5);
+        tuple["timing"] = json!({"phases": phases, "parity": parity});
+        let bases = tuple["digits"].as_array().unwrap().iter().map(|digit| digit["base"].as_u64().unwrap());
+        bank_size += (bases.product::<u64>() * phases) << u32::from(parity);
+    }
+    let weights: Vec<String> = (0..banks * bank_size).map(|_| rng.below(1000).to_string()).collect();
+    saved["weights"] = json!([weights.join(" ")]);
 }
 
 #[test]
@@ -46,11 +66,14 @@ fn every_shape_scores_and_chooses_as_its_tables_say() {
         json!({"tuples": ["pairs"], "parity": true}),
         json!({"tuples": ["lines 3"], "parity": true, "phases": 2}),
         json!({"tuples": ["a1 h8 c3"]}),
-        json!({"tuples": ["lines 8", "blocks 2x3", "snakes 3x5"], "phases": 4}),
+        json!({"tuples": ["lines 7", "blocks 2x3", "snakes 3x5"], "phases": 4}),
     ];
-    for settings in shapes {
+    for (settings, is_timed) in shapes.into_iter().flat_map(|shape| [(shape.clone(), false), (shape, true)]) {
         let representation = (ntuple::KIND.species)(Blueprint { game, settings, start: None }).unwrap();
-        let saved = representation.express(&representation.random(&mut rng)).save(game);
+        let mut saved = representation.express(&representation.random(&mut rng)).save(game);
+        if is_timed {
+            give_timings(&mut saved, &mut rng);
+        }
         let rows = saved["weights"].as_array().unwrap().iter().map(|row| row.as_str().unwrap());
         let weights: Vec<i64> =
             rows.flat_map(|row| row.split(' ')).map(|word| word.parse().unwrap()).collect();

@@ -15,9 +15,6 @@ use crate::players::Roster;
 use crate::recipe::Recipe;
 use crate::registry::Registry;
 
-const TUPLES_STAY: &str = "the tuples stay as they are, since they evolve only beside learning, under the optimiser `averaging`, \
-     and without `freeze` or `reshape`. Set genome.evolution=false to say so";
-
 pub struct Setup {
     /// The recipe with every default filled in.
     pub recipe: Recipe,
@@ -25,6 +22,8 @@ pub struct Setup {
     pub warnings: Vec<String>,
     /// The keys that `[genome]` was given, but that the representation does not report among its settings.
     pub(crate) unreported_genome_keys: Vec<String>,
+    /// Whether `[genome.evolution]` was given, but had to be left out.
+    pub(crate) cannot_evolve_tuples: bool,
 }
 
 impl Setup {
@@ -69,13 +68,11 @@ impl Setup {
             evolve::check_room(&*config.representation, population * recipe.migration.islands as usize)
                 .map_err(|error| error.at("on all islands together").under("migration.islands"))?;
         }
-        let mut warnings = config.objective.warnings(&*config.representation);
+        let warnings = config.objective.warnings(&*config.representation);
         let mut unreported_genome_keys = missing_keys(&given_genome, &recipe.genome);
-        if asks_to_evolve_tuples && config.representation.tuple_evolution().is_none() {
-            warnings.push(TUPLES_STAY.to_owned());
-            unreported_genome_keys.retain(|key| key != "evolution");
-        }
-        Ok(Self { recipe, config, warnings, unreported_genome_keys })
+        let cannot_evolve_tuples = asks_to_evolve_tuples && config.representation.tuple_evolution().is_none();
+        unreported_genome_keys.retain(|key| !cannot_evolve_tuples || key != "evolution");
+        Ok(Self { recipe, config, warnings, unreported_genome_keys, cannot_evolve_tuples })
     }
 
     /// The objective, for what only a game can do: be played, and have its rules and opponents kept.

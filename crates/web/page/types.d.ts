@@ -24,6 +24,8 @@ type CountStyle = "number" | "matches";
 
 type Estimate = { score: number, low: number, high: number, };
 
+type Finding = { map: HeatMap, history: string, rules: Array<string>, };
+
 type Frame = { pointers: Array<Arrow>, stack: Array<number>, tokens: number, instruction: string, };
 
 type Game = { name: string, spec: string, seats: Array<string>, cells: Array<string>, labels: Array<string>,
@@ -65,11 +67,11 @@ type Offer = { game: Game, players: Array<OfferedPlayer>, deepest: number, };
 
 type OfferedPlayer = { id: string, name: string, generations: Array<number>, };
 
-type Picture = { title: string, } & ({ "view": "heat", maps: Array<HeatMap>, } | { "view": "bars", bars:
-  Array<[string, number]>, } | { "view": "bits", bits: string, } | { "view": "tree", formula: string, tree:
-  Branch, } | { "view": "listing", lines: Array<[string, string, boolean]>, } | { "view": "field", values:
-  Array<number>, } | { "view": "critter", side: number, code: string, frames: Array<Frame>, ending: string,
-  });
+type Picture = { title: string, } & ({ "view": "heat", maps: Array<HeatMap>, } | { "view": "findings",
+  findings: Array<Finding>, legend: string, } | { "view": "bars", bars: Array<[string, number]>, } | { "view":
+  "bits", bits: string, } | { "view": "tree", formula: string, tree: Branch, } | { "view": "listing", lines:
+  Array<[string, string, boolean]>, } | { "view": "field", values: Array<number>, } | { "view": "critter",
+  side: number, code: string, frames: Array<Frame>, ending: string, });
 
 type PieceStyle = "coloured" | "black-and-white" | "red-and-yellow" | "crosses-and-noughts";
 

@@ -22,7 +22,8 @@ const MAX_GAMES: u64 = 500;
 pub fn ranking(tuples: &[Tuple]) -> Vec<(usize, &Origin)> {
     let origins =
         tuples.iter().enumerate().filter_map(|(place, tuple)| Some((place, tuple.origin.as_ref()?)));
-    let mut found: Vec<_> = origins.filter(|(_, origin)| origin.explains > 0.0).collect();
+    let mut found: Vec<_> =
+        origins.filter(|(_, origin)| origin.generation > 0 || origin.explains > 0.0).collect();
     found.sort_by(|(_, a), (_, b)| b.explains.total_cmp(&a.explains));
     found
 }

@@ -44,12 +44,21 @@ impl Geometry {
         images(cells, if is_on_grid { &self.board_symmetries } else { &self.symmetries })
     }
 
-    /// The cells of the grid moved together, unless one would leave the cells in use. Counts stay.
+    /// Whether one digit can read both of two cells.
+    fn are_alike(&self, one: usize, other: usize) -> bool {
+        let kind = |cell: usize| (self.game.contents.holds_piece(cell), self.game.levels(cell));
+        kind(one) == kind(other)
+    }
+
+    /// The cells of the grid moved together, unless one would not come to a cell like it that is in use. Counts stay.
     pub fn moved(&self, cells: &[usize], columns: isize, rows: isize) -> Option<Vec<usize>> {
         let grid = self.game.grid()?;
         let moved =
             |&cell: &usize| if self.is_on_grid(cell) { grid.step(cell, columns, rows) } else { Some(cell) };
-        cells.iter().map(|cell| moved(cell).filter(|&cell| self.is_used(cell))).collect()
+        cells
+            .iter()
+            .map(|cell| moved(cell).filter(|&to| self.is_used(to) && self.are_alike(*cell, to)))
+            .collect()
     }
 
     /// The images of a list that is repeated over the grid at these strides, as in a convolution. Its own come first.

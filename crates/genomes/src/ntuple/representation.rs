@@ -290,6 +290,12 @@ impl Genome for Networks {
             && self.reshaping.as_ref().is_none_or(|reshaping| reshaping.admits(&genes.code))
     }
 
+    fn max_genes(&self) -> usize {
+        self.evolution
+            .as_ref()
+            .map_or(self.shape.weight_count() + self.code.len(), TupleEvolution::max_weights)
+    }
+
     fn size(&self, genes: &Genes) -> f64 {
         // The code of evolved tuples is their text, whose length says nothing.
         (genes.reals.len() + self.code.len()) as f64

@@ -4,11 +4,12 @@
 
 use arena::parallel::in_parallel;
 use base::{Result, Stream};
+use evolve::Genes;
 use genomes::ntuple::evolution::{Errors, Settings};
 use search::{Agent, Batch, Examples};
 
-use super::replay::Played;
 use super::returns;
+use super::self_play::Played;
 use super::trainer::TdTrainer;
 
 /// Games that are played only for their errors are played this many at a time.
@@ -103,7 +104,7 @@ impl ErrorSampler {
 
 impl TdTrainer<'_> {
     /// A sampler for the network with these genes, which must not have learned from the games to come.
-    pub fn error_sampler(&self, genes: &evolve::Genes, settings: &Settings, stream: Stream) -> ErrorSampler {
+    pub fn error_sampler(&self, genes: &Genes, settings: &Settings, stream: Stream) -> ErrorSampler {
         ErrorSampler {
             network: self.agent(self.representation.express(genes).policy()),
             wanted: settings.positions,

@@ -1,14 +1,16 @@
 //! Temporal-difference (TD) learning by self-play, with epsilon-greedy moves.
 //!
 //! Each candidate learns from games of its own before it is scored, and its children inherit what it learned.
-//! `trainer` does what the two methods share, `per_game` and `replay` are the methods, `tree` lets either learn from search, and `memory` is what an
-//! island keeps from one generation to the next.
+//! `trainer` does what the two methods share, `per_game` and `replay` are the methods, and `self_play` plays the rounds
+//! of the second. `tree` lets either learn from search, `errors` samples what evolving tuples go by, and `memory` is
+//! what an island keeps from one generation to the next.
 
 mod errors;
 mod memory;
 mod per_game;
 mod replay;
 mod returns;
+mod self_play;
 #[cfg(test)]
 mod test_table;
 mod trainer;

@@ -4,35 +4,19 @@
 //! Games come in rounds. While one round is played with a copy of the weights, the round before it is learned, so
 //! the result does not depend on the threads.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use arena::episode::Episode;
-use arena::parallel::in_parallel;
-use arena::{GameResult, Practice, Practised, Studied};
 use base::{Result, Rng, Stream};
 use evolve::Genes;
 use genomes::learning::Learner;
-use search::{Agent, Examples, Lookahead, Policy};
+use search::Examples;
 
 use super::errors::ErrorSampler;
 use super::memory::{Memento, ReplayBuffer};
+use super::self_play::Played;
 use super::trainer::{Experience, Rates, TdTrainer, Trained};
 use super::{returns, tree};
-use crate::settings::LEARNING_SAMPLES;
-
-/// However short the game, at least this share of moves is the learner's own.
-const MAX_EPSILON: f64 = 0.5;
-
-/// A game of a round.
-pub(super) struct Played {
-    result: GameResult,
-    /// What it was worth to the learner.
-    worth: f64,
-    /// What is to be learned from it: its episodes, or if it was played by search its trees.
-    pub episodes: Vec<Episode>,
-    pub trees: Vec<Examples>,
-}
 
 /// Games that wait to be learned from.
 #[derive(Default)]
@@ -109,65 +93,6 @@ impl TdTrainer<'_> {
         self.learn_round(&mut *learner, &waiting, &buffer, rate, &mut rng)?;
         experience.score /= games as f64;
         Ok(Trained { learned: learner.finish(), games, largest_result, experience: Some(experience) })
-    }
-
-    pub(super) fn agent(&self, policy: Policy) -> Agent {
-        let lookahead = Lookahead { depth: self.learning.depth, mistakes: 0, ..self.lookahead };
-        Agent::new(policy, lookahead).with_samples(LEARNING_SAMPLES)
-    }
-
-    /// The chance of a random move, in games as long as those of the buffer.
-    pub(super) fn epsilon(&self, buffer: &ReplayBuffer) -> f64 {
-        let random_moves = self.learning.replay_settings().random_moves;
-        let for_its_length = buffer.mean_length().map_or(0.0, |length| random_moves / length);
-        for_its_length.min(MAX_EPSILON).max(self.conditions.noise)
-    }
-
-    pub(super) fn play_round(
-        &self,
-        learner: &Agent,
-        epsilon: f64,
-        may_search: bool,
-        trials: Range<u64>,
-        stream: Stream,
-    ) -> Result<Vec<Played>> {
-        let seats = self.game.description().seats.len();
-        let worth = |game: &_, seat: usize| self.training.worth(game, seat, seats);
-        in_parallel((trials.end - trials.start) as usize, |index| {
-            let trial = trials.start + index as u64;
-            let partner = self.draw_partner(&mut stream.purpose("sparring").at(trial).rng());
-            let own_seats = partner.map_or(0..seats, |(seat, _)| seat..seat + 1);
-            let mean_worth = |result: &_| {
-                own_seats.clone().map(|seat| worth(result, seat)).sum::<f64>() / own_seats.len() as f64
-            };
-            if may_search
-                && partner.is_none()
-                && let Some(Studied { result, examples }) =
-                    self.play_by_search(learner, epsilon, stream, trial)?
-            {
-                return Ok(Played {
-                    worth: mean_worth(&result),
-                    result,
-                    episodes: Vec::new(),
-                    trees: examples,
-                });
-            }
-            let Practised { result, mut episodes } = self.game.practise(&Practice {
-                learner,
-                partner,
-                openings: &self.conditions.openings,
-                epsilon,
-                moves_kept: self.learning.replay_settings().moves_kept,
-                worth: &worth,
-                stream,
-                trial,
-                cancel: self.cancel,
-            })?;
-            if partner.is_some() && !self.studies(&result, stream, trial) {
-                episodes.clear();
-            }
-            Ok(Played { worth: mean_worth(&result), result, episodes, trees: Vec::new() })
-        })
     }
 
     /// Learns from a round's games, and from some episodes out of the buffer.

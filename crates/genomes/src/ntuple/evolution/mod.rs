@@ -11,6 +11,7 @@ mod draft;
 mod graft;
 mod operators;
 mod pruning;
+mod residuals;
 mod round;
 mod sample;
 mod settings;
@@ -77,6 +78,10 @@ impl TupleEvolution {
         let text: Vec<u8> = genes.code.iter().map(|&byte| byte.try_into().ok()).collect::<Option<_>>()?;
         let plan = Plan { tuples: serde_json::from_slice(&text).ok()?, ..self.first_shape.plan.clone() };
         Shape::new(plan, &self.geometry.game).ok().map(Arc::new)
+    }
+
+    pub(super) fn max_weights(&self) -> usize {
+        self.limits.weights
     }
 
     pub(super) fn admits(&self, genes: &Genes) -> bool {

@@ -1,16 +1,16 @@
 //! One round: a steady-state genetic algorithm over candidate tuples, whose winners join the network.
 
 use std::collections::HashSet;
-use std::ops::Range;
 
 use arena::parallel::in_parallel;
-use base::{Cancel, Result, Rng};
+use base::{Result, Rng};
 use evolve::{Birth, Subject};
 use serde::{Deserialize, Serialize};
 
 use super::draft::{Draft, Member};
 use super::graft::Graft;
 use super::operators::{Focus, Operator};
+use super::residuals::{Residuals, Term};
 use super::sample::{Errors, Sample};
 use super::{Occasion, TupleEvolution, pruning};
 use crate::ntuple::MAX_TUPLE;
@@ -29,18 +29,10 @@ const NETWORK_PARENTS: f64 = 0.4;
 const PARTS_OF_WEIGHTS: usize = 4;
 const PARTS_OF_LOOKUPS: usize = 6;
 
-/// An entry that is met this often is fitted half way. The network's own entries need more, so that they take up only
-/// what is common to both folds.
-const SHRINKAGE: f32 = 40.0;
-const NOISE_SHRINKAGE: f32 = 300.0;
 /// Cost counts for little while there is room, and nearly in full once a newcomer must displace others.
 const COST_EXPONENTS: (f64, f64) = (0.15, 0.8);
 /// A larger table also learns more slowly.
 const SIZE_EXPONENT: f64 = 0.05;
-/// A winner's predictions must agree with the errors by this many standard errors.
-const SIGNIFICANCE: f64 = 3.0;
-/// Its shrunken table is scaled up by this at most.
-const MAX_FACTOR: f32 = 2.0;
 
 /// What lasts from one round to the next. Checkpoints store its fields by name.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -78,12 +70,9 @@ struct Child {
 struct Breeder<'a> {
     evolution: &'a TupleEvolution,
     occasion: Occasion<'a>,
-    sample: &'a Sample,
-    /// What the network and the winners so far leave unexplained.
-    errors: Vec<f32>,
-    /// The rows that a candidate's table is fitted to, and those that it is tested on.
-    fitted: Range<usize>,
-    tested: Range<usize>,
+    residuals: Residuals<'a>,
+    /// How many banks the network has.
+    banks: usize,
     draft: Draft<'a>,
     /// The share of the nearer limit that the network had reached when the round began.
     fullness: f64,
@@ -101,17 +90,12 @@ pub fn hold(
     occasion: Occasion<'_>,
 ) -> Result<Round> {
     let settings = &evolution.settings;
-    let (sample, mut errors) = Sample::new(errors, &shape.plan, &evolution.geometry);
-    sample.centre(&mut errors, sample.all());
-    discount_noise(&shape.plan.tuples, &sample, &mut errors, occasion.cancel)?;
-    let [fitted, tested] = sample.folds.clone();
+    let (sample, errors) = Sample::new(errors, &shape.plan, &evolution.geometry);
     let mut breeder = Breeder {
         evolution,
         occasion,
-        sample: &sample,
-        errors,
-        fitted,
-        tested,
+        residuals: Residuals::new(&sample, errors, &shape.plan.tuples, occasion.cancel)?,
+        banks: sample.banks,
         fullness: evolution.limits.fullness(shape),
         draft: Draft::new(shape, weights),
         pool: Pool { last_round: occasion.generation, ..pool.clone() },
@@ -123,26 +107,11 @@ pub fn hold(
         breeder.breed()?;
         breeder.admit_the_fittest();
         // The population was selected on one fold, so the next winner is chosen on the other.
-        std::mem::swap(&mut breeder.fitted, &mut breeder.tested);
+        breeder.residuals.swap_folds();
     }
     let Breeder { mut draft, pool, births, .. } = breeder;
     pruning::prune(&mut draft, &sample, evolution.limits, occasion.cancel)?;
     Ok(Round { graft: draft.graft(), pool, births })
-}
-
-/// Takes off the errors what the network's own tuples could explain.
-///
-/// Weights that are still learning are noisy, and lag behind. Any tuple that overlaps theirs would explain that too,
-/// and with few games there is so much of it that selection would be no better than chance.
-fn discount_noise(tuples: &[Tuple], sample: &Sample, errors: &mut [f32], cancel: &Cancel) -> Result<()> {
-    for tuple in tuples {
-        cancel.check()?;
-        let table = sample.fit(tuple, errors, sample.all(), NOISE_SHRINKAGE);
-        let predictions = sample.predict(tuple, &table, sample.all());
-        let factor = sample.agreement(&predictions, errors, sample.all()).factor().min(1.0);
-        sample.correct(&predictions, factor, errors, sample.all());
-    }
-    Ok(())
 }
 
 impl Breeder<'_> {
@@ -247,18 +216,12 @@ impl Breeder<'_> {
     fn may_join(&self, focus: &Focus) -> bool {
         let TupleEvolution { settings, limits, .. } = self.evolution;
         let tuple = self.tuple(focus);
-        let room = (limits.weights - self.draft.other_weights()) / self.sample.banks;
+        let room = (limits.weights - self.draft.other_weights()) / self.banks;
         focus.cells.len() <= MAX_TUPLE
             && tuple.entries() <= settings.max_entries.min(room / PARTS_OF_WEIGHTS)
             && tuple.images.len()
                 <= (limits.lookups / PARTS_OF_LOOKUPS).max(self.evolution.geometry.board_symmetries.len())
             && !self.draft.members.iter().any(|member| focus.is_covered_by(&member.tuple))
-    }
-
-    /// What a tuple adds to the output in the tested rows, once it is fitted to the others.
-    fn predictions(&self, tuple: &Tuple) -> Vec<f32> {
-        let table = self.sample.fit(tuple, &self.errors, self.fitted.clone(), SHRINKAGE);
-        self.sample.predict(tuple, &table, self.tested.clone())
     }
 
     /// The fitness of each: the loss that it saves in a position, over a power of its cost.
@@ -268,47 +231,19 @@ impl Breeder<'_> {
         in_parallel(foci.len(), |index| {
             self.occasion.cancel.check()?;
             let tuple = self.tuple(foci[index]);
-            let gain =
-                self.sample.agreement(&self.predictions(&tuple), &self.errors, self.tested.clone()).gain();
-            let cost = self.evolution.limits.cost(&tuple, self.sample.banks);
+            let cost = self.evolution.limits.cost(&tuple, self.banks);
             let burden = libm::pow(cost, cost_exponent) * libm::pow(tuple.entries() as f64, SIZE_EXPONENT);
-            Ok(gain / self.tested.len().max(1) as f64 / burden)
+            Ok(self.residuals.gain(&tuple) / burden)
         })
     }
 
     /// Adds the fittest candidate to the network with its fitted table, unless what it explains may be chance.
     fn admit_the_fittest(&mut self) {
         let Some(Candidate { name, focus, .. }) = self.pool.candidates.first().cloned() else { return };
-        let sample = self.sample;
         let mut tuple = self.tuple(&focus);
-        let predictions = self.predictions(&tuple);
-        let before = &self.errors[self.tested.clone()];
-        let agreement = sample.agreement(&predictions, &self.errors, self.tested.clone());
-        let noise =
-            sum_of_squares(predictions.iter().zip(before).map(|(prediction, error)| prediction * error))
-                .sqrt();
-        if agreement.covariance <= SIGNIFICANCE * noise {
-            return;
-        }
-        let factor = agreement.factor().min(MAX_FACTOR);
-        let mut after = self.errors.clone();
-        sample.correct(&predictions, factor, &mut after, self.tested.clone());
-        let left = sum_of_squares(after[self.tested.clone()].iter().copied())
-            / sum_of_squares(before.iter().copied());
-        tuple.origin = Some(Origin {
-            name,
-            generation: self.occasion.generation,
-            explains: (1.0 - left).max(0.0),
-            strides: focus.strides,
-        });
-
-        let mut table = sample.fit(&tuple, &self.errors, sample.all(), 2.0 * SHRINKAGE);
-        sample.correct(&sample.predict(&tuple, &table, sample.all()), factor, &mut self.errors, sample.all());
-        table.iter_mut().for_each(|weight| *weight *= factor);
+        let Some(Term { table, explains }) = self.residuals.take_term(&tuple) else { return };
+        tuple.origin =
+            Some(Origin { name, generation: self.occasion.generation, explains, strides: focus.strides });
         self.draft.members.push(Member { tuple, table, old_place: None });
     }
-}
-
-fn sum_of_squares(numbers: impl Iterator<Item = f32>) -> f64 {
-    numbers.map(|number| f64::from(number) * f64::from(number)).sum()
 }

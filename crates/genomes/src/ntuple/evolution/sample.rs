@@ -89,7 +89,9 @@ impl Sample {
     pub fn new(errors: &Errors, plan: &Plan, geometry: &Geometry) -> (Self, Vec<f32>) {
         let [first, second] = &errors.folds;
         let mut columns: BTreeMap<(usize, Digit), Vec<u16>> = BTreeMap::new();
-        let of_new_tuples = (0..plan.cells).map(|cell| (cell, geometry.digit(cell, 0, 0)));
+        let of_new_tuples = (0..plan.cells).flat_map(|cell| {
+            geometry.images(&[cell]).into_iter().map(move |image| (image[0], geometry.digit(cell, 0, 0)))
+        });
         let of_old_tuples = plan.tuples.iter().flat_map(|tuple| {
             tuple.images.iter().flat_map(|image| image.iter().copied().zip(tuple.digits.iter().copied()))
         });
