@@ -108,7 +108,7 @@ fn line_table(line: &[&Birth]) -> String {
         let mut row = vec![birth.name.clone(), birth.parents.join(" "), birth.operator.clone()];
         row.extend(has_genes.then(|| birth.genes.clone().unwrap_or_default()));
         row.push(grouped(birth.generation));
-        row.push(birth.fitness.map(|fitness| format!("{fitness:.4}")).unwrap_or_default());
+        row.push(birth.fitness.map(readable).unwrap_or_default());
         row.push(grouped(birth.size.round() as u64));
         rows.push(row);
     }
@@ -117,4 +117,9 @@ fn line_table(line: &[&Birth]) -> String {
         text += &format!("These are {MAX_ROWS} of {}. --json has them all.\n", grouped(line.len() as u64));
     }
     text
+}
+
+/// A tuple's fitness is often far below 1.
+fn readable(fitness: f64) -> String {
+    if fitness == 0.0 || fitness.abs() >= 0.01 { format!("{fitness:.4}") } else { format!("{fitness:.2e}") }
 }

@@ -145,7 +145,7 @@ fn sentence(rule: &Rule, tuple: &Tuple, game: &Description) -> String {
     } else {
         0
     };
-    format!("{:+.decimals$} for {} ({:.1}% of the time)", rule.worth, parts.join(", "), 100.0 * rule.share)
+    format!("{:+.decimals$} for {} ({:.1}% of the time)", rule.worth, parts.join("; "), 100.0 * rule.share)
 }
 
 /// What a view's number for a piece stands for.
