@@ -99,7 +99,7 @@ def breed(folder):
     # Evolved tuples have phases of their own, and are repeated over the board.
     for name, recipe in [("found-on-a-board", "connect4"), ("found-in-counts", "kalah")]:
         players.append(name)
-        small = ["genome.evolution.every=1", "genome.evolution.max_weights=20000", "verdict.sims=0"]
+        small = ["genome.evolution.every=1", "genome.evolution.max_weights=60000", "verdict.sims=0"]
         playbreed(folder, "evolve", recipe, "--out", name, *QUICK, *(f"--set={key}" for key in small))
         assert '"timing"' in (folder / name / "champion.json").read_text()
     # The name of a column must stay text in the code.
