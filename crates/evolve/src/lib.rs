@@ -16,6 +16,7 @@ mod method;
 mod optimiser;
 pub mod packed;
 mod population;
+mod race;
 pub mod random_search;
 pub mod selection;
 pub mod strategy;

@@ -48,7 +48,8 @@ impl Setup {
         let given_genome = recipe.genome.clone();
         let (kind, representation) =
             settle_genome(registry, objective.description(), &mut recipe, start.as_deref())?;
-        let method = Method::decode(recipe.optimiser.take()).map_err(under("optimiser"))?;
+        let mut method = Method::decode(recipe.optimiser.take()).map_err(under("optimiser"))?;
+        let race_warning = settle_race(&mut method, &*objective);
         recipe.optimiser = settings::encode(&method);
         let config = TrainConfig {
             seed: recipe.seed.unwrap_or(1),
@@ -68,7 +69,8 @@ impl Setup {
             evolve::check_room(&*config.representation, population * recipe.migration.islands as usize)
                 .map_err(|error| error.at("on all islands together").under("migration.islands"))?;
         }
-        let warnings = config.objective.warnings(&*config.representation);
+        let mut warnings = config.objective.warnings(&*config.representation);
+        warnings.extend(race_warning);
         let mut unreported_genome_keys = missing_keys(&given_genome, &recipe.genome);
         let cannot_evolve_tuples = asks_to_evolve_tuples && config.representation.tuple_evolution().is_none();
         unreported_genome_keys.retain(|key| !cannot_evolve_tuples || key != "evolution");
@@ -182,6 +184,16 @@ fn missing_keys(given: &Value, kept: &Value) -> Vec<String> {
         }
     }
     missing
+}
+
+/// Leaves one start where several could not be compared, and returns a warning if there were more.
+fn settle_race(method: &mut Method, objective: &dyn Objective) -> Option<String> {
+    let Method::Strategy(strategy) = method else { return None };
+    (strategy.starts > 1 && objective.is_competitive()).then(|| {
+        strategy.starts = 1;
+        "starts can race only against fixed opponents, so there is one. Set optimiser.starts=1, or contest.kind=fixed"
+            .to_owned()
+    })
 }
 
 /// Refuses parts that are sound by themselves but make no sense together. Returns the size of a generation.
