@@ -7,7 +7,7 @@ use std::sync::Arc;
 use base::{Cancel, Result, Rng, Stream};
 use games::inspection::confusion::{self, Confusion};
 use games::inspection::layout::Layout;
-use games::inspection::{self, Findings, efficiency, symmetry};
+use games::inspection::{self, Findings, efficiency, symmetric_counts, symmetry};
 use games::position::{self, Line, Position};
 use games::profile::Profile;
 use games::{Description, FastPaths, Game, Move, NoFastPaths, NotCompiled, Turn};
@@ -78,6 +78,9 @@ pub trait AnyGame: Send + Sync {
 
     /// The names of the board's symmetries that hold in this many random games, if the game declares none.
     fn undeclared_symmetries(&self, games: u64) -> Result<Vec<&'static str>>;
+
+    /// The counts that go with those symmetries in this many random games.
+    fn symmetric_counts(&self, symmetries: &[&str], games: u64) -> Result<Vec<String>>;
 
     /// What this many random games show of the board's layout, besides what is declared.
     fn undeclared_layout(&self, games: u64) -> Result<Layout>;
@@ -212,6 +215,10 @@ impl<G: Game, F: FastPaths<G>> AnyGame for Compiled<G, F> {
 
     fn undeclared_symmetries(&self, games: u64) -> Result<Vec<&'static str>> {
         symmetry::undeclared(&self.game, games)
+    }
+
+    fn symmetric_counts(&self, symmetries: &[&str], games: u64) -> Result<Vec<String>> {
+        symmetric_counts::find(&self.game, symmetries, games)
     }
 
     fn undeclared_layout(&self, games: u64) -> Result<Layout> {

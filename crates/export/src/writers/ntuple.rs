@@ -1,7 +1,7 @@
 //! An n-tuple network as code: flat tables of every image's digits, and one loop that looks each image up.
 
 use games::{Contents, Description};
-use genomes::ntuple::{Digit, Network, Shape, TWELFTHS};
+use genomes::ntuple::{Network, Reading, Shape, TWELFTHS};
 
 use crate::code::Code;
 use crate::context::Export;
@@ -9,23 +9,21 @@ use crate::language::Type;
 
 /// The images of all the tuples, laid end to end. Exported code calls an image a placing.
 struct Images {
-    /// Where each image begins in `cells` and `digits`, and last where they end.
+    /// Where each image begins in `readings`, and last where they end.
     starts: Vec<usize>,
     /// Where each image's table begins in a bank.
     offsets: Vec<usize>,
-    cells: Vec<usize>,
-    digits: Vec<Digit>,
+    readings: Vec<Reading>,
 }
 
 impl Images {
     fn of(shape: &Shape) -> Self {
-        let mut images = Self { starts: vec![0], offsets: Vec::new(), cells: Vec::new(), digits: Vec::new() };
+        let mut images = Self { starts: vec![0], offsets: Vec::new(), readings: Vec::new() };
         for (tuple, &offset) in shape.plan.tuples.iter().zip(&shape.offsets) {
             for image in &tuple.images {
                 images.offsets.push(offset);
-                images.cells.extend(image);
-                images.digits.extend(&tuple.digits);
-                images.starts.push(images.cells.len());
+                images.readings.extend(shape.plan.readings(tuple, image));
+                images.starts.push(images.readings.len());
             }
         }
         images
@@ -105,27 +103,42 @@ fn stage_of_placing(shape: &Shape, export: &mut Export<'_>) -> String {
 /// Appends the cells' digits to `index`, which is then the entry that the image numbered `placing` looks up.
 fn write_index(code: &mut Code, images: &Images, starts: &str, contents: &Contents) {
     let language = code.language;
-    let places = code.table("places", Type::Ints, "The cell of each digit.", &images.cells);
-    let bases = images.digits.iter().map(|digit| digit.base);
+    let readings = &images.readings;
+    let places = readings.iter().map(|reading| reading.cell);
+    let places = code.table("places", Type::Ints, "The cell of each digit.", places);
+    let bases = readings.iter().map(|reading| reading.digit.base);
     let bases = code.table("bases", Type::Ints, "How many values each digit takes.", bases);
     let base = language.at(&bases, "at");
 
     code.count("at", language.at(starts, "placing"), language.at(starts, "placing + 1"));
     code.set("digit", Type::Int, &language.at("view", &language.at(&places, "at")));
+    if readings.iter().any(|reading| reading.flagged.is_some()) {
+        write_flags(code, readings);
+    }
     let has_counts = !contents.usual.is_empty();
     if has_counts {
-        write_banding(code, &images.digits, &base);
+        write_banding(code, readings, &base);
     }
     code.line(&format!("index = index * {base} + digit"));
     code.close();
 }
 
-/// Turns the count in `digit` into the number of its band.
-fn write_banding(code: &mut Code, digits: &[Digit], base: &str) {
+/// Where `digit` is a flag's, turns its count into 1 or 0.
+fn write_flags(code: &mut Code, readings: &[Reading]) {
     let language = code.language;
-    let shifts = digits.iter().map(|digit| digit.shift);
+    let flagged = readings.iter().map(|reading| reading.flagged.unwrap_or(-1));
+    let comment = "Unless this is -1, a digit only tells whether its count is this.";
+    let flagged = language.at(&code.table("flagged", Type::Ints, comment, flagged), "at");
+    let flag = language.choose(&format!("digit == {flagged}"), "1", "0");
+    code.when(&format!("{flagged} >= 0"), &format!("digit = {flag}"));
+}
+
+/// Turns the count in `digit` into the number of its band.
+fn write_banding(code: &mut Code, readings: &[Reading], base: &str) {
+    let language = code.language;
+    let shifts = readings.iter().map(|reading| reading.digit.shift);
     let shifts = code.table("shifts", Type::Ints, "Counts go in bands. This is added to each first.", shifts);
-    let widths = digits.iter().map(|digit| digit.width);
+    let widths = readings.iter().map(|reading| reading.digit.width);
     let widths = code.table("widths", Type::Ints, "How wide each digit's bands are.", widths);
     let shifted = format!("digit + {}", language.at(&shifts, "at"));
     code.line(&format!("digit = {}", language.quotient(&shifted, &language.at(&widths, "at"))));

@@ -1,6 +1,6 @@
 //! What random games show of a board's layout that its rules do not declare.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use base::Result;
 
@@ -25,6 +25,15 @@ pub struct Layout {
     pub regions: Vec<Vec<usize>>,
     /// The counts that those decide.
     pub decided: Vec<usize>,
+    pub pointers: Vec<Pointer>,
+}
+
+/// While a count has this value, the next move is in one of the regions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pointer {
+    pub count: usize,
+    pub value: Cell,
+    pub region: Vec<usize>,
 }
 
 /// What one count has changed with.
@@ -42,6 +51,8 @@ struct Survey {
     changes: Vec<u64>,
     /// For each count, unless it is known to have no region.
     companies: Vec<Option<Company>>,
+    /// For each count and value but 0, the cells of the board that the next ply has changed, until they are too many.
+    sequels: BTreeMap<(usize, Cell), BTreeSet<usize>>,
 }
 
 impl Layout {
@@ -55,6 +66,7 @@ impl Layout {
             games_filled: vec![0; board],
             changes: vec![0; board],
             companies: vec![Some(Company::default()); about.cells.len() - board],
+            sequels: BTreeMap::new(),
         };
         let empty_cells = |survey: &Survey| -> Vec<usize> {
             let is_empty = |&cell: &usize| survey.games_filled[cell] == 0 && about.topology.is_used(cell);
@@ -110,6 +122,12 @@ impl Survey {
         for &cell in &changed {
             self.changes[cell] += 1;
         }
+        for (count, &value) in (board..).zip(&before[board..]).filter(|&(_, &value)| value != 0) {
+            let sequel = self.sequels.entry((count, value)).or_default();
+            if sequel.len() <= self.max_region {
+                sequel.extend(&changed);
+            }
+        }
         for (count, slot) in (board..).zip(&mut self.companies) {
             let Some(company) = slot.as_mut().filter(|_| before[count] != after[count]) else { continue };
             company.changes += 1;
@@ -123,7 +141,7 @@ impl Survey {
         changed
     }
 
-    /// The regions, and the counts that they decide.
+    /// The regions, the counts that they decide, and those that point to them.
     fn regions(&self) -> Layout {
         let mut found: Vec<(usize, Vec<usize>)> = Vec::new();
         for (count, company) in (self.changes.len()..).zip(&self.companies) {
@@ -138,6 +156,11 @@ impl Survey {
         let (decided, mut regions): (Vec<usize>, Vec<Vec<usize>>) = found.into_iter().unzip();
         regions.sort();
         regions.dedup();
-        Layout { unused: Vec::new(), regions, decided }
+        let pointer = |(&(count, value), sequel): (&(usize, Cell), &BTreeSet<usize>)| {
+            let region = regions.iter().find(|region| region.iter().eq(sequel))?.clone();
+            Some(Pointer { count, value, region })
+        };
+        let pointers = self.sequels.iter().filter_map(pointer).collect();
+        Layout { unused: Vec::new(), regions, decided, pointers }
     }
 }

@@ -7,6 +7,7 @@ pub mod layout;
 mod mirror;
 mod orientation;
 mod purity;
+pub mod symmetric_counts;
 pub mod symmetry;
 mod trial;
 

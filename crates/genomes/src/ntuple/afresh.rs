@@ -3,7 +3,8 @@
 
 use games::Cell;
 
-use super::plan::{Digit, Plan};
+use super::flags::Reading;
+use super::plan::Plan;
 
 /// A view of more cells than this is better scored by what changes.
 const MAX_CELLS: usize = 16;
@@ -11,7 +12,7 @@ pub const MAX_READINGS: usize = 256;
 
 pub struct Afresh {
     /// Each different way in which a cell is read.
-    readings: Vec<(usize, Digit)>,
+    readings: Vec<Reading>,
     /// For each length of tuple, the images that have it.
     groups: Vec<Group>,
 }
@@ -44,11 +45,10 @@ impl Afresh {
                     offsets.push((offset + tuple.offset_at(moment)) as u32);
                 }
                 let mut place_value = 1;
-                for (&cell, &digit) in image.iter().zip(&tuple.digits).rev() {
-                    let reading =
-                        place_in(&mut readings, |&reading| reading == (cell, digit), || (cell, digit));
-                    groups[group].digits.push((reading.try_into().ok()?, place_value));
-                    place_value *= digit.base;
+                for reading in plan.readings(tuple, image).rev() {
+                    let place = place_in(&mut readings, |&known| known == reading, || reading);
+                    groups[group].digits.push((place.try_into().ok()?, place_value));
+                    place_value *= reading.digit.base;
                 }
             }
         }
@@ -58,8 +58,8 @@ impl Afresh {
     /// The sum of the images' weights in a bank.
     #[inline(always)]
     pub fn sum(&self, cells: &[Cell], moment: usize, bank: &[i16], values: &mut [u32; MAX_READINGS]) -> i32 {
-        for (value, &(cell, digit)) in values.iter_mut().zip(&self.readings) {
-            *value = digit.of(cells[cell]);
+        for (value, reading) in values.iter_mut().zip(&self.readings) {
+            *value = reading.of(cells[reading.cell]);
         }
         let sum_of = |group: &Group| match group.length {
             // Spelled out, so that the loop over the digits is unrolled.

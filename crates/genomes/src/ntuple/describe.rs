@@ -5,6 +5,7 @@
 use base::text::{counted, grouped, table};
 use games::{Description, diagram};
 
+use super::flags;
 use super::network::Network;
 use super::plan::Plan;
 use crate::perspective;
@@ -45,6 +46,7 @@ pub fn details(network: &Network, game: &Description) -> String {
 fn tuple_table(network: &Network, game: &Description) -> String {
     let shape = network.shape();
     let tuples = &shape.plan.tuples;
+    let game = flags::game_with(&shape.plan.flags, game);
     let has_evolved = tuples.iter().any(|tuple| tuple.origin.is_some());
     let mut rows = vec![["tuple", "placings", "lowest", "highest"].map(str::to_owned).to_vec()];
     if has_evolved {
@@ -60,7 +62,7 @@ fn tuple_table(network: &Network, game: &Description) -> String {
         let weights = banks.flat_map(|bank| &bank[offset..offset + tuple.entries()]).copied();
         let lowest = readable(weights.clone().min().unwrap_or(0), network.scale);
         let highest = readable(weights.max().unwrap_or(0), network.scale);
-        let mut row = vec![tuple.name(game), tuple.images.len().to_string(), lowest, highest];
+        let mut row = vec![tuple.name(&game), tuple.images.len().to_string(), lowest, highest];
         if let Some(origin) = &tuple.origin {
             row.push(format!("{}{}", tuple.timing.phases, if tuple.timing.parity { ", parity" } else { "" }));
             row.push(grouped(origin.generation));
@@ -97,7 +99,8 @@ pub fn tuple_map(network: &Network, index: usize, game: &Description) -> Map {
     let plan = &network.shape.plan;
     let images = &plan.tuples[index].images;
     let mut values = vec![None; game.cells.len()];
-    for (place, &cell) in images[0].iter().enumerate() {
+    // Flags are not drawn.
+    for (place, &cell) in images[0].iter().enumerate().filter(|&(_, &cell)| cell < plan.cells) {
         let total: f64 =
             bank_of_each_phase(network).map(|bank| effect(network, bank, index, place, game)).sum();
         values[cell] = Some(total / plan.phases as f64);
@@ -150,7 +153,7 @@ fn cell_effects(network: &Network, bank: &[i16], game: &Description) -> Vec<f64>
     for (index, tuple) in network.shape.plan.tuples.iter().enumerate() {
         for place in 0..tuple.digits.len() {
             let effect = effect(network, bank, index, place, game);
-            for image in &tuple.images {
+            for image in tuple.images.iter().filter(|image| image[place] < game.cells.len()) {
                 effects[image[place]] += effect;
             }
         }

@@ -8,7 +8,7 @@ use search::Policy;
 
 use super::network::Network;
 use super::plan::{Origin, Tuple};
-use super::{describe, rules};
+use super::{describe, flags, rules};
 use crate::own_play;
 use crate::picture::{Finding, Map, Picture, View};
 
@@ -39,6 +39,7 @@ fn findings(network: &Network, arena: &dyn AnyGame, most: usize) -> Result<Vec<(
     let copy = Network::from_integers(network.shape.clone(), network.weights(), network.scale);
     let sample =
         own_play::positions(Policy::from_placement_evaluator(copy.into()), arena, POSITIONS, MAX_GAMES)?;
+    let flagged = flags::game_with(&network.shape.plan.flags, game);
     let finding = |(place, origin): (usize, &Origin)| {
         let tuple = &tuples[place];
         let form = form(tuple, game).map(|form| format!("{form}: ")).unwrap_or_default();
@@ -48,7 +49,7 @@ fn findings(network: &Network, arena: &dyn AnyGame, most: usize) -> Result<Vec<(
         };
         let finding = Finding {
             map: Map {
-                title: format!("{form}{}", tuple.title(game)),
+                title: format!("{form}{}", tuple.title(&flagged)),
                 ..describe::tuple_map(network, place, game)
             },
             history: format!("{when} explained {:.1}% of the error.", 100.0 * origin.explains),

@@ -4,15 +4,18 @@ use std::collections::{BTreeSet, HashSet};
 
 use games::{Description, Grid};
 
+use super::flags::{self, Flag};
 use super::plan::{Digit, Tuple};
 
 pub struct Geometry {
+    /// The game, with a count for each flag.
     pub game: Description,
     /// The cells that the recipe leaves out, besides those that the game declares unused.
     pub unused: Vec<usize>,
-    /// The symmetries that make any tuple's images, and those for one that lies wholly on the grid.
+    /// The symmetries that make any tuple's images, and those for one whose cells all follow the board.
     pub symmetries: Vec<Vec<usize>>,
     pub board_symmetries: Vec<Vec<usize>>,
+    pub follows_board: Vec<bool>,
     /// The most bands that a count is divided into, which is tile coding.
     pub bands: usize,
     /// Where a band is wider than 1, this many copies of a tuple have their bands staggered.
@@ -31,6 +34,16 @@ pub fn images(cells: &[usize], symmetries: &[Vec<usize>]) -> Vec<Vec<usize>> {
 }
 
 impl Geometry {
+    /// Has the flags of a starting network in place of the recipe's. It is not known how those turn.
+    pub fn take_flags(&mut self, flags: &[Flag], game: &Description) {
+        self.game = flags::game_with(flags, game).into_owned();
+        let [in_view, all] = [game, &self.game].map(|game| game.cells.len());
+        for to in self.symmetries.iter_mut().chain(&mut self.board_symmetries) {
+            to.splice(in_view.., in_view..all);
+        }
+        self.follows_board.splice(in_view.., vec![false; flags.len()]);
+    }
+
     pub fn is_used(&self, cell: usize) -> bool {
         self.game.topology.is_used(cell) && !self.unused.contains(&cell)
     }
@@ -40,8 +53,8 @@ impl Geometry {
     }
 
     pub fn images(&self, cells: &[usize]) -> Vec<Vec<usize>> {
-        let is_on_grid = cells.iter().all(|&cell| self.is_on_grid(cell));
-        images(cells, if is_on_grid { &self.board_symmetries } else { &self.symmetries })
+        let follows_board = cells.iter().all(|&cell| self.follows_board[cell]);
+        images(cells, if follows_board { &self.board_symmetries } else { &self.symmetries })
     }
 
     /// Whether one digit can read both of two cells.

@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use games::Cell;
 
-use super::plan::{Digit, Plan};
+use super::flags::Reading;
+use super::plan::Plan;
 
 /// Positions come in turn from the views of two seats, and in a match perhaps for two shapes.
 const PLACES: usize = 4;
@@ -15,14 +16,14 @@ const VECTOR_GAIN: usize = 16;
 pub struct Readers {
     /// What tells these readers from all others.
     identity: u64,
-    of_cell: Vec<Vec<Reading>>,
+    of_cell: Vec<Vec<Group>>,
     /// For each moment, the index of each image when every cell holds 0.
     when_empty: Vec<Vec<u32>>,
 }
 
 /// The images that read one cell by one digit, each with the place value of that digit.
-struct Reading {
-    digit: Digit,
+struct Group {
+    reading: Reading,
     images: Vec<(u32, u32)>,
     /// The same as a place value for every image, most of them 0. Empty unless that is quicker to add.
     place_values: Vec<u32>,
@@ -67,24 +68,25 @@ impl Readers {
     /// `offsets` says where each tuple's table begins.
     pub fn new(plan: &Plan, offsets: &[usize]) -> Self {
         static MADE: AtomicU64 = AtomicU64::new(0);
-        let mut of_cell: Vec<Vec<Reading>> = (0..plan.cells).map(|_| Vec::new()).collect();
+        let mut of_cell: Vec<Vec<Group>> = (0..plan.cells).map(|_| Vec::new()).collect();
         let mut when_empty = vec![Vec::new(); plan.moments()];
         for (tuple, &offset) in plan.tuples.iter().zip(offsets) {
             for image in &tuple.images {
                 let mut index = offset as u32;
                 let mut place_value = 1;
-                for (&cell, &digit) in image.iter().zip(&tuple.digits).rev() {
+                for reading in plan.readings(tuple, image).rev() {
                     let reader = (when_empty[0].len() as u32, place_value);
-                    match of_cell[cell].iter_mut().find(|reading| reading.digit == digit) {
-                        Some(reading) => reading.images.push(reader),
-                        None => of_cell[cell].push(Reading {
-                            digit,
+                    let groups = &mut of_cell[reading.cell];
+                    match groups.iter_mut().find(|group| group.reading == reading) {
+                        Some(group) => group.images.push(reader),
+                        None => groups.push(Group {
+                            reading,
                             images: vec![reader],
                             place_values: Vec::new(),
                         }),
                     }
-                    index += digit.of(0) * place_value;
-                    place_value *= digit.base;
+                    index += reading.of(0) * place_value;
+                    place_value *= reading.digit.base;
                 }
                 for (moment, indices) in when_empty.iter_mut().enumerate() {
                     indices.push(index + tuple.offset_at(moment) as u32);
@@ -92,12 +94,12 @@ impl Readers {
             }
         }
         let images = when_empty[0].len();
-        for reading in
-            of_cell.iter_mut().flatten().filter(|reading| VECTOR_GAIN * reading.images.len() >= images)
+        for group in
+            of_cell.iter_mut().flatten().filter(|group| VECTOR_GAIN * group.images.len() >= images)
         {
-            reading.place_values.resize(images, 0);
-            for &(image, place_value) in &reading.images {
-                reading.place_values[image as usize] += place_value;
+            group.place_values.resize(images, 0);
+            for &(image, place_value) in &group.images {
+                group.place_values[image as usize] += place_value;
             }
         }
         Self { identity: MADE.fetch_add(1, Ordering::Relaxed), of_cell, when_empty }
@@ -163,8 +165,9 @@ impl Readers {
             cells,
             #[inline(always)]
             |cell| {
-                for Reading { digit, images, .. } in &self.of_cell[cell] {
-                    let change = digit.of(cells[cell]).wrapping_sub(digit.of(place.cells[cell]));
+                for Group { reading, images, .. } in &self.of_cell[cell] {
+                    let change = reading.of(cells[cell]).wrapping_sub(reading.of(place.cells[cell]));
+if change == 0 { continue; }
                     undo.extend(images.iter().map(|&(image, place_value)| {
                         let index = &mut place.indices[image as usize];
                         let old =
@@ -189,8 +192,9 @@ impl Readers {
             to,
             #[inline(always)]
             |cell| {
-                for Reading { digit, images, place_values } in &self.of_cell[cell] {
-                    let change = digit.of(to[cell]).wrapping_sub(digit.of(from[cell]));
+                for Group { reading, images, place_values } in &self.of_cell[cell] {
+                    let change = reading.of(to[cell]).wrapping_sub(reading.of(from[cell]));
+if change == 0 { continue; }
                     let add = |index: &mut u32, place_value| {
                         *index = index.wrapping_add(change.wrapping_mul(place_value))
                     };

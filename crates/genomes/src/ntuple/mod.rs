@@ -11,6 +11,7 @@ mod describe;
 pub mod evolution;
 mod families;
 mod findings;
+mod flags;
 mod gather;
 mod geometry;
 mod import;
@@ -26,8 +27,10 @@ mod reshaping;
 mod rules;
 mod shape;
 mod siblings;
+mod undeclared;
 
 pub use families::MAX_SIZE as MAX_TUPLE;
+pub use flags::Reading;
 pub use network::Network;
 pub use plan::{Digit, MAX_IMAGES, TWELFTHS};
 pub use shape::Shape;

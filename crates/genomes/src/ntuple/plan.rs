@@ -5,6 +5,7 @@ use games::{Cell, Description, Phase};
 use search::Viewpoint;
 use serde::{Deserialize, Serialize};
 
+use super::flags::{self, Flag, Reading};
 use crate::perspective::{self, LEAD_BANDS};
 
 /// With no more images than this, a sum of 16-bit weights always fits in 32 bits.
@@ -174,6 +175,9 @@ pub struct Plan {
     pub clock: Phase,
     /// How many cells the game has.
     pub cells: usize,
+    /// What its tuples read besides those.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub flags: Vec<Flag>,
     pub tuples: Vec<Tuple>,
     /// The length of two more tables in each bank, looked up by how many pieces the viewer has, and the others.
     pub tally: usize,
@@ -228,6 +232,19 @@ impl Plan {
         self.tuples.iter().flat_map(|tuple| &tuple.images)
     }
 
+    /// How a digit reads the cell or the flag with this number.
+    pub fn reading(&self, cell: usize, digit: Digit) -> Reading {
+        match cell.checked_sub(self.cells).map(|flag| self.flags[flag]) {
+            Some(Flag { cell, value }) => Reading { cell, digit, flagged: Some(value) },
+            None => Reading { cell, digit, flagged: None },
+        }
+    }
+
+    /// Those of one image of a tuple, the most significant first.
+    pub fn readings(&self, tuple: &Tuple, image: &[usize]) -> impl DoubleEndedIterator<Item = Reading> {
+        image.iter().zip(&tuple.digits).map(|(&cell, &digit)| self.reading(cell, digit))
+    }
+
     /// How many weights of a bank follow the tuples' tables: those of the tally, and then those of the lead.
     pub fn other_weights(&self) -> usize {
         2 * self.tally + if self.lead > 0.0 { LEAD_BANDS } else { 0 }
@@ -249,7 +266,11 @@ impl Plan {
         if self.clock.cells.iter().any(|&cell| cell >= self.cells) {
             return Err(Error::input("it reads a cell that does not exist").under("clock"));
         }
-        if let Some(index) = self.tuples.iter().position(|tuple| !tuple.fits(game)) {
+        if self.flags.iter().any(|flag| flag.value < 0 || flag.cell >= self.cells || game.contents.holds_piece(flag.cell)) {
+            return Err(Error::input("each must be of one of the game's counts, with a value of 0 or more").under("flags"));
+        }
+        let flagged = flags::game_with(&self.flags, game);
+        if let Some(index) = self.tuples.iter().position(|tuple| !tuple.fits(&flagged)) {
             let message = format!("it does not fit the cells of {}", game.spec);
             return Err(Error::input(message).under(&format!("tuples.{index}")));
         }

@@ -5,19 +5,21 @@ use std::sync::Arc;
 use base::{Error, Result, Rng, names, settings, within};
 use evolve::vector::{Space, Variation};
 use evolve::{Genes, Genome};
-use games::{Description, Grid};
+use games::Description;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::coherence::CoherenceLearner;
 use super::evolution::{self, TupleEvolution};
 use super::families;
+use super::flags::{self, Flag};
 use super::geometry::Geometry;
 use super::learner::TdLearner;
 use super::network::Network;
 use super::plan::{Digit, Plan, Tuple};
 use super::reshaping::{self, Reshaping};
 use super::shape::Shape;
+use super::undeclared::Undeclared;
 use crate::learning::{Learner, StepHistory};
 use crate::weights::{Linear, Over};
 use crate::{Blueprint, Model, Representation, perspective};
@@ -35,6 +37,9 @@ struct Settings {
     /// Symmetries of the grid that the game does not declare. Tuples that lie wholly on the grid share by these.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     board_symmetries: Vec<String>,
+    /// Counts that such a tuple may read too: those that stay as they are, and those that turn as a grid.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    symmetric_counts: Vec<String>,
     phases: usize,
     /// Whether odd and even readings of the clock have weights of their own. Where each move adds a piece, that
     /// tells who began.
@@ -72,6 +77,7 @@ impl Default for Settings {
             unused: Vec::new(),
             symmetric: true,
             board_symmetries: Vec::new(),
+            symmetric_counts: Vec::new(),
             phases: 1,
             parity: false,
             tally: 0,
@@ -107,11 +113,16 @@ pub fn build(blueprint: Blueprint<'_>) -> Result<Box<dyn Representation>> {
         let family = if game.grid().is_some() { "pairs" } else { "cells" };
         settings.tuples = vec![family.to_owned()];
     }
-    let geometry = geometry(&settings, game)?;
-    let (shape, start_weights) = shape_and_start(&blueprint, plan(&settings, &geometry)?)?;
+    let undeclared = Undeclared::new(&settings.board_symmetries, &settings.symmetric_counts, game)?;
+    let mut geometry = geometry(&settings, &undeclared, game)?;
+    let plan = plan(&settings, &geometry, &undeclared.flags, game)?;
+    let (shape, start_weights) = shape_and_start(&blueprint, plan)?;
+    if shape.plan.flags != undeclared.flags {
+        geometry.take_flags(&shape.plan.flags, game);
+    }
     let mut space = Space::new(shape.weight_count(), settings.variation.clone())
         .map_err(|error| error.under("variation"))?;
-    let names: Vec<String> = shape.plan.tuples.iter().map(|tuple| tuple.name(game)).collect();
+    let names: Vec<String> = shape.plan.tuples.iter().map(|tuple| tuple.name(&geometry.game)).collect();
     let frozen = blueprint.frozen_parts(&settings.freeze, &names)?;
     if let Some(weights) = &start_weights {
         // Names are compared, so that all the tilings of a tuple freeze together. A tally has no name.
@@ -127,7 +138,7 @@ pub fn build(blueprint: Blueprint<'_>) -> Result<Box<dyn Representation>> {
     let even_output = perspective::even_output(game);
     // Tuples that are frozen must stay, and those that are reshaped are bred in another way.
     settings.evolution.take_if(|_| reshaping.is_some() || !settings.freeze.is_empty());
-    let evolution = settings.evolution.map(|settings| TupleEvolution::new(settings, geometry, shape.clone()));
+    let evolution = settings.evolution.map(|settings| TupleEvolution::new(settings, game, geometry, shape.clone()));
     let evolution = evolution.transpose().map_err(|error| error.under("evolution"))?;
     Ok(Box::new(Networks { settings, even_output, shape, space, reshaping, evolution, code, start }))
 }
@@ -163,32 +174,30 @@ fn reshaping_for(settings: &Settings, shape: &Shape, game: &Description) -> Resu
     Ok(Some(reshaping))
 }
 
-fn geometry(settings: &Settings, game: &Description) -> Result<Geometry> {
+fn geometry(settings: &Settings, undeclared: &Undeclared, game: &Description) -> Result<Geometry> {
     within("bands", settings.bands, 2..=1024)?;
     within("tilings", settings.tilings, 1..=32)?;
     let unused = settings.unused.iter().map(|name| names::find("cell", name, &game.cells));
     let unused: Vec<usize> = unused.collect::<Result<_>>().map_err(|error| error.under("unused"))?;
-    let symmetries = if settings.symmetric { &game.symmetries[..] } else { &game.symmetries[..1] };
-    let mut board_symmetries = symmetries.to_vec();
-    for name in settings.board_symmetries.iter().filter(|_| settings.symmetric) {
-        board_symmetries.push(board_symmetry(name, game).map_err(|error| error.under("board_symmetries"))?);
-    }
+    let game = flags::game_with(&undeclared.flags, game).into_owned();
+    let symmetries = if settings.symmetric { &game.symmetries[..] } else { &game.symmetries[..1] }.to_vec();
+    let others = undeclared.symmetries.iter().filter(|_| settings.symmetric);
     Ok(Geometry {
-        game: game.clone(),
+        game,
         unused,
-        symmetries: symmetries.to_vec(),
-        board_symmetries,
+        board_symmetries: symmetries.iter().chain(others).cloned().collect(),
+        symmetries,
+        follows_board: undeclared.follows.clone(),
         bands: settings.bands,
         tilings: settings.tilings,
     })
 }
 
 /// The plan that a recipe asks for.
-fn plan(settings: &Settings, geometry: &Geometry) -> Result<Plan> {
-    let game = &geometry.game;
+fn plan(settings: &Settings, geometry: &Geometry, flags: &[Flag], game: &Description) -> Result<Plan> {
     let mut lists = Vec::new();
     for (index, entry) in settings.tuples.iter().enumerate() {
-        let family = families::expand(entry, game, &geometry.unused);
+        let family = families::expand(entry, &geometry.game, &geometry.unused);
         lists.extend(family.map_err(|error| error.under(&format!("tuples.{index}")))?);
     }
     Ok(Plan {
@@ -201,14 +210,9 @@ fn plan(settings: &Settings, geometry: &Geometry) -> Result<Plan> {
         lead: settings.lead,
         clock: game.clock.clone(),
         cells: game.cells.len(),
+        flags: flags.to_vec(),
         tuples: geometry.tuples(lists),
     })
-}
-
-fn board_symmetry(name: &str, game: &Description) -> Result<Vec<usize>> {
-    let index = 1 + names::find("symmetry", name, &Grid::SYMMETRY_NAMES)?;
-    let symmetry = game.grid().and_then(|grid| grid.symmetries().into_iter().nth(index));
-    symmetry.ok_or_else(|| Error::input(format!("{} has no board with the symmetry `{name}`", game.name)))
 }
 
 /// A network that plays as `linear` does: a table for each cell holds its weight, and the others are 0.

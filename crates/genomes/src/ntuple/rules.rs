@@ -7,7 +7,8 @@ use games::Description;
 use search::Batch;
 
 use super::network::Network;
-use super::plan::{Digit, Tuple};
+use super::flags::Reading;
+use super::plan::{Digit, Plan, Tuple};
 
 const MAX_CONDITIONS: usize = 5;
 /// A pattern must be met this often in the sample, and by this share of the look-ups.
@@ -37,7 +38,7 @@ pub fn sentences(network: &Network, index: usize, sample: &Batch, game: &Descrip
     let lookups = lookups(network, index, sample);
     let mut rules: Vec<Rule> = [1.0, -1.0].into_iter().filter_map(|sign| best_rule(&lookups, sign)).collect();
     rules.sort_by(|a, b| b.quality.total_cmp(&a.quality));
-    rules.iter().map(|rule| sentence(rule, tuple, game)).collect()
+    rules.iter().map(|rule| sentence(rule, tuple, &network.shape.plan, game)).collect()
 }
 
 fn lookups(network: &Network, index: usize, sample: &Batch) -> Vec<Lookup> {
@@ -52,7 +53,7 @@ fn lookups(network: &Network, index: usize, sample: &Batch) -> Vec<Lookup> {
         let table = &network.weights()[bank + shape.offsets[index] + tuple.offset_at(moment)..];
         for image in &tuple.images {
             let mut digits: Vec<u32> =
-                image.iter().zip(&tuple.digits).map(|(&cell, digit)| digit.of(view[cell])).collect();
+                plan.readings(tuple, image).map(|reading| reading.of(view[reading.cell])).collect();
             let pattern = digits
                 .iter()
                 .zip(&tuple.digits)
@@ -116,18 +117,20 @@ fn totals(lookups: &[&Lookup]) -> impl Iterator<Item = ((usize, u32), usize, f64
     })
 }
 
-fn sentence(rule: &Rule, tuple: &Tuple, game: &Description) -> String {
+fn sentence(rule: &Rule, tuple: &Tuple, plan: &Plan, game: &Description) -> String {
     let mut conditions = rule.conditions.clone();
     conditions.sort_unstable();
     let stage = conditions.pop_if(|&mut (place, _)| place == tuple.digits.len());
     // Pieces come before empty cells, and counts last.
     let mut groups: Vec<(u32, String, Vec<&str>)> = Vec::new();
     for (place, value) in conditions {
-        let cell = tuple.images[0][place];
-        let (rank, words) = match game.contents.holds_piece(cell) {
-            true if value == 0 => (u32::MAX - 1, "{} empty".to_owned()),
-            true => (value, format!("{} on {{}}", piece(value as usize, game))),
-            false => (u32::MAX, format!("{{}} at {}", band(tuple.digits[place], value))),
+        let Reading { cell, digit, flagged } = plan.reading(tuple.images[0][place], tuple.digits[place]);
+        let (rank, words) = match (game.contents.holds_piece(cell), flagged) {
+            (true, _) if value == 0 => (u32::MAX - 1, "{} empty".to_owned()),
+            (true, _) => (value, format!("{} on {{}}", piece(value as usize, game))),
+            (_, Some(count)) if value == 0 => (u32::MAX, format!("{{}} not at {count}")),
+            (_, Some(count)) => (u32::MAX, format!("{{}} at {count}")),
+            (_, None) => (u32::MAX, format!("{{}} at {}", band(digit, value))),
         };
         match groups.iter_mut().find(|(_, known, _)| *known == words) {
             Some((_, _, cells)) => cells.push(&game.cells[cell]),

@@ -1,10 +1,10 @@
 //! The genome of `general`: tables for a board or a very small game, and a neural network for counts.
 
 use games::Description;
-use games::inspection::layout::Layout;
 use games::profile::{Profile, RunningScore};
 use genomes::ntuple::MAX_IMAGES;
 
+use super::discoveries::Discoveries;
 use super::tuples::{Families, MAX_CROSSED, MAX_VIEWS};
 use super::wishes::Wishes;
 
@@ -28,8 +28,8 @@ pub struct Genome {
     pub rolls_no_dice: bool,
     /// About what it takes to score a position.
     pub seconds: f64,
-    /// Whether the game has too many views for one table.
-    pub has_many_views: bool,
+    /// Whether it has tables that take long to copy.
+    pub has_large_tables: bool,
     /// The most look-ups that its tuples may come to, if they evolve.
     pub max_lookups: Option<usize>,
     /// The lines of its section.
@@ -42,24 +42,24 @@ pub enum Model {
     Network,
 }
 
+impl Model {
+    pub fn choose(game: &Description, wishes: &Wishes) -> Self {
+        match wishes.kind.as_deref() {
+            Some("network") => Self::Network,
+            Some(_) => Self::Tables,
+            None if suits_tables(game) => Self::Tables,
+            None => Self::Network,
+        }
+    }
+}
+
 impl Genome {
-    pub fn choose(
-        game: &Description,
-        profile: &Profile,
-        layout: &Layout,
-        needs_dice_rolled: bool,
-        wishes: &Wishes,
-    ) -> Self {
-        let model = match wishes.kind.as_deref() {
-            Some("network") => Model::Network,
-            Some(_) => Model::Tables,
-            None if suits_tables(game) => Model::Tables,
-            None => Model::Network,
-        };
+    pub fn new(model: Model, game: &Description, profile: &Profile, discoveries: &Discoveries, wishes: &Wishes) -> Self {
+        let needs_dice_rolled = discoveries.needs_dice_rolled;
         let suits_afterstates = !needs_dice_rolled && (game.has_dice || game.seats.len() == 1);
         let afterstates = wishes.afterstates.unwrap_or(suits_afterstates && wishes.keeps_the_genome());
         let mut genome = match model {
-            Model::Tables => tables(game, profile, layout, wishes),
+            Model::Tables => tables(game, profile, discoveries, wishes),
             Model::Network => network(game, wishes.breeding.is_none()),
         };
         if wishes.begins_blank && (model == Model::Tables || wishes.breeding.is_none()) {
@@ -94,14 +94,6 @@ impl Genome {
         genome
     }
 
-    /// Has the tables of the board shared among these symmetries of it.
-    pub fn share_by(&mut self, symmetries: Vec<&str>) {
-        if !symmetries.is_empty() {
-            self.lines.push("# These are not declared, but held in random games.".to_owned());
-            self.lines.push(format!("board_symmetries = {}", toml::Value::from(symmetries)));
-        }
-    }
-
     pub fn section(&self) -> String {
         self.lines.iter().map(|line| format!("{line}\n")).collect()
     }
@@ -122,7 +114,7 @@ fn network(game: &Description, learns: bool) -> Genome {
         model: Model::Network,
         rolls_no_dice: true,
         seconds: f64::from(hidden) * UNIT_SECONDS,
-        has_many_views: true,
+        has_large_tables: false,
         max_lookups: None,
         lines,
     }
@@ -144,7 +136,8 @@ fn is_very_small(game: &Description) -> bool {
         && levels().all(|levels| levels <= 1024)
 }
 
-fn tables(game: &Description, profile: &Profile, layout: &Layout, wishes: &Wishes) -> Genome {
+fn tables(game: &Description, profile: &Profile, discoveries: &Discoveries, wishes: &Wishes) -> Genome {
+    let Discoveries { layout, symmetries, symmetric_counts, .. } = discoveries;
     let bands = match game.grid() {
         _ if is_very_small(game) => 1024,
         Some(_) if game.contents.pieces == 0 && game.levels(0) <= MAX_TILES => game.levels(0).max(BANDS),
@@ -156,7 +149,7 @@ fn tables(game: &Description, profile: &Profile, layout: &Layout, wishes: &Wishe
     let Families { entries, lookups } = if evolves && (has_games_to_spare || wishes.limits_size) {
         Families { entries: vec!["cells".to_owned()], lookups: CHEAP_LOOKUPS }
     } else {
-        Families::choose(game, profile, layout, bands, evolves)
+        Families::choose(game, profile, discoveries, bands, evolves)
     };
     let max_lookups =
         if has_games_to_spare { CHEAP_LOOKUPS.max(2 * game.cells.len()) } else { lookups + MORE_LOOKUPS };
@@ -174,11 +167,18 @@ fn tables(game: &Description, profile: &Profile, layout: &Layout, wishes: &Wishe
         lines.push("# These are not declared unused, but stayed empty in random games.".to_owned());
         lines.push(format!("unused = {}", toml::Value::from(names)));
     }
+    if !symmetries.is_empty() {
+        lines.push("# These are not declared, but held in random games.".to_owned());
+        lines.push(format!("board_symmetries = {}", toml::Value::from(symmetries.clone())));
+    }
+    if !symmetric_counts.is_empty() {
+        lines.push(format!("symmetric_counts = {}", toml::Value::from(symmetric_counts.clone())));
+    }
     Genome {
         model: Model::Tables,
         rolls_no_dice: true,
         seconds: lookups as f64 * LOOKUP_SECONDS,
-        has_many_views: !is_very_small(game),
+        has_large_tables: !is_very_small(game),
         max_lookups: evolves.then_some(max_lookups.min(MAX_IMAGES)),
         lines,
     }

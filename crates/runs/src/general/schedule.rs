@@ -137,7 +137,7 @@ impl Schedule<'_> {
         let round = ((ROUND / seconds_a_game) as u64).clamp(8, 256).min(games.next_multiple_of(2).max(2));
         let games = games.clamp(2, MAX_GAMES).next_multiple_of(round);
         let lengthening =
-            if self.genome.model == Model::Tables && self.genome.has_many_views && !self.game.has_dice {
+            if self.genome.has_large_tables && !self.game.has_dice {
                 LENGTHENING
             } else {
                 1

@@ -1,9 +1,11 @@
 //! The tuples of `general`: the families that suit a game's layout.
 
-use games::inspection::layout::Layout;
+use games::inspection::layout::{Layout, Pointer};
 use games::profile::Profile;
 use games::{Description, Grid};
 use genomes::ntuple::MAX_TUPLE;
+
+use super::discoveries::Discoveries;
 
 /// A table may have about this many entries that play commonly reaches,
 const MAX_COMMON_ENTRIES: f64 = 2000.0;
@@ -46,10 +48,11 @@ impl Families {
     pub fn choose(
         game: &Description,
         profile: &Profile,
-        layout: &Layout,
+        discoveries: &Discoveries,
         bands: usize,
         evolve: bool,
     ) -> Self {
+        let layout = &discoveries.layout;
         // How many values a table tells apart in a cell.
         let digits = |cell: usize| {
             let most = if game.contents.holds_piece(cell) { usize::MAX } else { bands + 1 };
@@ -72,8 +75,16 @@ impl Families {
         // The table of a region already says all that a count which it decides could say of its cells.
         let can_be_listed = |count: usize| !game.cells[count].contains(char::is_whitespace);
         let is_tiled = board.is_some_and(|board| board.is_tiled()) && counts.clone().all(can_be_listed);
-        let crossed: Vec<usize> =
+        let mut crossed: Vec<usize> =
             counts.clone().filter(|count| !is_tiled || !layout.decided.contains(count)).collect();
+        // A count that says where the next move must be matters most to that region.
+        for pointer in layout.pointers.iter().filter(|_| is_tiled) {
+            if let Some(flag) = flag_of(pointer, game, discoveries) {
+                entries.push(format!("{} {flag}", by_name(game, &pointer.region)));
+                lookups += 1;
+                crossed.retain(|&count| count != pointer.count);
+            }
+        }
         if cells > 1 && (1..=MAX_CROSSED).contains(&(crossed.len() * cells)) {
             let named = if is_tiled { format!(" {}", by_name(game, &crossed)) } else { String::new() };
             entries.push(format!("crossed{named}"));
@@ -86,6 +97,16 @@ impl Families {
         }
         Self { entries, lookups }
     }
+}
+
+/// The name of the cell that is 1 while a pointer holds, if there is one.
+fn flag_of(pointer: &Pointer, game: &Description, discoveries: &Discoveries) -> Option<String> {
+    let name = &game.cells[pointer.count];
+    if game.levels(pointer.count) == 2 {
+        return Some(name.clone());
+    }
+    let is_a_place = |entry: &String| entry.rsplit_once(' ').is_some_and(|(count, _)| count == name);
+    discoveries.symmetric_counts.iter().any(is_a_place).then(|| format!("{name}={}", pointer.value))
 }
 
 fn by_name(game: &Description, cells: &[usize]) -> String {

@@ -8,10 +8,11 @@ use crate::change::{Change, last_value};
 use crate::document::tidy;
 use crate::players::Roster;
 
-const KEYS_OF_TABLES: [&str; 10] = [
+const KEYS_OF_TABLES: [&str; 11] = [
     "tuples",
     "unused",
     "board_symmetries",
+    "symmetric_counts",
     "phases",
     "tally",
     "bands",

@@ -20,6 +20,7 @@ use std::sync::Arc;
 
 use base::{Cancel, Result, Stream};
 use evolve::Genes;
+use games::Description;
 
 pub use self::graft::Graft;
 pub use self::round::{Pool, Round};
@@ -33,6 +34,7 @@ use super::shape::Shape;
 pub struct TupleEvolution {
     pub settings: Settings,
     limits: Limits,
+    game: Description,
     geometry: Geometry,
     /// The shape of genes that have no code.
     first_shape: Arc<Shape>,
@@ -48,8 +50,8 @@ pub struct Occasion<'a> {
 }
 
 impl TupleEvolution {
-    pub(super) fn new(settings: Settings, geometry: Geometry, first_shape: Arc<Shape>) -> Result<Self> {
-        Ok(Self { limits: settings.limits(&first_shape)?, settings, geometry, first_shape })
+    pub(super) fn new(settings: Settings, game: &Description, geometry: Geometry, first_shape: Arc<Shape>) -> Result<Self> {
+        Ok(Self { limits: settings.limits(&first_shape)?, settings, game: game.clone(), geometry, first_shape })
     }
 
     /// Whether a round is held in this generation.
@@ -77,7 +79,7 @@ impl TupleEvolution {
         }
         let text: Vec<u8> = genes.code.iter().map(|&byte| byte.try_into().ok()).collect::<Option<_>>()?;
         let plan = Plan { tuples: serde_json::from_slice(&text).ok()?, ..self.first_shape.plan.clone() };
-        Shape::new(plan, &self.geometry.game).ok().map(Arc::new)
+        Shape::new(plan, &self.game).ok().map(Arc::new)
     }
 
     pub(super) fn max_weights(&self) -> usize {

@@ -89,7 +89,7 @@ impl Sample {
     pub fn new(errors: &Errors, plan: &Plan, geometry: &Geometry) -> (Self, Vec<f32>) {
         let [first, second] = &errors.folds;
         let mut columns: BTreeMap<(usize, Digit), Vec<u16>> = BTreeMap::new();
-        let of_new_tuples = (0..plan.cells).flat_map(|cell| {
+        let of_new_tuples = (0..geometry.game.cells.len()).flat_map(|cell| {
             geometry.images(&[cell]).into_iter().map(move |image| (image[0], geometry.digit(cell, 0, 0)))
         });
         let of_old_tuples = plan.tuples.iter().flat_map(|tuple| {
@@ -100,7 +100,8 @@ impl Sample {
         for fold in &errors.folds {
             for views in fold.cells.chunks(CHUNK * plan.cells) {
                 for (&(cell, digit), column) in &mut columns {
-                    let digits = views.chunks_exact(plan.cells).map(|view| digit.of(view[cell]));
+                    let reading = plan.reading(cell, digit);
+                    let digits = views.chunks_exact(plan.cells).map(|view| reading.of(view[reading.cell]));
                     column.extend(digits.map(|digit| u16::try_from(digit).unwrap_or(u16::MAX)));
                 }
             }
