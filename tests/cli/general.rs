@@ -70,7 +70,10 @@ fn it_finds_the_unused_cells_and_the_regions_that_are_not_declared() {
     };
     let tuples = list("ultimate.luau", "tuples");
     assert_eq!(tuples[2..11], Vec::from_iter((0..9).map(small_board)));
-    assert_eq!(tuples[11..], ["crossed target"]);
+    assert_eq!(
+        tuples[11..],
+        Vec::from_iter((0..9).map(|board| format!("{} target={}", small_board(board), board + 1)))
+    );
 
     // The top rows of a tall board are only rare, and the height of a column is no outcome of it.
     sandbox.write("towers.luau", include_str!("../games/towers.luau"));

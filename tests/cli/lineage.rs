@@ -50,7 +50,7 @@ fn learners_and_their_tuples_have_lines_and_samples_have_none() {
     sandbox.text(&format!("evolve othello-league --generations 3 --out strategy {QUICK}"));
     assert_eq!(operators(&sandbox.json("show strategy --lineage")["lineage"]), ["sample"]);
     let text = sandbox.text("show strategy --lineage");
-    assert!(text.contains("is a mean") && text.contains("has 600 individuals"), "{text}");
+    assert!(text.contains("is a mean") && text.contains("has 1,500 individuals"), "{text}");
 }
 
 #[test]

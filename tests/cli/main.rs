@@ -34,5 +34,6 @@ mod serving;
 mod solving;
 #[cfg(unix)]
 mod stopping;
+mod symmetric_counts;
 mod thinking;
 mod trees;

@@ -41,6 +41,8 @@ FILES = {
             ["kind = 'network', lead = 4", "tally = 4, lead = 4", "kind = 'weights'"]
         )
     },
+    "flags.toml": f"game = '{PROJECT}/examples/ultimate.luau'\noptimiser.population = 2\n"
+    "genome = { symmetric_counts = ['target 3x3'], tuples = ['crossed target=0 target=5 target'] }\n",
     "break.toml": f"game = '{PROJECT}/examples/breakthrough.luau'\noptimiser.population = 2\n",
 }
 DRIVERS = {

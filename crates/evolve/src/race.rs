@@ -68,7 +68,9 @@ impl<T: Clone> Race<T> {
 
     /// The entrant that has come furthest, where the running one has this age.
     pub fn leader<'a>(&'a self, running: &'a T, age: u64) -> &'a T {
-        foremost(&self.finishers).filter(|finisher| finisher.age >= age).map_or(running, |first| &first.entrant)
+        foremost(&self.finishers)
+            .filter(|finisher| finisher.age >= age)
+            .map_or(running, |first| &first.entrant)
     }
 }
 

@@ -77,7 +77,7 @@ impl Optimiser for Settings {
             Centre { generation: 0, average: mean.clone(), mean }
         };
         let race = (self.starts > 1 && start.is_none())
-.then(|| Race::new((1..self.starts).map(centre).collect(), self.heat));
+            .then(|| Race::new((1..self.starts).map(centre).collect(), self.heat));
         Ok(State { centre: centre(0), race })
     }
 

@@ -43,6 +43,7 @@ fn methods() -> Vec<Value> {
         json!({"kind": "ga", "steady_state": true}),
         json!({"kind": "ga", "selection": "roulette", "elite": 2, "parents": 0.5}),
         json!({"kind": "es", "sigma": 0.3, "decay": 20}),
+        json!({"kind": "es", "sigma": 0.3, "decay": 20, "starts": 5, "heat": 2}),
         json!({"kind": "cma"}),
         json!({"kind": "cma", "diagonal": true}),
     ]
@@ -56,6 +57,18 @@ fn every_method_beats_random_search_to_the_optimum() {
         let cost = sphere(&minimise(method.clone(), &space(8), sphere, 300, false).reals);
         assert!(cost < 0.01, "{method} reached {cost}");
     }
+}
+
+#[test]
+fn a_race_of_starts_finds_the_deepest_of_several_pits() {
+    // Each gene has a pit at -2 and a deeper one at 2.
+    let pits =
+        |x: &[f32]| x.iter().map(|&x| f64::from(((x + 2.0).powi(2) + 1.0).min((x - 2.0).powi(2)))).sum();
+    let cost = |starts: usize| {
+        let method = json!({"kind": "es", "pairs": 10, "sigma": 0.3, "rate": 1.0, "decay": 20, "starts": starts, "heat": 15});
+        pits(&minimise(method, &space(4), pits, 3000, false).reals)
+    };
+    assert!(cost(1) > 0.99 && cost(64) < 0.01, "{}, {}", cost(1), cost(64));
 }
 
 #[test]

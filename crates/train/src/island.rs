@@ -104,11 +104,12 @@ impl Island {
             let evolution =
                 representation.tuple_evolution().filter(|evolution| evolution.is_due(&self.pool, generation));
             // The average of the weights has the least noise, so its errors are most nearly those of its shape.
-            let genes = self.best(config);
-            let mut sampler = evolution
-                .map(|evolution| trainer.error_sampler(&genes, &evolution.settings, stream("errors")));
+            let due = evolution.map(|evolution| (evolution, self.best(config)));
+            let mut sampler = due.as_ref().map(|(evolution, genes)| {
+                trainer.error_sampler(genes, &evolution.settings, stream("errors"))
+            });
             learning = trainer.train(&mut candidates, sampler.as_mut(), stream("learning"))?;
-            if let Some((evolution, sampler)) = evolution.zip(sampler) {
+            if let Some(((evolution, genes), sampler)) = due.zip(sampler) {
                 let (errors, games) = trainer.finish_sampling(sampler)?;
                 let occasion = Occasion { island: self.number, generation, stream: stream("tuples"), cancel };
                 round = Some(evolution.round(&genes, &errors, &self.pool, occasion)?);

@@ -19,11 +19,13 @@ struct Mirrored {
 /// The counts that go with these symmetries of the board in this many games, as `genome.symmetric_counts` lists them.
 pub fn find<G: Game>(game: &G, names: &[&str], games: u64) -> Result<Vec<String>> {
     let about = game.description();
-    let Some(board) = about.grid().filter(|board| board.cells() < about.cells.len() && !names.is_empty()) else {
+    let Some(board) = about.grid().filter(|board| board.cells() < about.cells.len() && !names.is_empty())
+    else {
         return Ok(Vec::new());
     };
     let indices = (1..).zip(Grid::SYMMETRY_NAMES).filter(|(_, name)| names.contains(name));
-    let evidence: Vec<Mirrored> = indices.map(|(symmetry, _)| Mirrored::of(game, board, symmetry, games)).collect();
+    let evidence: Vec<Mirrored> =
+        indices.map(|(symmetry, _)| Mirrored::of(game, board, symmetry, games)).collect();
     game.take_fault()?;
 
     let mut entries = Vec::new();
@@ -84,7 +86,9 @@ fn grid_for(
     widths.map(|width| Grid { width, height: places / width }).find(|grid| {
         let symmetries = grid.symmetries();
         evidence.iter().all(|Mirrored { symmetry, views }| {
-            symmetries.get(*symmetry).is_some_and(|to| views.iter().all(|[view, image]| holds(to, view, image)))
+            symmetries
+                .get(*symmetry)
+                .is_some_and(|to| views.iter().all(|[view, image]| holds(to, view, image)))
         })
     })
 }

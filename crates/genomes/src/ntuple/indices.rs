@@ -79,11 +79,9 @@ impl Readers {
                     let groups = &mut of_cell[reading.cell];
                     match groups.iter_mut().find(|group| group.reading == reading) {
                         Some(group) => group.images.push(reader),
-                        None => groups.push(Group {
-                            reading,
-                            images: vec![reader],
-                            place_values: Vec::new(),
-                        }),
+                        None => {
+                            groups.push(Group { reading, images: vec![reader], place_values: Vec::new() })
+                        }
                     }
                     index += reading.of(0) * place_value;
                     place_value *= reading.digit.base;
@@ -94,9 +92,7 @@ impl Readers {
             }
         }
         let images = when_empty[0].len();
-        for group in
-            of_cell.iter_mut().flatten().filter(|group| VECTOR_GAIN * group.images.len() >= images)
-        {
+        for group in of_cell.iter_mut().flatten().filter(|group| VECTOR_GAIN * group.images.len() >= images) {
             group.place_values.resize(images, 0);
             for &(image, place_value) in &group.images {
                 group.place_values[image as usize] += place_value;
@@ -167,7 +163,9 @@ impl Readers {
             |cell| {
                 for Group { reading, images, .. } in &self.of_cell[cell] {
                     let change = reading.of(cells[cell]).wrapping_sub(reading.of(place.cells[cell]));
-if change == 0 { continue; }
+                    if change == 0 {
+                        continue;
+                    }
                     undo.extend(images.iter().map(|&(image, place_value)| {
                         let index = &mut place.indices[image as usize];
                         let old =
@@ -194,7 +192,9 @@ if change == 0 { continue; }
             |cell| {
                 for Group { reading, images, place_values } in &self.of_cell[cell] {
                     let change = reading.of(to[cell]).wrapping_sub(reading.of(from[cell]));
-if change == 0 { continue; }
+                    if change == 0 {
+                        continue;
+                    }
                     let add = |index: &mut u32, place_value| {
                         *index = index.wrapping_add(change.wrapping_mul(place_value))
                     };

@@ -266,8 +266,13 @@ impl Plan {
         if self.clock.cells.iter().any(|&cell| cell >= self.cells) {
             return Err(Error::input("it reads a cell that does not exist").under("clock"));
         }
-        if self.flags.iter().any(|flag| flag.value < 0 || flag.cell >= self.cells || game.contents.holds_piece(flag.cell)) {
-            return Err(Error::input("each must be of one of the game's counts, with a value of 0 or more").under("flags"));
+        if self
+            .flags
+            .iter()
+            .any(|flag| flag.value < 0 || flag.cell >= self.cells || game.contents.holds_piece(flag.cell))
+        {
+            return Err(Error::input("each must be of one of the game's counts, with a value of 0 or more")
+                .under("flags"));
         }
         let flagged = flags::game_with(&self.flags, game);
         if let Some(index) = self.tuples.iter().position(|tuple| !tuple.fits(&flagged)) {

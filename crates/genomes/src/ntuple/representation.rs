@@ -138,7 +138,8 @@ pub fn build(blueprint: Blueprint<'_>) -> Result<Box<dyn Representation>> {
     let even_output = perspective::even_output(game);
     // Tuples that are frozen must stay, and those that are reshaped are bred in another way.
     settings.evolution.take_if(|_| reshaping.is_some() || !settings.freeze.is_empty());
-    let evolution = settings.evolution.map(|settings| TupleEvolution::new(settings, game, geometry, shape.clone()));
+    let evolution =
+        settings.evolution.map(|settings| TupleEvolution::new(settings, game, geometry, shape.clone()));
     let evolution = evolution.transpose().map_err(|error| error.under("evolution"))?;
     Ok(Box::new(Networks { settings, even_output, shape, space, reshaping, evolution, code, start }))
 }

@@ -6,8 +6,8 @@
 use games::Description;
 use search::Batch;
 
-use super::network::Network;
 use super::flags::Reading;
+use super::network::Network;
 use super::plan::{Digit, Plan, Tuple};
 
 const MAX_CONDITIONS: usize = 5;

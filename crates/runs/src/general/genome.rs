@@ -54,7 +54,13 @@ impl Model {
 }
 
 impl Genome {
-    pub fn new(model: Model, game: &Description, profile: &Profile, discoveries: &Discoveries, wishes: &Wishes) -> Self {
+    pub fn new(
+        model: Model,
+        game: &Description,
+        profile: &Profile,
+        discoveries: &Discoveries,
+        wishes: &Wishes,
+    ) -> Self {
         let needs_dice_rolled = discoveries.needs_dice_rolled;
         let suits_afterstates = !needs_dice_rolled && (game.has_dice || game.seats.len() == 1);
         let afterstates = wishes.afterstates.unwrap_or(suits_afterstates && wishes.keeps_the_genome());

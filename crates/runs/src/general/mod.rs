@@ -24,7 +24,8 @@ pub fn recipe(rules: &dyn AnyGame, spec: &str, wishes: &Wishes) -> Result<String
     let game = rules.description();
     let profile = rules.profile()?;
     let model = Model::choose(game, wishes);
-    let discoveries = Discoveries::make(rules, &profile, model == Model::Tables && wishes.may_find_symmetries)?;
+    let discoveries =
+        Discoveries::make(rules, &profile, model == Model::Tables && wishes.may_find_symmetries)?;
     let genome = Genome::new(model, game, &profile, &discoveries, wishes);
     let schedule = Schedule { game, profile, genome: &genome, wishes };
     Ok(format!(

@@ -29,6 +29,8 @@ const GENERATIONS_OF_ERRORS: u64 = 4;
 const POSITIONS_OF_ERRORS: (u64, u64) = (2000, 40_000);
 /// A move is learned again about this often at most.
 const MAX_REPLAYS: f64 = 8.0;
+/// Games are scarce if the rules take this many seconds for one.
+const SCARCE_GAME: f64 = 0.008;
 /// A network's learning rate has halved after about this many games.
 const GAMES_TO_HALVE: u64 = 3000;
 /// Games of one ply teach the most for their cost at first. After about this many, games by search teach more.
@@ -116,7 +118,15 @@ impl Schedule<'_> {
             }
             // With no dice and no third seat, what follows a move is less noisy, and is worth crediting further back.
             (Model::Tables, 2) if !self.game.has_dice => {
-                Constants { rate: 3.5, lambda: 0.7, noise: 0.1, ..tables }
+                let steady = Constants { rate: 3.5, lambda: 0.7, noise: 0.1, ..tables };
+                // Large tables come to fit the games that they see again, so fresh ones are better while there are enough.
+                if self.genome.max_lookups.is_some()
+                    && self.profile.seconds_a_game(self.positions()) < SCARCE_GAME
+                {
+                    Constants { moves_kept: 1, most_replayed: 0.0, ..steady }
+                } else {
+                    steady
+                }
             }
             (Model::Tables, _) => tables,
         }
@@ -136,12 +146,7 @@ impl Schedule<'_> {
         let (games, plies) = self.games_and_plies(GENERATION / f64::from(population) / seconds_a_game);
         let round = ((ROUND / seconds_a_game) as u64).clamp(8, 256).min(games.next_multiple_of(2).max(2));
         let games = games.clamp(2, MAX_GAMES).next_multiple_of(round);
-        let lengthening =
-            if self.genome.has_large_tables && !self.game.has_dice {
-                LENGTHENING
-            } else {
-                1
-            };
+        let lengthening = if self.genome.has_large_tables && !self.game.has_dice { LENGTHENING } else { 1 };
         let [games, plies] = [games, plies].map(|count| lengthening * count);
         let round = lengthening * lengthening * round;
         let games = games.next_multiple_of(round);

@@ -35,6 +35,7 @@ impl TdTrainer<'_> {
         sampler: Option<&mut ErrorSampler>,
         stream: Stream,
     ) -> Result<LearningReport> {
+        // Candidates learn on any thread, and only the first takes it.
         let sampler = Mutex::new(sampler);
         let learn = |index: usize, genes: &Genes, rates, stream| match self.learning.method {
             LearningMethod::PerGame => self.learn_per_game(genes, rates, stream),

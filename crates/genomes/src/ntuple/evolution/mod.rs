@@ -50,8 +50,19 @@ pub struct Occasion<'a> {
 }
 
 impl TupleEvolution {
-    pub(super) fn new(settings: Settings, game: &Description, geometry: Geometry, first_shape: Arc<Shape>) -> Result<Self> {
-        Ok(Self { limits: settings.limits(&first_shape)?, settings, game: game.clone(), geometry, first_shape })
+    pub(super) fn new(
+        settings: Settings,
+        game: &Description,
+        geometry: Geometry,
+        first_shape: Arc<Shape>,
+    ) -> Result<Self> {
+        Ok(Self {
+            limits: settings.limits(&first_shape)?,
+            settings,
+            game: game.clone(),
+            geometry,
+            first_shape,
+        })
     }
 
     /// Whether a round is held in this generation.
