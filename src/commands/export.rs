@@ -48,7 +48,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     if let Some(max_bytes) = args.max_bytes
         && bytes > max_bytes
     {
-        let mend = "Breed a smaller genome, with fewer phases or shorter tuples";
+        let mend = "Breed a smaller genome, with genome.evolution.max_weights, or with fewer phases or shorter tuples";
         return Err(Error::fault(format!(
             "the code takes {} bytes, over the {} of --max-bytes. {mend}",
             grouped(bytes),

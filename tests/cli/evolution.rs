@@ -101,6 +101,15 @@ fn what_cannot_evolve_tuples_still_runs_and_says_so() {
 }
 
 #[test]
+fn starts_that_cannot_race_say_so() {
+    let sandbox = Sandbox::new();
+    let evolve = format!("evolve othello-league --generations 1 {QUICK} --set optimiser.pairs=2");
+    for change in ["start=swh", "contest.kind=peers"] {
+        sandbox.fails(0, &format!("{evolve} --set {change}"), &["there is no race of starts"]);
+    }
+}
+
+#[test]
 fn islands_with_tuples_of_their_own_trade_and_a_champion_can_be_bred_on() {
     let sandbox = Sandbox::new();
     let evolve = format!("evolve connect4 --generations 10 {QUICK} {OFTEN}");

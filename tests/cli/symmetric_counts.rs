@@ -86,6 +86,8 @@ fn an_entry_that_does_not_fit_is_refused() {
         ("target␣4x2", "goes up to 9"),
         ("target␣9x1", "only a square grid"),
         ("targte␣3x3", "target"),
+        ("my_won", "`my_won 3x3`"),
+        ("target␣9", "`target 3x3`"),
         ("a1", "count"),
     ] {
         let evolve = format!("evolve ultimate.luau --set genome.symmetric_counts=['{entry}']");
@@ -95,4 +97,22 @@ fn an_entry_that_does_not_fit_is_refused() {
     sandbox
         .write("edited.json", sandbox.read("run/champion.json").replacen("\"cell\":99", "\"cell\":100", 1));
     sandbox.refuses("show edited.json", &["flags", "one of the game's counts"]);
+}
+
+#[test]
+fn the_clock_may_go_by_the_pieces_alone() {
+    let sandbox = with_ultimate();
+    assert!(sandbox.text("recipes ultimate.luau").contains("\nclock_by_pieces = true"));
+    // One table reads the centre, and has entries for an even clock and then for an odd one.
+    let evolve = format!("evolve ultimate.luau --generations 1 --out run {QUICK} {OFTEN}");
+    sandbox.text(&format!("{evolve} --set genome.tuples=['e5'] --set genome.parity=true"));
+    let mut player: Value = serde_json::from_str(&sandbox.read("run/champion.json")).unwrap();
+    player["genome"]["weights"] = serde_json::json!(["0 0 0 0 100 0"]);
+    sandbox.write("odd.json", player.to_string());
+    // The first move makes one piece, and a `target` that is not 0.
+    sandbox.text("match ultimate.luau odd.json random --seat 0 --openings 0 --games 5 --record games.txt");
+    let games = sandbox.read("games.txt");
+    let openings: Vec<&str> =
+        games.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.get(..2)).collect();
+    assert_eq!(openings, ["e5"; 5]);
 }

@@ -42,7 +42,8 @@ FILES = {
         )
     },
     "flags.toml": f"game = '{PROJECT}/examples/ultimate.luau'\noptimiser.population = 2\n"
-    "genome = { symmetric_counts = ['target 3x3'], tuples = ['crossed target=0 target=5 target'] }\n",
+    "[genome]\nsymmetric_counts = ['target 3x3']\ntuples = ['crossed target=0 target=5 target']\n"
+    "parity = true\nclock_by_pieces = true\n",
     "break.toml": f"game = '{PROJECT}/examples/breakthrough.luau'\noptimiser.population = 2\n",
 }
 DRIVERS = {

@@ -23,6 +23,8 @@ pub struct Export<'a> {
     pub features: HashMap<usize, String>,
     /// The variable that holds the reading of the game's [`Phase`], once one does.
     pub clock: Option<String>,
+    /// How many of the first cells of a view that reads.
+    pub clocked: usize,
 }
 
 impl Export<'_> {
@@ -61,13 +63,13 @@ impl Export<'_> {
 
     /// An int expression for how far the game has got, out of `phase.span.abs()`.
     pub(crate) fn elapsed(&mut self, phase: &Phase) -> String {
-        let reading = self.clock.get_or_insert_with(|| write_reading(&mut self.code, self.game, phase));
+        let reading = self.clock.get_or_insert_with(|| write_reading(&mut self.code, self.clocked, phase));
         format!("({reading} - ({})) * ({})", phase.first, phase.span.signum())
     }
 
     /// An int expression that is 1 if the reading of the clock is odd, and 0 if it is even.
     pub(crate) fn parity(&mut self, phase: &Phase) -> String {
-        let reading = self.clock.get_or_insert_with(|| write_reading(&mut self.code, self.game, phase));
+        let reading = self.clock.get_or_insert_with(|| write_reading(&mut self.code, self.clocked, phase));
         format!("({reading} & 1)")
     }
 
@@ -89,11 +91,11 @@ impl Export<'_> {
 }
 
 /// Declares a variable that holds what [`Phase::read`] gives, and returns its name.
-fn write_reading(code: &mut Code, game: &Description, phase: &Phase) -> String {
+fn write_reading(code: &mut Code, cells: usize, phase: &Phase) -> String {
     let language = code.language;
     if phase.cells.is_empty() {
         code.set("reading", Type::Int, "0");
-        code.count("place", 0, game.cells.len());
+        code.count("place", 0, cells);
         code.when(&format!("{} != 0", language.at("view", "place")), "reading += 1");
         code.close();
     } else {

@@ -38,7 +38,14 @@ pub fn player(
     let outer = code.begin(&evaluate, true, &parameters, Type::Real);
     write_view(&mut code, game, inputs);
 
-    let mut export = Export { code, game, last_mover_wins, features: HashMap::new(), clock: None };
+    let mut export = Export {
+        code,
+        game,
+        last_mover_wins,
+        features: HashMap::new(),
+        clock: None,
+        clocked: game.cells.len(),
+    };
     let value = write_model(model, &mut export)?;
     let mut code = export.code;
     code.set("value", Type::Real, &value);

@@ -251,6 +251,12 @@ impl Description {
         1 + self.contents.usual[cell - self.contents.pieces].max(1) as usize
     }
 
+    /// How many counts beside a board of pieces the clock takes for pieces while they are not 0.
+    #[doc(hidden)]
+    pub fn counts_in_clock(&self) -> usize {
+        if self.clock.cells.is_empty() && self.contents.pieces > 0 { self.contents.usual.len() } else { 0 }
+    }
+
     /// Fills `cells` with the view of `seat`, given that of the first seat. The cells move as `sources` says,
     /// and the pieces are renumbered so that the viewer's come first.
     pub fn view_from(&self, first_view: &[Cell], seat: usize, cells: &mut [Cell]) {

@@ -22,8 +22,8 @@ pub struct Setup {
     pub warnings: Vec<String>,
     /// The keys that `[genome]` was given, but that the representation does not report among its settings.
     pub(crate) unreported_genome_keys: Vec<String>,
-    /// Whether `[genome.evolution]` was given, but had to be left out.
-    pub(crate) cannot_evolve_tuples: bool,
+    /// Warnings of what the recipe asked for, but had to be left out of it.
+    pub(crate) omissions: Vec<&'static str>,
 }
 
 impl Setup {
@@ -49,7 +49,7 @@ impl Setup {
         let (kind, representation) =
             settle_genome(registry, objective.description(), &mut recipe, start.as_deref())?;
         let mut method = Method::decode(recipe.optimiser.take()).map_err(under("optimiser"))?;
-        let race_warning = settle_race(&mut method, &*objective);
+        let mut omissions = Vec::from_iter(settle_race(&mut method, &*objective, start.is_some()));
         recipe.optimiser = settings::encode(&method);
         let config = TrainConfig {
             seed: recipe.seed.unwrap_or(1),
@@ -69,12 +69,16 @@ impl Setup {
             evolve::check_room(&*config.representation, population * recipe.migration.islands as usize)
                 .map_err(|error| error.at("on all islands together").under("migration.islands"))?;
         }
-        let mut warnings = config.objective.warnings(&*config.representation);
-        warnings.extend(race_warning);
+        let warnings = config.objective.warnings(&*config.representation);
         let mut unreported_genome_keys = missing_keys(&given_genome, &recipe.genome);
-        let cannot_evolve_tuples = asks_to_evolve_tuples && config.representation.tuple_evolution().is_none();
-        unreported_genome_keys.retain(|key| !cannot_evolve_tuples || key != "evolution");
-        Ok(Self { recipe, config, warnings, unreported_genome_keys, cannot_evolve_tuples })
+        if asks_to_evolve_tuples && config.representation.tuple_evolution().is_none() {
+            unreported_genome_keys.retain(|key| key != "evolution");
+            omissions.push(
+                "the tuples stay as they are, since they evolve only beside learning, under the optimiser `averaging`, \
+                 and without `freeze` or `reshape`. Set genome.evolution=false to say so",
+            );
+        }
+        Ok(Self { recipe, config, warnings, unreported_genome_keys, omissions })
     }
 
     /// The objective, for what only a game can do: be played, and have its rules and opponents kept.
@@ -186,13 +190,12 @@ fn missing_keys(given: &Value, kept: &Value) -> Vec<String> {
     missing
 }
 
-/// Leaves one start where several could not be compared, and returns a warning if there were more.
-fn settle_race(method: &mut Method, objective: &dyn Objective) -> Option<String> {
+/// Leaves one start where several cannot race, and returns a warning if there were more.
+fn settle_race(method: &mut Method, objective: &dyn Objective, has_start: bool) -> Option<&'static str> {
     let Method::Strategy(strategy) = method else { return None };
-    (strategy.starts > 1 && objective.is_competitive()).then(|| {
+    (strategy.starts > 1 && (has_start || objective.is_competitive())).then(|| {
         strategy.starts = 1;
-        "starts can race only against fixed opponents, so there is one. Set optimiser.starts=1, or contest.kind=fixed"
-            .to_owned()
+        "there is no race of starts, which needs a `fixed` contest and no `start`. Set optimiser.starts=1 to say so"
     })
 }
 

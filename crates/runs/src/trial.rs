@@ -16,15 +16,9 @@ const RULES_TRIAL_GAMES: u64 = 10;
 
 /// Refuses what would waste the run, and returns warnings of the rest.
 pub fn warnings(registry: &Registry, setup: &Setup) -> Result<Vec<String>> {
-    let Some(objective) = setup.game() else { return Ok(Vec::new()) };
-    let mut warnings = try_rules(registry, &*objective.game)?;
-    if setup.cannot_evolve_tuples {
-        warnings.push(
-            "the tuples stay as they are, since they evolve only beside learning, under the optimiser `averaging`, \
-             and without `freeze` or `reshape`. Set genome.evolution=false to say so"
-                .to_owned(),
-        );
-    }
+    let mut warnings: Vec<String> = setup.omissions.iter().map(ToString::to_string).collect();
+    let Some(objective) = setup.game() else { return Ok(warnings) };
+    warnings.extend(try_rules(registry, &*objective.game)?);
     if !genomes::KINDS.iter().any(|kind| kind.name == setup.config.kind) {
         warnings.extend(ignored_settings(setup));
         warnings.extend(try_model(registry, setup, &*objective.game)?);

@@ -32,6 +32,7 @@ impl Images {
 
 pub fn write(network: &Network, export: &mut Export<'_>) -> String {
     let shape = network.shape();
+    export.clocked -= shape.plan.unclocked;
     write_bank(shape, export);
     let first_digit = stage_of_placing(shape, export);
 

@@ -73,12 +73,15 @@ fn undeclared_symmetries<G: Game>(game: &G) -> Result<Option<String>> {
         // The last two of a grid's symmetries have no name in a rules file.
         _ => found.into_iter().filter(|name| Grid::SYMMETRY_NAMES[..5].contains(name)).collect(),
     };
-    let counts =
-        if game.description().grid().is_some_and(|grid| grid.cells() < game.description().cells.len()) {
-            ", and give each count that turns with the board a `width` and a `height`"
-        } else {
-            ""
-        };
+    let counts = if game
+        .description()
+        .grid()
+        .is_some_and(|grid| grid.cells() < game.description().cells.len())
+    {
+        ", and give each count that turns with the board a `width` and a `height`, and `index = true` if it names one place"
+    } else {
+        ""
+    };
     Ok((!names.is_empty()).then(|| {
         format!(
             "the board seems to have symmetries that are not declared, so not all training can use them. Set `board.symmetries` to {{ \"{}\" }}{counts}",

@@ -63,6 +63,13 @@ impl Geometry {
         kind(one) == kind(other)
     }
 
+    /// Whether a list means the same elsewhere on the grid. A count that turns with the board belongs to one place.
+    pub fn can_slide(&self, cells: &[usize]) -> bool {
+        let stays = |&cell: &usize| self.board_symmetries.iter().all(|to| to[cell] == cell);
+        cells.iter().any(|&cell| self.is_on_grid(cell))
+            && cells.iter().filter(|&&cell| !self.is_on_grid(cell)).all(stays)
+    }
+
     /// The cells of the grid moved together, unless one would not come to a cell like it that is in use. Counts stay.
     pub fn moved(&self, cells: &[usize], columns: isize, rows: isize) -> Option<Vec<usize>> {
         let grid = self.game.grid()?;

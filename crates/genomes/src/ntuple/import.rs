@@ -40,6 +40,7 @@ pub fn read(bytes: &[u8], options: &mut Options, game: &Description) -> Result<I
     reader.finish(&format!("the {tables} tables that the file announces"))?;
     let plan = Plan {
         flags: Vec::new(),
+        unclocked: 0,
         viewpoint,
         phases: 1,
         parity: false,

@@ -85,7 +85,7 @@ impl Evaluator for Network {
         for (row, cells) in batch.cells.chunks_exact(self.shape.plan.cells).enumerate() {
             let mut sum = 0;
             let bank = self.shape.visit_besides_images(batch, row, |index| sum += i32::from(weights[index]));
-            let moment = self.shape.moment(|| self.shape.plan.clock.read(cells));
+            let moment = self.shape.moment(|| self.shape.plan.read_clock(cells));
             values.push((sum + afresh.sum(cells, moment, &weights[bank..], &mut digits)).into());
         }
     }

@@ -173,6 +173,9 @@ pub struct Plan {
     pub turns: usize,
     /// How the phase is read from the cells.
     pub clock: Phase,
+    /// How many of the last cells of a view the clock leaves out.
+    #[serde(default, skip_serializing_if = "settings::is_default")]
+    pub unclocked: usize,
     /// How many cells the game has.
     pub cells: usize,
     /// What its tuples read besides those.
@@ -190,6 +193,11 @@ pub struct Plan {
 }
 
 impl Plan {
+    #[inline(always)]
+    pub fn read_clock(&self, view: &[Cell]) -> i64 {
+        self.clock.read(&view[..self.cells - self.unclocked])
+    }
+
     /// How many sets of banks the clock chooses among: one for each phase, or with parity two.
     pub fn stages(&self) -> usize {
         self.phases << usize::from(self.parity)
@@ -263,7 +271,8 @@ impl Plan {
             let message = format!("there must be from 1 to {MAX_IMAGES} placings in all, not {images}");
             return Err(Error::input(message).under("tuples"));
         }
-        if self.clock.cells.iter().any(|&cell| cell >= self.cells) {
+        within("unclocked", self.unclocked, 0..=game.contents.usual.len())?;
+        if self.clock.cells.iter().any(|&cell| cell >= self.cells - self.unclocked) {
             return Err(Error::input("it reads a cell that does not exist").under("clock"));
         }
         if self

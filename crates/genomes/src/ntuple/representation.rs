@@ -45,6 +45,9 @@ struct Settings {
     /// tells who began.
     #[serde(skip_serializing_if = "settings::is_default")]
     parity: bool,
+    /// Whether a clock that goes by the cells that are not 0 leaves out the counts beside a board of pieces.
+    #[serde(skip_serializing_if = "settings::is_default")]
+    clock_by_pieces: bool,
     /// Each side's number of pieces has a table of this length. Tuples are local, and cannot tell that a side is nearly gone.
     tally: usize,
     /// The most bands that a count is divided into.
@@ -80,6 +83,7 @@ impl Default for Settings {
             symmetric_counts: Vec::new(),
             phases: 1,
             parity: false,
+            clock_by_pieces: false,
             tally: 0,
             bands: 16,
             tilings: 1,
@@ -198,7 +202,10 @@ fn geometry(settings: &Settings, undeclared: &Undeclared, game: &Description) ->
 fn plan(settings: &Settings, geometry: &Geometry, flags: &[Flag], game: &Description) -> Result<Plan> {
     let mut lists = Vec::new();
     for (index, entry) in settings.tuples.iter().enumerate() {
-        let family = families::expand(entry, &geometry.game, &geometry.unused);
+        // A family over all the flags would be many times as large as one over their count.
+        let reads_flags = entry.trim() == "cells" || entry.contains('=');
+        let family =
+            families::expand(entry, if reads_flags { &geometry.game } else { game }, &geometry.unused);
         lists.extend(family.map_err(|error| error.under(&format!("tuples.{index}")))?);
     }
     Ok(Plan {
@@ -210,6 +217,7 @@ fn plan(settings: &Settings, geometry: &Geometry, flags: &[Flag], game: &Descrip
         afterstates: settings.afterstates,
         lead: settings.lead,
         clock: game.clock.clone(),
+        unclocked: if settings.clock_by_pieces { game.counts_in_clock() } else { 0 },
         cells: game.cells.len(),
         flags: flags.to_vec(),
         tuples: geometry.tuples(lists),

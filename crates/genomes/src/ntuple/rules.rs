@@ -47,7 +47,7 @@ fn lookups(network: &Network, index: usize, sample: &Batch) -> Vec<Lookup> {
     let tuple = &plan.tuples[index];
     let mut lookups = Vec::new();
     for (view, &to_move) in sample.cells.chunks_exact(plan.cells).zip(&sample.to_move) {
-        let reading = plan.clock.read(view);
+        let reading = plan.read_clock(view);
         let moment = plan.moment(reading);
         let bank = plan.bank(|| reading, to_move) * shape.bank_size();
         let table = &network.weights()[bank + shape.offsets[index] + tuple.offset_at(moment)..];

@@ -118,7 +118,7 @@ impl Shape {
         active.clear();
         let bank = self.visit_besides_images(batch, row, |index| active.push(index as u32));
         let cells = &batch.cells[row * self.plan.cells..][..self.plan.cells];
-        let moment = self.moment(|| self.plan.clock.read(cells));
+        let moment = self.moment(|| self.plan.read_clock(cells));
         let place = self.readers.read(cells, moment, cursor);
         active.extend(place.indices.iter().map(|&index| bank as u32 + index));
     }
@@ -160,11 +160,10 @@ impl Shape {
         row: usize,
         mut visit: impl FnMut(usize),
     ) -> usize {
-        let Plan { clock, lead, .. } = &self.plan;
         let cells = &batch.cells[row * self.plan.cells..][..self.plan.cells];
-        let bank = self.plan.bank(|| clock.read(cells), batch.to_move[row]) * self.bank_size();
+        let bank = self.plan.bank(|| self.plan.read_clock(cells), batch.to_move[row]) * self.bank_size();
         if self.inputs.lead {
-            visit(bank + self.lead_offset() + lead_band(batch.leads[row], *lead));
+            visit(bank + self.lead_offset() + lead_band(batch.leads[row], self.plan.lead));
         }
         if self.plan.tally > 0 {
             let pieces = &cells[..self.contents.pieces];

@@ -41,7 +41,7 @@ impl Workspace {
         let (width, readers) = (shape.plan.cells, &shape.readers);
         let rows = batch.cells.len() / width;
         let cells = |row: usize| &batch.cells[row * width..][..width];
-        let moment_of = |row: usize| shape.moment(|| shape.plan.clock.read(cells(row)));
+        let moment_of = |row: usize| shape.moment(|| shape.plan.read_clock(cells(row)));
         let mut row = 0;
         while row < rows {
             self.share([row, row + 1, row + 2].map(|row| cells(row.min(rows - 1))));

@@ -52,6 +52,13 @@ impl Undeclared {
         let first_count = game.grid().map_or(0, Grid::cells);
         let counts = &game.cells[first_count..];
         let Some((name, grid)) = name_and_grid(entry) else {
+            let name = entry.split_whitespace().next().unwrap_or_default();
+            let is_known = |name: &str| counts.iter().any(|count| count == name);
+            if !is_known(entry.trim()) && (is_known(name) || is_known(&format!("{name}_1"))) {
+                refuse!(
+                    "if `{name}` turns with the board, give its grid across by down, as in `{name} 3x3` or `{name} 7x1`"
+                );
+            }
             self.follows[first_count + names::find("count", entry.trim(), counts)?] = true;
             return Ok(());
         };

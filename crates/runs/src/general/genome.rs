@@ -168,6 +168,9 @@ fn tables(game: &Description, profile: &Profile, discoveries: &Discoveries, wish
         format!("bands = {bands}"),
         format!("tilings = {tilings}"),
     ];
+    if evolves && game.counts_in_clock() > 0 {
+        lines.push("clock_by_pieces = true  # phases and parity do not go by the counts".to_owned());
+    }
     if !layout.unused.is_empty() {
         let names: Vec<&str> = layout.unused.iter().map(|&cell| game.cells[cell].as_str()).collect();
         lines.push("# These are not declared unused, but stayed empty in random games.".to_owned());

@@ -120,8 +120,7 @@ impl Schedule<'_> {
             (Model::Tables, 2) if !self.game.has_dice => {
                 let steady = Constants { rate: 3.5, lambda: 0.7, noise: 0.1, ..tables };
                 // Large tables come to fit the games that they see again, so fresh ones are better while there are enough.
-                if self.genome.max_lookups.is_some()
-                    && self.profile.seconds_a_game(self.positions()) < SCARCE_GAME
+                if self.genome.has_large_tables && self.profile.seconds_a_game(self.positions()) < SCARCE_GAME
                 {
                     Constants { moves_kept: 1, most_replayed: 0.0, ..steady }
                 } else {

@@ -8,12 +8,13 @@ use crate::change::{Change, last_value};
 use crate::document::tidy;
 use crate::players::Roster;
 
-const KEYS_OF_TABLES: [&str; 11] = [
+const KEYS_OF_TABLES: [&str; 12] = [
     "tuples",
     "unused",
     "board_symmetries",
     "symmetric_counts",
     "phases",
+    "clock_by_pieces",
     "tally",
     "bands",
     "tilings",

@@ -123,7 +123,7 @@ impl Operator {
 
 impl Focus {
     fn new(cells: &[usize], timing: Timing, strides: [u8; 2], geometry: &Geometry) -> Self {
-        let strides = if cells.iter().any(|&cell| geometry.is_on_grid(cell)) { strides } else { [0, 0] };
+        let strides = if geometry.can_slide(cells) { strides } else { [0, 0] };
         let in_order = |mut image: Vec<usize>| {
             image.sort_unstable();
             image.dedup();

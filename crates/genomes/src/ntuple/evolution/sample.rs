@@ -106,7 +106,7 @@ impl Sample {
                 }
             }
             for (view, &to_move) in fold.cells.chunks_exact(plan.cells).zip(&fold.to_move) {
-                let reading = plan.clock.read(view);
+                let reading = plan.read_clock(view);
                 times.push((plan.bank(|| reading, to_move) * MOMENTS + plan.moment(reading)) as u16);
             }
         }

@@ -65,7 +65,7 @@ impl Settings {
         within("max_weights", weights, 1..=MAX_WEIGHTS)?;
         if first > weights {
             let message = format!(
-                "the network begins with {}; allow that many, or begin with smaller `genome.tuples`",
+                "the network begins with {}; allow that many, or begin with smaller `genome.tuples` and no `start`",
                 counted(first as u64, "weight")
             );
             return Err(Error::input(message).under("max_weights"));
