@@ -82,6 +82,20 @@ fn it_finds_the_unused_cells_and_the_regions_that_are_not_declared() {
 }
 
 #[test]
+fn rounds_grow_for_several_kinds_of_piece_where_there_is_room() {
+    let sandbox = with_games();
+    sandbox.write("checkers.luau", include_str!("../../examples/checkers.luau"));
+    let growth = |arguments: &str, run: &str| {
+        let brief = "--generations 1 --set learning.games=2 --set verdict.games=2 --set verdict.sims=0";
+        sandbox.text(&format!("evolve {arguments} {brief} --out {run}"));
+        sandbox.read(&format!("{run}/recipe.toml")).contains("growth = 5")
+    };
+    assert!(growth("checkers.luau", "alone"));
+    assert!(!growth("connect4.luau", "one-kind"));
+    assert!(!growth("checkers.luau --islands 30", "islands"));
+}
+
+#[test]
 fn families_leave_out_unused_cells_and_may_cross_one_count() {
     let sandbox = with_games();
     sandbox.write("towers.luau", include_str!("../games/towers.luau"));

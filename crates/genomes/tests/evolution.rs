@@ -180,3 +180,19 @@ fn genes_from_outside_must_hold_tuples_that_fit() {
         assert!(!representation.admits(&bad), "{:?}", bad.code);
     }
 }
+
+#[test]
+fn rounds_grow_with_their_gaps_up_to_a_limit() {
+    let positions = |evolution: Value| {
+        let representation = representation(json!({"tuples": ["cells"], "evolution": evolution}));
+        let settings = representation.tuple_evolution().unwrap().settings;
+        [3, 20, 59, 1000].map(|generation| settings.positions_in(generation))
+    };
+    assert_eq!(positions(json!({"positions": 1000})), [1000; 4]);
+    assert_eq!(positions(json!({"positions": 1000, "growth": 5})), [1000, 2000, 3000, 5000]);
+    assert_eq!(positions(json!({"positions": 1000, "growth": 5, "slowing": 0})), [1000; 4]);
+    assert_eq!(
+        positions(json!({"positions": 400_000, "growth": 5})),
+        [400_000, 800_000, 1_000_000, 1_000_000]
+    );
+}

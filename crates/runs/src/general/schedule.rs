@@ -27,6 +27,8 @@ const LENGTHENING: u64 = 2;
 /// A round of evolution goes by the positions of this many generations, within these limits.
 const GENERATIONS_OF_ERRORS: u64 = 4;
 const POSITIONS_OF_ERRORS: (u64, u64) = (2000, 40_000);
+/// With several kinds of piece a pattern is rarer, and its table larger, so later rounds are up to this many times as large.
+const GROWTH_WITH_KINDS: usize = 5;
 /// A move is learned again about this often at most.
 const MAX_REPLAYS: f64 = 8.0;
 /// Games are scarce if the rules take this many seconds for one.
@@ -187,10 +189,14 @@ averaging = 0.2
     fn evolution(&self, positions: u64) -> String {
         let Some(max_lookups) = self.genome.max_lookups else { return String::new() };
         let (fewest, most) = POSITIONS_OF_ERRORS;
+        // A generation has room for only a few networks that grow so large.
+        let grows = self.game.contents.kinds > 1 && !self.wishes.may_be_many;
+        let growth = if grows { GROWTH_WITH_KINDS } else { 1 };
         format!(
             r#"# Those are only the first tuples. Others are bred and selected by the error that they explain.
 [genome.evolution]
 positions = {}  # in each round
+growth = {growth}  # later rounds have up to this many times as many
 max_lookups = {max_lookups}
 
 "#,

@@ -37,6 +37,8 @@ pub struct Wishes {
     pub needs_rivals: bool,
     /// Whether a contest may be played at all, as it is where there are several learners or no replay.
     pub needs_contest: bool,
+    /// Whether there may be many networks in memory at once, on one island or on several.
+    pub may_be_many: bool,
     /// Whether tuples may evolve, and whether to a limit that the usual first ones might break.
     pub may_evolve: bool,
     pub limits_size: bool,
@@ -87,6 +89,7 @@ impl Wishes {
             breeding: (!learns).then(|| word("optimiser.kind").unwrap_or_else(|| "es".to_owned())),
             needs_rivals,
             needs_contest: needs_rivals || !replays || touches("optimiser"),
+            may_be_many: touches("optimiser") || value("migration.islands").is_some(),
             may_evolve: learns
                 && averages
                 && !is_off("genome.evolution")

@@ -107,7 +107,7 @@ impl TdTrainer<'_> {
     pub fn error_sampler(&self, genes: &Genes, settings: &Settings, stream: Stream) -> ErrorSampler {
         ErrorSampler {
             network: self.agent(self.representation.express(genes).policy()),
-            wanted: settings.positions,
+            wanted: settings.positions_in(self.generation),
             lambda: settings.lambda,
             seats: self.game.description().seats.len(),
             stream,

@@ -25,7 +25,6 @@ use games::Description;
 pub use self::graft::Graft;
 pub use self::round::{Pool, Round};
 pub use self::sample::Errors;
-use self::settings::Limits;
 pub use self::settings::Settings;
 use super::geometry::Geometry;
 use super::plan::{Plan, Tuple};
@@ -33,7 +32,6 @@ use super::shape::Shape;
 
 pub struct TupleEvolution {
     pub settings: Settings,
-    limits: Limits,
     game: Description,
     geometry: Geometry,
     /// The shape of genes that have no code.
@@ -56,13 +54,8 @@ impl TupleEvolution {
         geometry: Geometry,
         first_shape: Arc<Shape>,
     ) -> Result<Self> {
-        Ok(Self {
-            limits: settings.limits(&first_shape)?,
-            settings,
-            game: game.clone(),
-            geometry,
-            first_shape,
-        })
+        settings.check(&first_shape)?;
+        Ok(Self { settings, game: game.clone(), geometry, first_shape })
     }
 
     /// Whether a round is held in this generation.
@@ -94,12 +87,12 @@ impl TupleEvolution {
     }
 
     pub(super) fn max_weights(&self) -> usize {
-        self.limits.weights
+        self.settings.widest_limits(&self.first_shape).weights
     }
 
     pub(super) fn admits(&self, genes: &Genes) -> bool {
         let count = genes.reals.len();
-        count <= self.limits.weights && self.shape(genes).is_some_and(|shape| shape.weight_count() == count)
+        count <= self.max_weights() && self.shape(genes).is_some_and(|shape| shape.weight_count() == count)
     }
 }
 

@@ -12,6 +12,7 @@ use super::graft::Graft;
 use super::operators::{Focus, Operator};
 use super::residuals::{Residuals, Term};
 use super::sample::{Errors, Sample};
+use super::settings::Limits;
 use super::{Occasion, TupleEvolution, pruning};
 use crate::ntuple::MAX_TUPLE;
 use crate::ntuple::plan::{Origin, Tuple};
@@ -74,6 +75,7 @@ struct Breeder<'a> {
     /// How many banks the network has.
     banks: usize,
     draft: Draft<'a>,
+    limits: Limits,
     /// The share of the nearer limit that the network had reached when the round began.
     fullness: f64,
     pool: Pool,
@@ -90,13 +92,15 @@ pub fn hold(
     occasion: Occasion<'_>,
 ) -> Result<Round> {
     let settings = &evolution.settings;
+    let limits = settings.limits_in(occasion.generation, &evolution.first_shape);
     let (sample, errors) = Sample::new(errors, &shape.plan, &evolution.geometry);
     let mut breeder = Breeder {
         evolution,
         occasion,
         residuals: Residuals::new(&sample, errors, &shape.plan.tuples, occasion.cancel)?,
         banks: sample.banks,
-        fullness: evolution.limits.fullness(shape),
+        limits,
+        fullness: limits.fullness(shape),
         draft: Draft::new(shape, weights),
         pool: Pool { last_round: occasion.generation, ..pool.clone() },
         births: Vec::new(),
@@ -110,7 +114,7 @@ pub fn hold(
         breeder.residuals.swap_folds();
     }
     let Breeder { mut draft, pool, births, .. } = breeder;
-    pruning::prune(&mut draft, &sample, evolution.limits, occasion.cancel)?;
+    pruning::prune(&mut draft, &sample, limits, occasion.cancel)?;
     Ok(Round { graft: draft.graft(), pool, births })
 }
 
@@ -214,7 +218,7 @@ impl Breeder<'_> {
 
     /// Whether a candidate is within the limits, and would add anything.
     fn may_join(&self, focus: &Focus) -> bool {
-        let TupleEvolution { settings, limits, .. } = self.evolution;
+        let (settings, limits) = (&self.evolution.settings, self.limits);
         let tuple = self.tuple(focus);
         let room = (limits.weights - self.draft.other_weights()) / self.banks;
         focus.cells.len() <= MAX_TUPLE
@@ -231,7 +235,7 @@ impl Breeder<'_> {
         in_parallel(foci.len(), |index| {
             self.occasion.cancel.check()?;
             let tuple = self.tuple(foci[index]);
-            let cost = self.evolution.limits.cost(&tuple, self.banks);
+            let cost = self.limits.cost(&tuple, self.banks);
             let burden = libm::pow(cost, cost_exponent) * libm::pow(tuple.entries() as f64, SIZE_EXPONENT);
             Ok(self.residuals.gain(&tuple) / burden)
         })

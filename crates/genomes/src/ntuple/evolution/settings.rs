@@ -8,6 +8,7 @@ use crate::ntuple::plan::{MAX_IMAGES, Tuple};
 use crate::ntuple::shape::{MAX_WEIGHTS, Shape};
 
 const USUAL_ROOM: usize = 1_000_000;
+const MAX_POSITIONS: usize = 1_000_000;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -18,6 +19,9 @@ pub struct Settings {
     pub slowing: f64,
     /// How many positions of fresh games a round goes by.
     pub positions: usize,
+    /// As the gaps lengthen, that number and the usual room for weights grow in step, up to this many times.
+    #[serde(skip_serializing_if = "is_one")]
+    pub growth: usize,
     /// How far ahead their errors look, as for learning.
     pub lambda: f64,
     /// The most tuples that join in a round.
@@ -33,12 +37,18 @@ pub struct Settings {
     pub max_entries: usize,
 }
 
+/// A recipe's text is hashed, so one without `growth` is written back without it.
+fn is_one(growth: &usize) -> bool {
+    *growth == 1
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {
             every: 3,
             slowing: 0.15,
             positions: 40_000,
+            growth: 1,
             lambda: 0.0,
             winners: 8,
             children: 48,
@@ -51,17 +61,18 @@ impl Default for Settings {
 
 impl Settings {
     /// Refuses settings that are out of range, or a limit on weights that the first tuples already break.
-    pub(super) fn limits(&self, first_shape: &Shape) -> Result<Limits> {
+    pub(super) fn check(&self, first_shape: &Shape) -> Result<()> {
         within("every", self.every, 1..=1_000_000)?;
         within("slowing", self.slowing, 0.0..=10.0)?;
-        within("positions", self.positions, 100..=1_000_000)?;
+        within("positions", self.positions, 100..=MAX_POSITIONS)?;
+        within("growth", self.growth, 1..=100)?;
         within("lambda", self.lambda, 0.0..=1.0)?;
         within("winners", self.winners, 1..=100)?;
         within("children", self.children, 1..=1000)?;
         within("max_lookups", self.max_lookups, 1..=MAX_IMAGES)?;
         within("max_entries", self.max_entries, 2..=MAX_WEIGHTS)?;
         let first = first_shape.weight_count();
-        let weights = self.max_weights.unwrap_or((first + USUAL_ROOM).min(MAX_WEIGHTS));
+        let weights = self.widest_limits(first_shape).weights;
         within("max_weights", weights, 1..=MAX_WEIGHTS)?;
         if first > weights {
             let message = format!(
@@ -70,7 +81,35 @@ impl Settings {
             );
             return Err(Error::input(message).under("max_weights"));
         }
-        Ok(Limits { lookups: self.max_lookups, weights })
+        Ok(())
+    }
+
+    /// How many times as large as at first a round is in this generation.
+    ///
+    /// Once the common patterns are found, the rest are too rare to be told from chance in as few positions. Growing
+    /// with the gap keeps evolution's share of the time from rising.
+    fn scale(&self, generation: u64) -> usize {
+        let gaps = 1 + (self.slowing * generation as f64 / self.every as f64) as usize;
+        gaps.min(self.growth)
+    }
+
+    /// How many positions a round in this generation goes by.
+    pub fn positions_in(&self, generation: u64) -> usize {
+        (self.scale(generation) * self.positions).min(MAX_POSITIONS)
+    }
+
+    pub(super) fn limits_in(&self, generation: u64, first_shape: &Shape) -> Limits {
+        self.limits_at(self.scale(generation), first_shape)
+    }
+
+    /// The limits that hold in every generation.
+    pub(super) fn widest_limits(&self, first_shape: &Shape) -> Limits {
+        self.limits_at(self.growth, first_shape)
+    }
+
+    fn limits_at(&self, scale: usize, first_shape: &Shape) -> Limits {
+        let usual = (first_shape.weight_count() + scale * USUAL_ROOM).min(MAX_WEIGHTS);
+        Limits { lookups: self.max_lookups, weights: self.max_weights.unwrap_or(usual) }
     }
 }
 
