@@ -4,7 +4,7 @@ use crate::sandbox::{Sandbox, copy_in};
 
 #[test]
 fn every_stored_run_opens_plays_and_resumes() {
-    ["v1", "v2", "replay", "search", "evolution"].into_iter().for_each(check_runs);
+    ["v1", "v2", "replay", "search", "evolution", "compressed"].into_iter().for_each(check_runs);
 }
 
 fn check_runs(version: &str) {
@@ -41,6 +41,38 @@ fn check_runs(version: &str) {
             "{name}"
         );
     }
+}
+
+#[test]
+fn a_store_of_version_1_is_migrated_with_all_that_it_holds() {
+    let sandbox = Sandbox::new();
+    copy_in(&sandbox, "tests/fixtures/evolution/ntuple", "run");
+    // SQLite keeps the format's version in bytes 60 to 63.
+    let version = || std::fs::read(sandbox.path("run/run.db")).unwrap()[63];
+    let contents = || {
+        let shown = sandbox.json("show run");
+        let export = |generation| sandbox.text(&format!("export run,generation={generation} --lang c"));
+        let champions: Vec<String> = shown["champions"].as_array().unwrap().iter().map(export).collect();
+        (shown, champions)
+    };
+    let before = contents();
+    assert_eq!(version(), 1);
+    // This opens the store for writing, and breeds nothing.
+    sandbox.refuses("resume run --set nonsense=1", &["nonsense"]);
+    assert_eq!(version(), 2);
+    assert!(contents() == before);
+}
+
+#[test]
+fn a_rounded_past_champion_is_the_same_player() {
+    let sandbox = Sandbox::new();
+    copy_in(&sandbox, "tests/fixtures/compressed/ntuple", "run");
+    sandbox.text("resume run --generations 7");
+    std::fs::copy(sandbox.path("run/champion.json"), sandbox.path("then.json")).unwrap();
+    let score = |player: &str| sandbox.score(&format!("connect4 {player} random --games 200"));
+    assert_eq!(score("run,generation=6"), score("then.json"));
+    sandbox.text("best run -o stored.json");
+    assert!(sandbox.read("stored.json") == sandbox.read("then.json"));
 }
 
 #[test]

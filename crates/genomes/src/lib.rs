@@ -20,7 +20,7 @@ mod own_play;
 pub mod perspective;
 pub mod picture;
 mod player_file;
-mod quantise;
+pub mod quantise;
 pub mod registers;
 mod representation;
 mod rows;

@@ -241,7 +241,7 @@ impl Run {
             files::write(&path, artifact.contents.as_bytes())?;
             judgement.remarks += &format!("The {} is in {}\n", artifact.title, path.display());
         }
-        self.store.set_verdict(&judgement.verdict, &leaders.champion)?;
+        self.store.set_verdict(&judgement.verdict, &leaders.champion, config)?;
         Ok(judgement)
     }
 }

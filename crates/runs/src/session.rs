@@ -94,7 +94,7 @@ impl<'a> Session<'a> {
     fn save(&mut self, trainer: &Trainer<'_>, time: Duration) -> Result<()> {
         self.folder.keep();
         let journal = std::mem::take(&mut self.log.journal);
-        self.log.store.save(trainer.checkpoint(), time, &journal, &mut self.ancestry)?;
+        self.log.store.save(trainer.checkpoint(), time, &journal, &mut self.ancestry, &self.setup.config)?;
         if let Some(champion) = journal.champions.last() {
             self.write_champion(champion, None)?;
         }

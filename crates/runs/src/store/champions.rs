@@ -3,14 +3,16 @@
 use base::{Result, settings};
 use evolve::Genes;
 use rusqlite::{Connection, params};
-use train::{Champion, Verdict};
+use train::{Champion, TrainConfig, Verdict};
 
-use crate::store::connection::{Store, pack};
+use crate::store::blob::pack;
+use crate::store::connection::Store;
+use crate::store::rounded::StoredGenes;
 
 /// Beyond this many, past champions are thinned out evenly.
 const MAX_CHAMPIONS: usize = 32;
 /// Fewer are kept of those that would take more bytes than this.
-const CHAMPIONS_ROOM: usize = 32 << 20;
+const CHAMPIONS_ROOM: usize = 3 << 20;
 
 impl Store {
     /// The generations whose champions are kept.
@@ -34,19 +36,28 @@ impl Store {
     }
 
     /// Stores a verdict with its champion, since one that won on stopping is not in the checkpoint.
-    pub(crate) fn set_verdict(&self, verdict: &Verdict, champion: &Champion) -> Result<()> {
+    pub(crate) fn set_verdict(
+        &self,
+        verdict: &Verdict,
+        champion: &Champion,
+        config: &TrainConfig,
+    ) -> Result<()> {
         self.change(|connection| {
             // One that won at an earlier stop may be later than this one.
             connection.execute("DELETE FROM champions WHERE generation > ?", [champion.generation])?;
-            insert(connection, champion)?;
+            insert(connection, champion, config)?;
             connection.execute("UPDATE run SET verdict = ?", [settings::encode(verdict).to_string()])?;
             Ok(())
         })
     }
 }
 
-pub(super) fn insert(connection: &Connection, champion: &Champion) -> rusqlite::Result<()> {
-    let genes = pack(&champion.genes);
+pub(super) fn insert(
+    connection: &Connection,
+    champion: &Champion,
+    config: &TrainConfig,
+) -> rusqlite::Result<()> {
+    let genes = pack(&StoredGenes::of_player(&champion.genes, config));
     connection
         .execute("INSERT OR REPLACE INTO champions VALUES (?, ?)", params![champion.generation, genes])?;
     // Players change fastest early on, so the one to go is the one whose neighbours are closest in ratio.

@@ -4,14 +4,16 @@ use std::time::Duration;
 
 use base::Result;
 use rusqlite::{Connection, params};
-use train::{Champion, Checkpoint, Generation, Migrant, checksum};
+use train::{Champion, Checkpoint, Generation, Migrant, TrainConfig, checksum};
 
 use crate::ancestry::Ancestry;
-use crate::store::connection::{Store, damaged, pack};
+use crate::store::blob::pack;
+use crate::store::connection::{Store, damaged};
 use crate::store::{champions, generations, individuals, migrants};
 
 /// SQLite holds a row in memory several times over, so a checkpoint is stored in parts of this size.
 const CHECKPOINT_PART: usize = 1 << 20;
+const MAX_CHECKPOINT_BYTES: u64 = 64 << 30;
 
 /// What has happened since the last checkpoint.
 #[derive(Default)]
@@ -40,7 +42,7 @@ impl Store {
         if checksum(&bytes) as i64 != expected {
             return Err(damaged(&self.path, "the checkpoint fails its checksum"));
         }
-        self.unpack(&bytes).map(Some)
+        self.unpack(&bytes, MAX_CHECKPOINT_BYTES).map(Some)
     }
 
     pub(crate) fn save(
@@ -49,6 +51,7 @@ impl Store {
         time: Duration,
         journal: &Journal,
         ancestry: &mut Ancestry,
+        config: &TrainConfig,
     ) -> Result<()> {
         self.change(|connection| {
             replace(connection, checkpoint)?;
@@ -60,7 +63,7 @@ impl Store {
                 generations::insert(connection, generation)?;
             }
             for champion in &journal.champions {
-                champions::insert(connection, champion)?;
+                champions::insert(connection, champion, config)?;
             }
             for (migrant, is_received) in &journal.migrants {
                 migrants::insert(connection, migrant, *is_received)?;

@@ -6,13 +6,15 @@ use std::time::Duration;
 use base::{Error, ErrorKind, Result, files, refuse, settings};
 use evolve::Genes;
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Row};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::folder::LOG_FILE;
+use crate::store::blob;
+use crate::store::rounded::StoredGenes;
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"PlBr");
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
+const MAX_GENES_BYTES: u64 = 1 << 30;
 
 const SCHEMA: &str = "
     CREATE TABLE run (recipe TEXT NOT NULL, seconds REAL NOT NULL, checksum INTEGER, verdict TEXT,
@@ -51,7 +53,8 @@ impl Store {
         let write_draft = || {
             let connection = Connection::open(never_a_uri(&draft))?;
             connection.execute_batch(&format!(
-                "PRAGMA journal_mode = OFF; PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION};
+                "PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = OFF;
+                PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION};
                 BEGIN; {SCHEMA}"
             ))?;
             fill(&connection)?;
@@ -68,7 +71,18 @@ impl Store {
         store.is_writer = true;
         let settings = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;";
         store.connection.execute_batch(settings).map_err(|error| files::cannot_write(path, error))?;
+        if store.pragma("user_version")? as u64 != VERSION {
+            store.migrate()?;
+        }
         Ok(store)
+    }
+
+    /// Brings a store of version 1 up to date. Its blobs can be read as they are, so no row changes.
+    fn migrate(&self) -> Result<()> {
+        // Only a rebuilt file can give free pages back. A run goes on as well without that, so a disk that is too
+        // full for the rebuilding is no reason to stop, and damage is reported when it is read.
+        let _ = self.connection.execute_batch("PRAGMA auto_vacuum = FULL; VACUUM");
+        self.change(|connection| connection.pragma_update(None, "user_version", VERSION))
     }
 
     /// Opens the store for reading, which works while a run is going on.
@@ -81,16 +95,18 @@ impl Store {
         let connection = Connection::open_with_flags(never_a_uri(path), flags)
             .map_err(|error| unreadable(path, &error))?;
         let mut store = Self { connection, path: path.to_owned(), is_writer: false, has_lost_its_log: false };
-        let pragma =
-            |name| store.read(store.connection.pragma_query_value(None, name, |row| row.get::<_, i32>(0)));
-        if pragma("application_id")? != APPLICATION_ID {
+        if store.pragma("application_id")? != APPLICATION_ID {
             refuse!("{} is empty, or is not the store of a playbreed run", path.display());
         }
-        settings::check_version("run", pragma("user_version")? as u64, VERSION)
+        settings::check_version("run", store.pragma("user_version")? as u64, VERSION)
             .map_err(|error| error.in_file(path))?;
         let mode = store.connection.pragma_query_value(None, "journal_mode", |row| row.get::<_, String>(0));
         store.has_lost_its_log = store.read(mode)? == "wal" && !has_log;
         Ok(store)
+    }
+
+    fn pragma(&self, name: &str) -> Result<i32> {
+        self.read(self.connection.pragma_query_value(None, name, |row| row.get(0)))
     }
 
     pub(super) fn read<T>(&self, result: rusqlite::Result<T>) -> Result<T> {
@@ -102,8 +118,8 @@ impl Store {
         self.read(self.connection.query_row(&format!("SELECT {column} FROM run"), [], |row| row.get(0)))
     }
 
-    pub(super) fn unpack<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T> {
-        rmp_serde::from_slice(bytes).map_err(|error| damaged(&self.path, error))
+    pub(super) fn unpack<T: DeserializeOwned>(&self, bytes: &[u8], max_bytes: u64) -> Result<T> {
+        blob::unpack(bytes, max_bytes).map_err(|error| damaged(&self.path, error))
     }
 
     pub(super) fn rows<T>(
@@ -116,7 +132,8 @@ impl Store {
 
     pub(super) fn genes(&self, query: &str, key: impl rusqlite::ToSql) -> Result<Option<Genes>> {
         let row = self.connection.query_row(query, [key], |row| row.get::<_, Vec<u8>>(0));
-        self.read(row.optional())?.map(|bytes| self.unpack(&bytes)).transpose()
+        let Some(bytes) = self.read(row.optional())? else { return Ok(None) };
+        Ok(Some(self.unpack::<StoredGenes>(&bytes, MAX_GENES_BYTES)?.into_genes()))
     }
 
     /// Makes some changes, all or none, so that a crash or a full disk leaves the store whole.
@@ -168,9 +185,4 @@ pub(super) fn damaged(path: &Path, reason: impl std::fmt::Display) -> Error {
     let mend =
         "Restore it from a copy, or repeat the run with `playbreed evolve` on the recipe.toml beside it";
     Error::input(format!("{} is damaged or cut short ({reason}). {mend}", path.display())).with_file(path)
-}
-
-/// MessagePack with field names, so that later versions can add fields.
-pub(super) fn pack(value: &impl Serialize) -> Vec<u8> {
-    rmp_serde::to_vec_named(value).expect("writing to memory cannot fail")
 }

@@ -6,7 +6,8 @@ use rusqlite::{Connection, params};
 use serde::Serialize;
 use train::Migrant;
 
-use crate::store::connection::{Store, pack};
+use crate::store::blob::pack;
+use crate::store::connection::Store;
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]

@@ -1,5 +1,6 @@
-//! `run.db`, a run's store in SQLite. Each file here holds the reading and writing of one kind of row.
+//! `run.db`, a run's store in SQLite. Most files here hold the reading and writing of one kind of row.
 
+mod blob;
 mod champions;
 mod checkpoint;
 mod connection;
@@ -7,6 +8,7 @@ mod generations;
 mod individuals;
 mod migrants;
 mod recipe;
+mod rounded;
 
 pub use self::checkpoint::Journal;
 pub use self::connection::Store;
