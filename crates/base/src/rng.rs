@@ -139,6 +139,7 @@ impl Rng {
 }
 
 /// Several generators side by side, in vector lanes. Each gives just what its stream's [`Rng`] would.
+#[repr(align(64))]
 pub struct RngLanes<const LANES: usize>([[u64; LANES]; 4]);
 
 impl<const LANES: usize> RngLanes<LANES> {

@@ -29,6 +29,7 @@ pub fn flips(simd: Simd, mine: u64, theirs: u64, square: usize) -> u64 {
 
 /// The flips of any square, for when many will be asked for.
 #[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 pub fn flipper(simd: Simd, mine: u64, theirs: u64) -> impl Fn(usize) -> u64 {
     // SAFETY: `simd` is on only where AVX2 was detected.
     #[cfg(target_arch = "x86_64")]
@@ -69,14 +70,14 @@ mod tests {
     }
 
     #[test]
-    fn both_paths_follow_the_rule_on_any_board() {
+    fn all_paths_follow_the_rule_on_any_board() {
         let mut rng = base::Stream::new(1).rng();
         for _ in 0..3000 {
             let occupied = rng.bits() | rng.bits();
             let colours = rng.bits() & (rng.bits() | rng.bits());
             let mine = occupied & colours;
             let theirs = occupied & !colours;
-            for simd in [Simd::OFF, Simd::detect()] {
+            for simd in Simd::all() {
                 let mut legal = 0;
                 for square in base::simd::bits(!occupied) {
                     let expected = walked_flips(mine, theirs, square);

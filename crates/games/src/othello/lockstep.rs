@@ -3,36 +3,17 @@
 use base::simd::Simd;
 
 use super::geometry::{FLIPPABLE, STEPS};
+use super::portable::{falling, rising};
 use crate::{LOCKSTEP, Move};
 
 type Lanes = [u64; LOCKSTEP];
 
+/// Keeps a vector from straddling two cache lines, which makes a load wait for the store before it.
+#[repr(align(64))]
+struct Aligned<T>(T);
+
 /// The squares beyond square 0 along a column and the two diagonals. They may wrap, but no run reaches that far.
 const RAYS: [u64; 3] = [0x0101_0101_0101_0100, 0x0002_0408_1020_4080, 0x8040_2010_0804_0200];
-
-/// The discs of `through` that lie in a row from `from`, towards higher bits.
-#[inline(always)]
-fn rising(from: u64, through: u64, step: u64) -> u64 {
-    let mut run = through & from << step;
-    if step == 1 {
-        // Along a row, a carry runs through them all at once.
-        return through & !through.wrapping_add(run);
-    }
-    let pairs = through & through << step;
-    run |= through & run << step;
-    run |= pairs & run << (2 * step);
-    run | pairs & run << (2 * step)
-}
-
-/// The discs of `through` that lie in a row from `from`, towards lower bits.
-#[inline(always)]
-fn falling(from: u64, through: u64, step: u64) -> u64 {
-    let mut run = through & from >> step;
-    let pairs = through & through >> step;
-    run |= through & run >> step;
-    run |= pairs & run >> (2 * step);
-    run | pairs & run >> (2 * step)
-}
 
 /// What a disc on `square` turns in the rows below it. Subtraction finds where each ray leaves its `anchored` discs.
 #[inline(always)]
@@ -53,14 +34,13 @@ pub fn play_out(
     moves: &mut Vec<[Move; LOCKSTEP]>,
 ) {
     // Their discs that lie in a row from one of mine: by direction, then towards higher bits and lower.
-    let mut anchored = [[[0u64; LOCKSTEP]; 2]; 4];
-    let mut mine = *first;
-    let mut theirs = *second;
+    let Aligned(anchored) = &mut Aligned([[[0u64; LOCKSTEP]; 2]; 4]);
+    let Aligned(mine) = &mut Aligned(*first);
+    let Aligned(theirs) = &mut Aligned(*second);
     // The plies in a row in which no game had a move. After two, all are over.
     let mut idle = 0;
     while idle < 2 {
-        let mut open = [0; LOCKSTEP];
-        let mut chosen = [0; LOCKSTEP];
+        let Aligned(open) = &mut Aligned([0; LOCKSTEP]);
         for lane in 0..LOCKSTEP {
             for direction in 0..4 {
                 let step = STEPS[direction];
@@ -73,11 +53,8 @@ pub fn play_out(
             }
             open[lane] &= !(mine[lane] | theirs[lane]);
         }
-        let random_bits = random_bits(moves.len() & 1);
-        for lane in 0..LOCKSTEP {
-            // With no square to pick, this is 64: the pass.
-            chosen[lane] = simd.any_bit(open[lane], random_bits[lane]) as Move;
-        }
+        // With no square to pick, this is 64: the pass.
+        let chosen = simd.any_bits(open, &random_bits(moves.len() & 1));
         for lane in 0..LOCKSTEP {
             // A run from the new disc is turned when it is also a run from an old one, the other way.
             let up = |direction: usize| anchored[direction][0][lane];
@@ -107,5 +84,28 @@ pub fn play_out(
         moves.push(chosen);
     }
     // Written as two branches of assignments, this keeps the test for empty squares above from being vectorised.
-    (*first, *second) = if moves.len() & 1 == 0 { (mine, theirs) } else { (theirs, mine) };
+    (*first, *second) = if moves.len() & 1 == 0 { (*mine, *theirs) } else { (*theirs, *mine) };
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_path_plays_the_same_games() {
+        let play = |simd: Simd, seed| {
+            let mut rng = base::Stream::new(seed).rng();
+            let random_bits = |_| std::array::from_fn(|_| rng.bits() as u32);
+            let mut discs = [[0x0008_1000_0000; LOCKSTEP], [0x0010_0800_0000; LOCKSTEP]];
+            let mut moves = Vec::new();
+            simd.run_wide(
+                #[inline(always)]
+                || play_out(simd, &mut discs, random_bits, &mut moves),
+            );
+            (discs, moves)
+        };
+        for seed in 0..50 {
+            assert!(Simd::all().all(|simd| play(simd, seed) == play(Simd::OFF, seed)));
+        }
+    }
 }

@@ -235,7 +235,10 @@ impl FastPaths<Self> for Othello {
             discs[0][lane] = board.mine;
             discs[1][lane] = board.theirs;
         }
-        lockstep::play_out(game.simd, &mut discs, random_bits, moves);
+        game.simd.run_wide(
+            #[inline(always)]
+            || lockstep::play_out(game.simd, &mut discs, random_bits, moves),
+        );
         std::array::from_fn(|lane| {
             boards[lane] =
                 Board { mine: discs[0][lane], theirs: discs[1][lane], legal: 0, over: true, ..boards[lane] };
