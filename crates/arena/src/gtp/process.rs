@@ -33,6 +33,7 @@ pub fn kill_all() {
 }
 
 /// Kills an engine, and any programs that it started.
+#[cfg_attr(not(unix), expect(unused_variables))]
 fn kill_group(leader: u32) {
     #[cfg(unix)]
     if let Some(group) = rustix::process::Pid::from_raw(leader as i32) {
