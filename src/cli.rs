@@ -31,7 +31,7 @@ struct Cli {
 }
 
 fn run(cli: Cli, registry: &Registry) -> Result<ExitCode> {
-    arena::parallel::start_global_pool(cli.threads.unwrap_or(0).into())?;
+    base::parallel::start_global_pool(cli.threads.unwrap_or(0).into())?;
     signals::install()?;
     let engines = if cli.allow_engines { Engines::Allowed } else { Engines::Refused };
     let context = Context { registry: registry.with_engines(engines), json: cli.json, grammar: Cli::command };

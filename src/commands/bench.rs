@@ -14,14 +14,23 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::commands::shared::context::Context;
+use crate::commands::shared::parallelism;
 
-/// Measure this machine's games per second
+/// Measure this machine's games per second, or how many cores a recipe can use
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  playbreed bench --threads 1")]
+#[command(
+    after_help = "Example:\n  playbreed bench --threads 1\n  playbreed bench --recipe othello --time 20s"
+)]
 pub struct Args {
-    /// How long to spend on each workload
-    #[arg(long, default_value = "1s", value_parser = parse_time, allow_hyphen_values = true)]
-    time: Duration,
+    /// How long to spend on each workload [default: 1s, or with --recipe its budget]
+    #[arg(long, value_parser = parse_time, allow_hyphen_values = true)]
+    time: Option<Duration>,
+    /// Instead, tell how many cores a recipe or a game can keep busy
+    #[arg(long, value_name = "WHAT")]
+    recipe: Option<String>,
+    /// Change one setting of that recipe; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", requires = "recipe")]
+    set: Vec<String>,
 }
 
 /// A network of all 210 pairs of neighbours.
@@ -44,8 +53,12 @@ struct Speed {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
-    let speeds = game_speeds(context, args.time)?;
-    let instructions = critter_speed(&context.registry, args.time)?;
+    if let Some(recipe) = &args.recipe {
+        return parallelism::run(recipe, &args.set, args.time, context);
+    }
+    let time = args.time.unwrap_or(Duration::from_secs(1));
+    let speeds = game_speeds(context, time)?;
+    let instructions = critter_speed(&context.registry, time)?;
     let threads = rayon::current_num_threads();
     let simd = Simd::detect().name();
     let rows: Vec<Vec<String>> = speeds

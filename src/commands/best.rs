@@ -13,6 +13,7 @@ use serde_json::json;
 
 use crate::commands::shared::context::Context;
 use crate::commands::shared::counts::games_count;
+use crate::output;
 
 /// Pick the best player of a whole cluster
 ///
@@ -72,7 +73,13 @@ fn entrants(archive: &Archive, cluster_url: Option<&str>) -> Result<BTreeMap<Str
     }
     if let Some(url) = cluster_url {
         let config = &archive.setup.config;
-        for migrant in crate::membership::latest_migrants(url, config.compatibility_hash())? {
+        let migrants = crate::membership::latest_migrants(url, config.compatibility_hash())?;
+        if migrants.is_empty() {
+            output::warn(
+                "the server has no migrant that suits this run, so only those in the run folder take part",
+            );
+        }
+        for migrant in migrants {
             if config.representation.admits(&migrant.genes) {
                 entrants.insert(migrant.origin(), migrant.genes);
             }

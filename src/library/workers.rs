@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use arena::parallel::thread_pool;
 use base::Result;
+use base::parallel::thread_pool;
 use rayon::ThreadPool;
 
 /// For short work. The threads are kept, since each must load a game's Luau rules before it can play.

@@ -207,7 +207,11 @@ fn learning_that_diverges_is_undone_and_told() {
     assert!(sandbox.score("reroll.luau adaptive --games 1000") > 12.0);
 
     let dying = format!("evolve dice.luau,seats=3 --generations 4 --set learning.rate=10 {QUICK} {SMALL}");
-    assert!(sandbox.json(&format!("{dying} --set learning.games=100"))["divergences"].as_u64() > Some(0));
+    for batch in [1, 8] {
+        let dying =
+            format!("{dying} --set learning.games=100 --set learning.round=8 --set learning.batch={batch}");
+        assert!(sandbox.json(&dying)["divergences"].as_u64() > Some(0), "{batch}");
+    }
 
     let outcome =
         sandbox.json(&format!("evolve reroll.luau,points=10000000000000 --generations 4 {small} --out huge"));

@@ -1,13 +1,5 @@
-use std::io::{BufRead, BufReader, Write};
-use std::net::{TcpListener, TcpStream};
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
-
-use serde_json::Value;
-
-use crate::sandbox::{QUICK, Running, Sandbox, succeeded};
-
-const PATIENCE: Duration = Duration::from_secs(120);
+use crate::evolution::OFTEN;
+use crate::sandbox::{QUICK, Sandbox};
 
 #[test]
 fn islands_trade_and_are_a_function_of_the_seed() {
@@ -48,183 +40,44 @@ fn migrants_and_past_champions_are_players() {
     sandbox.text("show best.json");
 }
 
-#[track_caller]
-fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
-    let deadline = Instant::now() + PATIENCE;
-    while !holds() {
-        assert!(Instant::now() < deadline, "never saw {what}");
-        std::thread::sleep(Duration::from_millis(500));
-    }
-}
-
-fn free_port() -> u16 {
-    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
-}
-
-fn server(sandbox: &Sandbox, port: u16) -> Running {
-    let arguments = format!("-js -a 127.0.0.1 -p {port} --user ann --pass s3cr@t -sd store");
-    let mut command = Command::new("nats-server");
-    command.args(arguments.split(' ')).current_dir(sandbox.path("")).stderr(Stdio::null());
-    let server = Running(command.spawn().expect("these tests need nats-server"));
-    eventually("the server", || TcpStream::connect(("127.0.0.1", port)).is_ok());
-    server
-}
-
-fn url(port: u16) -> String {
-    format!("nats://ann:s3cr%40t@127.0.0.1:{port}")
-}
-
-/// Speaks the server's own protocol.
-fn client(port: u16) -> TcpStream {
-    let mut client = TcpStream::connect(("127.0.0.1", port)).unwrap();
-    client.set_read_timeout(Some(PATIENCE)).unwrap();
-    write!(client, "CONNECT {{\"user\":\"ann\",\"pass\":\"s3cr@t\",\"verbose\":false}}\r\n").unwrap();
-    client
-}
-
-#[track_caller]
-fn await_line(client: &TcpStream, words: &str) {
-    assert!(BufReader::new(client).lines().any(|line| line.unwrap().contains(words)), "never read {words}");
-}
-
-fn node(sandbox: &Sandbox, name: &str, command: &str) -> Running {
-    let log = std::fs::File::create(sandbox.path(&format!("{name}.log"))).unwrap();
-    Running(sandbox.command(&format!("{command} --threads 1 --time 10m")).stderr(log).spawn().unwrap())
-}
-
-fn shown(sandbox: &Sandbox, run: &str) -> Value {
-    serde_json::from_slice(&sandbox.run(&format!("show {run} --json"), "").stdout).unwrap_or_default()
-}
-
-fn names_from(sandbox: &Sandbox, run: &str, host: &str) -> Vec<String> {
-    let migrants = shown(sandbox, run)["migrants"].as_array().cloned().unwrap_or_default();
-    migrants
-        .iter()
-        .filter(|migrant| migrant["origin"] == format!("{host}.1"))
-        .map(|migrant| migrant["name"].to_string())
-        .collect()
-}
-
 #[test]
-#[ignore = "needs nats-server"]
-fn a_late_node_catches_up_through_a_network_over_a_mebibyte() {
-    let (sandbox, port) = (Sandbox::new(), free_port());
-    let _server = server(&sandbox, port);
-    let evolve = |name: &str| {
-        format!(
-            "evolve othello --seed 1 --cluster {} --node {name} --out {name} --set verdict.games=200 --set verdict.sims=0",
-            url(port)
-        )
-    };
-    for name in ["a", "b"] {
-        sandbox.text(&format!("{} --generations 15", evolve(name)));
-    }
-    assert!(sandbox.read("a/champion.json") != sandbox.read("b/champion.json"));
-    // So few lessons would leave it close to random by itself.
-    let _late = node(
-        &sandbox,
-        "c",
-        &format!(
-            "{} --set learning.games=2 --set learning.rate=0.001 --set validation.every=1000000",
-            evolve("c")
-        ),
-    );
-    eventually("migrants from both", || {
-        ["a", "b"].iter().all(|host| !names_from(&sandbox, "c", host).is_empty())
-    });
-    eventually("the late node's strength", || sandbox.score("othello c a --games 400") > 0.4);
-    let best = sandbox.json(&format!("best a --cluster {} --games 100", url(port)));
-    assert_eq!(best["players"].as_array().unwrap().len(), 4);
-}
-
-#[test]
-#[ignore = "needs nats-server"]
-fn migration_outlives_the_server_a_node_and_rubbish() {
-    let (sandbox, port) = (Sandbox::new(), free_port());
-    let first_server = server(&sandbox, port);
-    let evolve = |name: &str, game: &str| {
-        format!("evolve {game} --cluster {} --node {name} --out {name} {QUICK}", url(port))
-    };
-    let [_a, b] = ["a", "b"].map(|name| node(&sandbox, name, &evolve(name, "othello-trees")));
-    let count = || names_from(&sandbox, "a", "b").len();
-    eventually("a migrant", || count() > 0);
-    sandbox.text(&format!("{} --time 2s", evolve("foreign", "nim")));
-    assert!(names_from(&sandbox, "foreign", "a").is_empty());
-
-    drop(first_server);
-    eventually("the warning", || sandbox.read("a.log").contains("does not answer"));
-    let generations = || shown(&sandbox, "a")["history"].as_array().map_or(0, Vec::len);
-    let reached = generations();
-    eventually("progress without the server", || generations() > reached);
-    let (_server, before) = (server(&sandbox, port), count());
-    eventually("migration again", || count() > before + 1);
-
-    drop(b);
-    let kept = names_from(&sandbox, "b", "a");
-    let (_b, before) = (node(&sandbox, "b", &format!("resume b --cluster {}", url(port))), count());
-    eventually("the resumed node", || count() > before + 2);
-    let names = names_from(&sandbox, "a", "b");
-    assert_eq!(names.iter().collect::<std::collections::HashSet<_>>().len(), names.len());
-    assert!(names_from(&sandbox, "b", "a").starts_with(&kept));
-
-    let subject = format!("playbreed.{}", shown(&sandbox, "a")["kinship"].as_str().unwrap());
-    let mut client = client(port);
-    write!(
-        client,
-        "PUB {subject}.head.x 3\r\nbad\r\nPUB {subject}.head.y 12\r\n{{\"parts\":[]}}\r\nPING\r\n"
-    )
-    .unwrap();
-    await_line(&client, "PONG");
-    eventually("the rubbish counted", || shown(&sandbox, "a")["migrants_dropped"] == 2);
-
-    for file in ["a.log", "a/recipe.toml", "a/run.db", "a/run.db-wal", "a/champion.json"] {
-        assert!(
-            !String::from_utf8_lossy(&std::fs::read(sandbox.path(file)).unwrap()).contains("s3cr"),
-            "{file}"
-        );
-    }
-}
-
-#[test]
-#[ignore = "needs nats-server"]
-fn a_node_that_is_refused_the_stream_for_a_moment_still_joins() {
-    let (sandbox, port) = (Sandbox::new(), free_port());
-    let _server = server(&sandbox, port);
-    // A stream in the way gets the answer that the loser of a race to create one gets.
-    let config = r#"{"name":"RIVAL","subjects":["playbreed.>"]}"#;
-    let mut client = client(port);
-    write!(client, "SUB made 1\r\nPUB $JS.API.STREAM.CREATE.RIVAL made {}\r\n{config}\r\n", config.len())
-        .unwrap();
-    await_line(&client, "stream_create_response");
-    write!(client, "SUB $JS.EVENT.ADVISORY.API 2\r\nPING\r\n").unwrap();
-    await_line(&client, "PONG");
-
-    let _node = node(&sandbox, "a", &format!("evolve othello-squares --out a --cluster {}", url(port)));
-    await_line(&client, "subjects overlap");
-    write!(client, "PUB $JS.API.STREAM.DELETE.RIVAL gone 0\r\n\r\n").unwrap();
-    eventually("the node at work", || sandbox.read("a.log").contains("Breeding"));
-}
-
-#[test]
-#[ignore = "needs nats-server"]
-fn a_wrong_login_is_an_error_and_the_environment_gives_the_right_one() {
-    let (sandbox, port) = (Sandbox::new(), free_port());
-    let _server = server(&sandbox, port);
-    let evolve = format!("evolve nim --generations 2 --out run --cluster nats://127.0.0.1:{port}");
-    sandbox.fails(1, &evolve, &["cannot use the cluster"]);
-    succeeded(
-        sandbox.command(&evolve).env("NATS_USER", "ann").env("NATS_PASSWORD", "s3cr@t").output().unwrap(),
-    );
-}
-
-#[test]
-fn an_unreachable_server_is_an_error_that_keeps_the_secret_and_leaves_no_folder() {
+fn islands_that_pool_learn_from_all_their_games_and_beat_those_that_do_not() {
     let sandbox = Sandbox::new();
-    let output = sandbox.run(&format!("evolve nim --out run --cluster {}", url(free_port())), "");
-    let message = String::from_utf8_lossy(&output.stderr);
+    let evolve = format!("evolve connect4 --islands 4 --generations 12 {QUICK} {OFTEN} --set verdict.sims=0");
+    let pooled = sandbox.json(&format!("{evolve} --out pooled"));
+    let apart = sandbox.json(&format!("{evolve} --out apart --set migration.every=0"));
+    assert!(pooled["pooled_games"].as_u64() >= Some(4 * 11 * 128) && apart["pooled_games"].is_null());
+    assert!(sandbox.score("connect4 pooled,depth=1 apart,depth=1 --openings 4 --games 2000") > 0.55);
+    // Rounds go by the generations of all the islands.
+    let champion: serde_json::Value = serde_json::from_str(&sandbox.read("pooled/champion.json")).unwrap();
+    let tuples = champion["genome"]["shape"]["tuples"].as_array().unwrap();
+    assert!(tuples.iter().any(|tuple| tuple["origin"]["generation"].as_u64() > Some(12)));
+}
+
+#[test]
+fn only_learners_can_pool() {
+    let sandbox = Sandbox::new();
+    sandbox.refuses("evolve nim --islands 2 --set migration.pool=true", &["migration.pool", "`averaging`"]);
+    let per_game =
+        "evolve othello-league-open --islands 2 --generations 2 --set learning.games=2 --set verdict.sims=0";
+    assert!(sandbox.json(&format!("{per_game} {QUICK} --out a"))["pooled_games"].is_null());
     assert!(
-        output.status.code() == Some(1) && message.contains("nats-server -js") && !message.contains("s3cr"),
-        "{message}"
+        sandbox.json(&format!("{per_game} {QUICK} --out b --set migration.pool=true"))["pooled_games"]
+            .is_u64()
     );
-    assert!(!sandbox.path("run").exists());
+}
+
+#[test]
+fn bench_times_the_stages_of_a_recipe() {
+    let sandbox = Sandbox::new();
+    let timing = sandbox.json(&format!("bench --recipe tictactoe --set budget.generations=5 {OFTEN}"));
+    let stages = timing["stages"].as_array().unwrap();
+    assert!(
+        ["learning", "evolving tuples"].iter().all(|name| stages.iter().any(|stage| stage["stage"] == *name))
+    );
+    let work: f64 = stages.iter().map(|stage| stage["work_seconds"].as_f64().unwrap()).sum();
+    assert!((work - timing["work_seconds"].as_f64().unwrap()).abs() < 1e-6);
+    assert!(timing["generations"] == 5 && timing["parallelism"].as_f64() > Some(1.0));
+    assert!(!sandbox.path("runs").exists());
+    sandbox.refuses("bench --recipe otello", &["`othello`"]);
 }

@@ -1,6 +1,7 @@
 //! Tests of the `playbreed` command, as a user runs it.
 
 mod bad_input;
+mod cluster;
 mod compiling;
 mod critters;
 mod declarations;

@@ -11,7 +11,6 @@ pub mod gtp;
 mod match_config;
 pub mod matches;
 pub mod openings;
-pub mod parallel;
 mod perft;
 mod referee;
 pub mod stats;

@@ -2,8 +2,7 @@
 
 use std::ops::{ControlFlow, Range};
 
-use base::Result;
-use rayon::prelude::*;
+use base::{Result, parallel};
 
 use crate::any_game::AnyGame;
 use crate::match_config::{Conditions, GameResult, MatchConfig};
@@ -28,18 +27,16 @@ fn play_parts(
     config: &MatchConfig<'_>,
     trials: Range<u64>,
 ) -> Result<Vec<Vec<GameResult>>> {
-    let length = ((trials.end - trials.start) as usize / (32 * rayon::current_num_threads())).max(1);
+    let length = ((trials.end - trials.start) as usize / (32 * parallel::threads())).max(1);
     // Whole multiples of the games that can be played side by side.
     let length = if length > games::LOCKSTEP { length.next_multiple_of(games::LOCKSTEP) } else { length };
     let rotation = config.conditions.rotation(game.description().seats.len());
-    let starts: Vec<u64> = trials.clone().step_by(length).collect();
     let play = |start: u64| {
         let mut results = Vec::with_capacity(length * rotation);
         game.play(config, start..trials.end.min(start + length as u64), &mut results).map(|()| results)
     };
     // Errors are taken in order, so that the one reported does not depend on the threads.
-    let parts: Vec<Result<Vec<GameResult>>> = starts.into_par_iter().with_max_len(1).map(play).collect();
-    parts.into_iter().collect()
+    parallel::map(trials.clone().step_by(length), play).into_iter().collect()
 }
 
 /// Plays at least `games` games, in whole sets.
@@ -83,7 +80,7 @@ pub fn play_observed(
     games: u64,
     observer: &mut Observer<'_>,
 ) -> Result<Tally> {
-    play_in_rounds(game, config, games, 8 * rayon::current_num_threads() as u64, observer)
+    play_in_rounds(game, config, games, 8 * parallel::threads() as u64, observer)
 }
 
 fn play_in_rounds(

@@ -1,10 +1,10 @@
 //! Counting the leaves of the game tree, to check rules against published counts.
 
 use base::Result;
+use base::parallel;
 use base::simd::Simd;
 use games::position::{self, Line};
 use games::{Game, Move, Turn};
-use rayon::prelude::*;
 
 /// Branches this close to the root go to different threads.
 const SPLIT_PLIES: usize = 3;
@@ -21,7 +21,7 @@ pub fn leaves<G: Game>(game: &G, line: &Line, depth: u32) -> Result<u64> {
         longer.moves.push(chosen);
         leaves(game, &longer, depth - 1)
     };
-    legal.into_par_iter().map(branch).sum()
+    parallel::map(legal, branch).into_iter().sum()
 }
 
 fn count<G: Game>(game: &G, simd: Simd, state: &G::State, depth: u32, moves: &mut Vec<Move>) -> u64 {

@@ -1,4 +1,4 @@
-//! What every other crate needs: errors, cancel tokens, random streams, SIMD dispatch and the checking of input.
+//! What every other crate needs: errors, cancel tokens, random streams, threads, SIMD dispatch and the checking of input.
 //!
 //! Internal to playbreed. Nothing here is a stable API.
 
@@ -9,10 +9,12 @@ mod error;
 pub mod files;
 pub mod names;
 mod options;
+pub mod parallel;
 mod rng;
 mod sample;
 pub mod settings;
 pub mod simd;
+pub mod span;
 pub mod text;
 
 pub use cancel::Cancel;

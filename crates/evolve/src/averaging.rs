@@ -6,17 +6,14 @@
 
 use std::sync::Arc;
 
+use base::parallel::{self, CHUNK};
 use base::{Result, Stream, within};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::optimiser::space_of;
 use crate::population::{check_room, founder};
 use crate::selection::ranking;
 use crate::{Candidate, Genes, Genome, Lineage, Optimiser};
-
-/// Weights are averaged in chunks of this many, one chunk to a thread.
-const CHUNK: usize = 1 << 14;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -48,9 +45,14 @@ pub struct State {
 }
 
 impl State {
-    pub(crate) fn replace_genes(&mut self, change: impl Fn(&Genes) -> Genes) {
-        self.parent = Arc::new(change(&self.parent));
-        self.average = Arc::new(change(&self.average));
+    /// The latest weights, and their average.
+    pub fn weights_mut(&mut self) -> [&mut Arc<Genes>; 2] {
+        [&mut self.parent, &mut self.average]
+    }
+
+    pub(crate) fn replace_genes(&mut self, change: impl Fn(&Genes) -> Genes + Sync) {
+        (self.parent, self.average) =
+            parallel::join(|| Arc::new(change(&self.parent)), || Arc::new(change(&self.average)));
     }
 }
 
@@ -100,16 +102,16 @@ impl Optimiser for Settings {
             ranking(fitness).into_iter().map(|index| &*candidates[index].genes).collect();
         let learners = &ranked[..count];
         let window = (1.0 + self.averaging * state.generation as f64) as f32;
-        let parent = Arc::make_mut(&mut state.parent);
-        let average = Arc::make_mut(&mut state.average);
+        let parent = Genes::make_mut(&mut state.parent);
+        let average = Genes::make_mut(&mut state.average);
 
         parent.lineage = Lineage::child_of(learners, "learning");
         // The rates come from the fitter half alone, since the mean of them all would select nothing.
         parent.log_rates = mean_log_rates(&ranked[..count.min(ranked.len().div_ceil(2))]);
         average.log_rates = parent.log_rates;
 
-        let chunks = parent.reals.par_chunks_mut(CHUNK).zip(average.reals.par_chunks_mut(CHUNK));
-        chunks.enumerate().for_each(|(chunk, (weights, averages))| {
+        let chunks = parent.reals.chunks_mut(CHUNK).zip(average.reals.chunks_mut(CHUNK));
+        parallel::map(chunks.enumerate(), |(chunk, (weights, averages))| {
             add_mean_change(weights, learners, chunk * CHUNK);
             for (average, weight) in averages.iter_mut().zip(&*weights) {
                 *average += (weight - *average) / window;

@@ -5,9 +5,8 @@
 
 use std::sync::Arc;
 
-use base::{Error, Result, Stream, within};
+use base::{Error, Result, Stream, parallel, within};
 use nalgebra::DMatrix;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::optimiser::{checked_space, space_of};
@@ -261,8 +260,7 @@ impl Optimiser for Settings {
             combine(&mut point, state.sigma, 1.0, &state.mean); // (40)
             Arc::new(checked_space(genome).genes(point).made_by("sample"))
         };
-        let samples: Vec<_> = (0..self.population(state.mean.len())).into_par_iter().map(sample).collect();
-        Candidate::rivals(samples)
+        Candidate::rivals(parallel::map(0..self.population(state.mean.len()), sample))
     }
 
     fn tell(&self, state: &mut State, genome: &dyn Genome, candidates: &[Candidate], fitness: &[f64]) {

@@ -4,8 +4,7 @@
 
 use std::sync::Arc;
 
-use base::{Result, Stream, within};
-use rayon::prelude::*;
+use base::{Result, Stream, parallel, within};
 use serde::{Deserialize, Serialize};
 
 use crate::population::{check_room, founder};
@@ -124,7 +123,7 @@ impl Optimiser for Settings {
         check_room(genome, self.population).map_err(|error| error.under("population"))?;
         let member = |index| Arc::new(founder(genome, start, index, stream));
         Ok(State {
-            members: (0..self.population).into_par_iter().map(member).collect(),
+            members: parallel::map(0..self.population, member),
             fitness: Vec::new(),
             immigrants: Vec::new(),
         })
@@ -139,7 +138,7 @@ impl Optimiser for Settings {
         let survivors = self.survivors().min(state.members.len());
         let selector = Selector::new(self.selection, self.tournament, &state.fitness[..parents]);
         let child = |index: usize| self.breed(&state.members, &selector, genome, stream.at(index as u64));
-        let mut children: Vec<_> = (survivors..self.population).into_par_iter().map(child).collect();
+        let mut children = parallel::map(survivors..self.population, child);
         for (child, immigrant) in children.iter_mut().zip(&state.immigrants) {
             *child = immigrant.clone();
         }

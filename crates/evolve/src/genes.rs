@@ -1,6 +1,9 @@
 //! The one shape that the genes of every representation take.
 #![warn(missing_docs)]
 
+use std::sync::Arc;
+
+use base::parallel;
 use serde::{Deserialize, Serialize};
 
 use crate::lineage::Lineage;
@@ -39,6 +42,17 @@ impl Genes {
 }
 
 impl Genes {
+    /// [`Arc::make_mut`], with any copy made on all threads.
+    pub(crate) fn make_mut(genes: &mut Arc<Self>) -> &mut Self {
+        if Arc::get_mut(genes).is_none() {
+            let Self { reals, code, log_rates, lineage } = &**genes;
+            let reals = parallel::copy(reals);
+            *genes =
+                Arc::new(Self { reals, code: code.clone(), log_rates: *log_rates, lineage: lineage.clone() });
+        }
+        Arc::make_mut(genes)
+    }
+
     /// The same genes as a newborn that has no parents, and was made in this way.
     pub(crate) fn made_by(self, operator: &'static str) -> Self {
         Self { lineage: Lineage::child_of(&[], operator), ..self }

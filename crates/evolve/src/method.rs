@@ -90,7 +90,7 @@ impl MethodState {
     }
 
     /// Gives the genes that weight averaging keeps another shape. No other optimiser can follow such a change.
-    pub fn reshape(&mut self, change: impl Fn(&Genes) -> Genes) {
+    pub fn reshape(&mut self, change: impl Fn(&Genes) -> Genes + Sync) {
         if let Self::Averaging(state) = self {
             state.replace_genes(change);
         }

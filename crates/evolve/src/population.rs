@@ -5,8 +5,9 @@ use base::{Result, Stream, refuse};
 use crate::genes::Genes;
 use crate::genome::Genome;
 
-/// The most genes in one generation.
+/// The most genes in one generation, on one island and on all.
 const MAX_GENES: usize = 1 << 27;
+const MAX_GENES_OF_ISLANDS: usize = 1 << 29;
 /// Diversity is measured on a sample: this many pairs of members, and this many real genes of each.
 const MAX_SAMPLED_PAIRS: usize = 16;
 const MAX_SAMPLED_GENES: usize = 2048;
@@ -22,10 +23,19 @@ pub(crate) fn founder(genome: &dyn Genome, start: Option<&Genes>, index: usize, 
 }
 
 /// Refuses a generation that would fill the memory.
-pub fn check_room(genome: &dyn Genome, members: usize) -> Result<()> {
+pub(crate) fn check_room(genome: &dyn Genome, members: usize) -> Result<()> {
+    check_against(MAX_GENES, genome, members)
+}
+
+/// The same for the generations of all islands together.
+pub fn check_room_of_islands(genome: &dyn Genome, members: usize) -> Result<()> {
+    check_against(MAX_GENES_OF_ISLANDS, genome, members)
+}
+
+fn check_against(room: usize, genome: &dyn Genome, members: usize) -> Result<()> {
     let each = genome.max_genes();
-    if each * members > MAX_GENES {
-        refuse!("{members} individuals of {each} genes are too many; there is room for {}", MAX_GENES / each);
+    if each * members > room {
+        refuse!("{members} individuals of {each} genes are too many; there is room for {}", room / each);
     }
     Ok(())
 }

@@ -4,8 +4,7 @@
 
 use std::sync::Arc;
 
-use base::{Result, Stream, within};
-use rayon::prelude::*;
+use base::{Result, Stream, parallel, within};
 use serde::{Deserialize, Serialize};
 
 use crate::population::{check_room, founder};
@@ -54,7 +53,7 @@ impl Optimiser for Settings {
                 Arc::new(genome.random(&mut stream.at(index as u64).rng()).made_by("random"))
             }
         };
-        Candidate::rivals((0..self.population).into_par_iter().map(member).collect::<Vec<_>>())
+        Candidate::rivals(parallel::map(0..self.population, member))
     }
 
     fn tell(&self, state: &mut State, _: &dyn Genome, candidates: &[Candidate], fitness: &[f64]) {

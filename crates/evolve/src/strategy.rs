@@ -5,8 +5,7 @@
 
 use std::sync::Arc;
 
-use base::{Result, Stream, within};
-use rayon::prelude::*;
+use base::{Result, Stream, parallel, within};
 use serde::{Deserialize, Serialize};
 
 use crate::optimiser::{checked_space, space_of};
@@ -90,7 +89,7 @@ impl Optimiser for Settings {
                 Candidate { genes: Arc::new(checked_space(genome).genes(point).made_by("sample")), group }
             })
         };
-        (0..self.pairs).into_par_iter().flat_map_iter(pair).collect()
+        parallel::map(0..self.pairs, pair).into_flattened()
     }
 
     fn tell(&self, state: &mut State, genome: &dyn Genome, candidates: &[Candidate], fitness: &[f64]) {

@@ -1,7 +1,7 @@
 //! Genomes that are a fixed number of real genes, with uniform mutation and the classic crossovers.
 #![warn(missing_docs)]
 
-use base::{Error, Result, Rng, within};
+use base::{Error, Result, Rng, parallel, within};
 use serde::{Deserialize, Serialize};
 
 use crate::genes::Genes;
@@ -222,10 +222,17 @@ impl Space {
         for (&gene, value) in self.free.iter().zip(point) {
             reals[gene] = self.bounded(value) as f32;
         }
-        for &(gene, value) in &self.frozen {
+        self.restore_frozen(&mut reals);
+        Genes::from_reals(reals)
+    }
+
+    /// Gives the genes that never change their values, as far as there are so many.
+    #[doc(hidden)]
+    pub fn restore_frozen(&self, reals: &mut [f32]) {
+        let count = reals.len();
+        for &(gene, value) in self.frozen.iter().filter(|&&(gene, _)| gene < count) {
             reals[gene] = value;
         }
-        Genes::from_reals(reals)
     }
 
     /// Whether the gene at this position can change.
@@ -239,9 +246,11 @@ impl Space {
     #[doc(hidden)]
     pub fn confine(&self, mut reals: Vec<f32>) -> Genes {
         let limit = self.variation.limit as f32;
-        for gene in &mut reals {
-            *gene = if gene.is_nan() { 0.0 } else { gene.clamp(-limit, limit) };
-        }
+        parallel::for_each_chunk(&mut reals, |_, genes| {
+            for gene in genes {
+                *gene = if gene.is_nan() { 0.0 } else { gene.clamp(-limit, limit) };
+            }
+        });
         Genes::from_reals(reals)
     }
 

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use arena::parallel::in_parallel;
 use arena::stats::Estimate;
+use base::parallel::in_parallel;
 use base::{Cancel, Result, Stream, files, settings};
 use games::Description;
 use genomes::{Model, PlayerFile, Representation};

@@ -1,5 +1,6 @@
 //! What a genome gives temporal-difference (TD) learning: a value function that can take a gradient step.
 
+use base::Result;
 use evolve::Genes;
 use evolve::vector::Space;
 use search::{Batch, Inputs, Policy};
@@ -10,12 +11,8 @@ use crate::quantise::largest;
 /// A limit on genes that is below this was set in order to be reached.
 const USUAL_LIMIT: f64 = 1e6;
 
-/// A model whose weights can change. Its outputs are in the evaluator's units.
-pub trait Learner: Send {
-    /// The model with the weights as they are now. Unless the learner is adaptive, drop it before the next call to
-    /// [`Self::backward`].
-    fn policy(&self) -> Policy;
-
+/// A model that can be corrected. Its outputs are in the evaluator's units.
+pub trait ValueFunction {
     /// What the rows given to [`Self::forward`] must hold.
     fn inputs(&self) -> &Inputs;
 
@@ -35,12 +32,61 @@ pub trait Learner: Send {
     /// Takes a gradient step for a row whose output is `error` too low. At a `rate` of 1 a table would correct it all.
     fn backward(&mut self, error: f64, rate: f64);
 
+    /// Says that the next target comes from the last step: of its target it takes `of_target`, and of its row's value
+    /// `of_value`. This is for a model that takes its steps later, when both may have changed.
+    fn link(&mut self, _of_target: f64, _of_value: f64) {}
+}
+
+/// A value function that takes each step at once.
+pub trait Learner: ValueFunction + Send {
+    /// The model with the weights as they are now. Unless the learner is adaptive, drop it before the next call to
+    /// [`ValueFunction::backward`].
+    fn policy(&self) -> Policy;
+
     /// Whether it needs its examples in random order, because a step for one position changes the value of all.
     fn needs_shuffling(&self) -> bool {
         false
     }
 
     fn finish(self: Box<Self>) -> Learned;
+}
+
+/// Teaches a value function the lesson with this number.
+pub type Lesson<'a> = dyn Fn(usize, &mut dyn ValueFunction) -> Result<()> + Sync + 'a;
+
+/// A model that learns a batch of lessons at a time. The result does not depend on the threads.
+pub trait BatchLearner: Send {
+    /// The model with the weights as they are now.
+    fn policy(&self) -> Policy;
+
+    /// Learns this many lessons. One need not see what the others change.
+    fn learn(&mut self, count: usize, lesson: &Lesson<'_>) -> Result<()>;
+
+    /// As for a [`Learner`].
+    fn needs_shuffling(&self) -> bool {
+        false
+    }
+
+    fn finish(self: Box<Self>) -> Learned;
+}
+
+/// One lesson after another, on one thread.
+impl BatchLearner for Box<dyn Learner + '_> {
+    fn policy(&self) -> Policy {
+        Learner::policy(&**self)
+    }
+
+    fn learn(&mut self, count: usize, lesson: &Lesson<'_>) -> Result<()> {
+        (0..count).try_for_each(|index| lesson(index, &mut **self))
+    }
+
+    fn needs_shuffling(&self) -> bool {
+        Learner::needs_shuffling(&**self)
+    }
+
+    fn finish(self: Box<Self>) -> Learned {
+        Learner::finish(*self)
+    }
 }
 
 /// What an adaptive learner knows of its past steps, by which it sizes the next. Checkpoints store it.

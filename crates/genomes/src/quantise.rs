@@ -1,17 +1,34 @@
 //! Quantisation: real weights as 16-bit integers and one scale. A weight is its integer divided by the scale.
 
-use base::{Result, within};
+use base::simd::Simd;
+use base::{Result, parallel, within};
 
 /// The integers for some weights, and their scale.
+pub fn quantise(weights: &[f32]) -> (Vec<i16>, f64) {
+    let mut integers = vec![0; weights.len()];
+    let scale = quantise_into(&mut integers, weights);
+    (integers, scale)
+}
+
+/// Writes the integers for some weights, and returns their scale.
 ///
 /// The scale is the finest in 1, 2, 5, 10... that fits, so that decimals stay exact.
-pub fn quantise(weights: &[f32]) -> (Vec<i16>, f64) {
+pub fn quantise_into(integers: &mut [i16], weights: &[f32]) -> f64 {
     let largest = f64::from(largest(weights).max(1e-6));
     let mut scales =
         (-40..=12).rev().flat_map(|power| [5.0, 2.0, 1.0].map(|lead| lead * libm::exp10(power.into())));
     let scale = scales.find(|scale| largest * scale <= f64::from(i16::MAX)).unwrap_or(1.0);
-    let integers = weights.iter().map(|&weight| to_integer(weight, scale as f32)).collect();
-    (integers, scale)
+    parallel::for_each_chunk(integers, |first, integers| {
+        Simd::detect().run(
+            #[inline(always)]
+            || {
+                for (integer, &weight) in integers.iter_mut().zip(&weights[first..]) {
+                    *integer = to_integer(weight, scale as f32);
+                }
+            },
+        );
+    });
+    scale
 }
 
 /// A warning, as the end of a sentence about a player, if [`quantise`] changes more than a few weights by much.
@@ -40,8 +57,15 @@ pub fn rounding_warning(weights: &[f32]) -> Option<String> {
 
 /// The largest magnitude among the weights.
 pub fn largest(weights: &[f32]) -> f32 {
+    if weights.len() > parallel::CHUNK {
+        return largest(&parallel::map(weights.chunks(parallel::CHUNK), largest));
+    }
     // Magnitudes sort as their bits do, and integers vectorise where floats do not.
-    f32::from_bits(weights.iter().map(|weight| weight.abs().to_bits()).max().unwrap_or(0))
+    let bits = Simd::detect().run(
+        #[inline(always)]
+        || weights.iter().fold(0, |largest, weight| weight.abs().to_bits().max(largest)),
+    );
+    f32::from_bits(bits)
 }
 
 /// The nearest integer, with halves away from zero, within the range of the type. NaN gives 0.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use evolve::{Genes, Genome};
 use serde_json::Value;
 
-use crate::learning::{Learner, StepHistory};
+use crate::learning::{BatchLearner, Learner, StepHistory};
 use crate::model::Model;
 use crate::ntuple::evolution::TupleEvolution;
 
@@ -44,6 +44,12 @@ pub trait Representation: Genome {
     #[doc(hidden)]
     fn adaptive_learner(&self, genes: &Genes, _history: &StepHistory) -> Option<Box<dyn Learner + '_>> {
         self.learner(genes)
+    }
+
+    /// The same on all threads, if this genome can.
+    #[doc(hidden)]
+    fn batch_learner(&self, _genes: &Genes, _history: &StepHistory) -> Option<Box<dyn BatchLearner + '_>> {
+        None
     }
 
     /// What breeds its tuples beside learning, if anything does.

@@ -49,7 +49,7 @@ fn evolve(
             errors.push(row as u64, &batch, row, output, target, 1);
         }
         let occasion =
-            Occasion { island: 1, generation, stream: Stream::new(generation), cancel: Cancel::never() };
+            Occasion { island: "1", generation, stream: Stream::new(generation), cancel: Cancel::never() };
         let round =
             representation.tuple_evolution().unwrap().round(&genes, &errors, &pool, occasion).unwrap();
         genes = round.graft.apply(&genes, representation.space().unwrap());
@@ -195,4 +195,24 @@ fn rounds_grow_with_their_gaps_up_to_a_limit() {
         positions(json!({"positions": 400_000, "growth": 5})),
         [400_000, 800_000, 1_000_000, 1_000_000]
     );
+}
+
+#[test]
+fn a_matching_carries_the_tables_that_two_shapes_share() {
+    let settings = json!({"tuples": ["cells"], "phases": 2, "tally": 3, "evolution": {"winners": 2}});
+    let representation = representation(settings);
+    let old = representation.random(&mut Stream::new(1).rng());
+    let new =
+        evolve(&*representation, old.clone(), 1, |cells, output, _| output + f64::from(cells[0] * cells[1]));
+    assert!(new.reals.len() > old.reals.len());
+    let evolution = representation.tuple_evolution().unwrap();
+    // With the new tables at 0 it is the old network, and it can be carried back.
+    let carried = Genes { reals: evolution.matching(&old, &new).carry_over(&old.reals), ..new.clone() };
+    let batch = boards(50, &mut Stream::new(2).rng());
+    for (one, other) in
+        outputs(&*representation, &old, &batch).iter().zip(outputs(&*representation, &carried, &batch))
+    {
+        assert!((one - other).abs() < 1e-4);
+    }
+    assert_eq!(evolution.matching(&new, &old).carry_over(&carried.reals), old.reals);
 }

@@ -51,6 +51,9 @@ pub struct Outcome {
     /// In how many generations learning diverged, and was undone.
     #[serde(skip_serializing_if = "settings::is_default")]
     pub divergences: u64,
+    /// How many games the weights have learned from, with those of other islands and nodes, where learning was pooled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pooled_games: Option<u64>,
     pub verdict: Verdict,
     /// What the objective adds.
     #[serde(flatten)]
@@ -75,7 +78,7 @@ impl Run {
         let warnings = trial::warnings(registry, &setup)?;
         // A server that cannot be reached leaves no folder behind.
         let node = match cluster {
-            Some(cluster) => Some(cluster.join(None, setup.config.compatibility_hash())?),
+            Some(cluster) => Some(cluster.join(&setup.config)?),
             None => None,
         };
         let recipe = &mut setup.recipe;
@@ -116,13 +119,13 @@ impl Run {
     }
 
     pub fn join(&mut self, cluster: &dyn Cluster) -> Result<()> {
-        let config = &self.setup.config;
-        self.enrol(cluster.join(config.node.as_deref(), config.compatibility_hash())?)
+        self.enrol(cluster.join(&self.setup.config)?)
     }
 
     fn enrol(&mut self, node: Box<dyn Node>) -> Result<()> {
         self.store.set_membership(node.name(), node.address())?;
         self.setup.config.node = Some(node.name().into());
+        self.setup.config.is_in_cluster = true;
         self.node = Some(node);
         Ok(())
     }
@@ -164,6 +167,7 @@ impl Run {
         let stopped_by = session.train(&mut trainer, interrupt)?;
         let &Checkpoint { generations, games, .. } = trainer.checkpoint();
         let divergences = trainer.checkpoint().divergences();
+        let pooled_games = trainer.checkpoint().pooled_games();
         let time = session.store().time()?;
 
         session.watcher().testing();
@@ -196,6 +200,16 @@ impl Run {
         // The report needs the memory.
         drop(trainer);
         let Judgement { verdict, fields, mut remarks, .. } = self.judge(leaders, trial, &deadline.cancel)?;
+        match pooled_games.filter(|_| config.is_in_cluster) {
+            Some(pooled) if pooled > games => {
+                remarks += &format!(
+                    "With those of other nodes, its weights have learned from {}.\n",
+                    counted(pooled, "game")
+                );
+            }
+            Some(_) => remarks += "Little or nothing that other nodes learned has reached its weights.\n",
+            None => {}
+        }
         if divergences > 0 {
             remarks += &format!(
                 "Learning diverged in {}, and was undone there.\n",
@@ -219,6 +233,7 @@ impl Run {
             seconds: time.as_secs_f64(),
             stopped_by,
             divergences,
+            pooled_games,
             verdict_text: config.objective.describe(&verdict),
             verdict,
             fields,

@@ -66,7 +66,7 @@ impl<'a> Session<'a> {
     /// Trains until a limit of the budget is reached or it is interrupted, and says which.
     pub fn train(&mut self, trainer: &mut Trainer<'_>, interrupt: &Interrupt) -> Result<StopReason> {
         if let Some(node) = &mut self.node {
-            node.begin(trainer);
+            node.begin(trainer, &mut self.log);
         }
         self.write_recipe(trainer)?;
         let (_, spent) = trainer.spent(self.store().time()?);

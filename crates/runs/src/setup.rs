@@ -7,6 +7,7 @@ use evolve::{Method, Optimiser};
 use games::Description;
 use genomes::{Blueprint, Model, Representation, ntuple};
 use serde_json::{Value, json};
+use train::settings::LearningMethod;
 use train::{GameObjective, GameSections, Objective, ObjectiveRequest, TrainConfig};
 
 use crate::document::tidy;
@@ -54,9 +55,11 @@ impl Setup {
         let config = TrainConfig {
             seed: recipe.seed.unwrap_or(1),
             node: None,
+            is_in_cluster: false,
             objective,
             kind,
-            representation,
+            pooling: pooling(&recipe, &method)?,
+            representation: representation.into(),
             method,
             lookahead: recipe.player,
             validation: recipe.validation.clone(),
@@ -66,8 +69,11 @@ impl Setup {
         };
         let population = check_combination(&recipe, &config)?;
         if !registry.is_for_stored_run {
-            evolve::check_room(&*config.representation, population * recipe.migration.islands as usize)
-                .map_err(|error| error.at("on all islands together").under("migration.islands"))?;
+            evolve::check_room_of_islands(
+                &*config.representation,
+                population * recipe.migration.islands as usize,
+            )
+            .map_err(|error| error.at("on all islands together").under("migration.islands"))?;
         }
         let warnings = config.objective.warnings(&*config.representation);
         let mut unreported_genome_keys = missing_keys(&given_genome, &recipe.genome);
@@ -174,6 +180,20 @@ fn settle_genome(
         );
     }
     Ok((kind.name, representation))
+}
+
+/// For a recipe whose learners pool, a hash of the sections that they must agree on.
+fn pooling(recipe: &Recipe, method: &Method) -> Result<Option<u64>> {
+    let can_pool = matches!(method, Method::Averaging(_));
+    if recipe.migration.pool == Some(true) && !can_pool {
+        let reason = "only learners under the optimiser `averaging` can pool; drop this key";
+        return Err(Error::input(reason).under("migration.pool"));
+    }
+    // Recipes of the first release have no replay, and their islands go on trading migrants.
+    let replays = recipe.learning.as_ref().is_some_and(|learning| learning.method == LearningMethod::Replay);
+    let pools = can_pool && recipe.migration.pool.unwrap_or(replays);
+    let sections = (&recipe.genome, &recipe.training, &recipe.learning, &recipe.optimiser);
+    Ok(pools.then(|| train::checksum(settings::encode(&sections).to_string().as_bytes())))
 }
 
 /// The dotted paths that the table `given` has, and `kept` lacks.

@@ -30,6 +30,14 @@ impl Value {
         Self(output / (1.0 + output * output).sqrt())
     }
 
+    /// By how much it rises with the output that it stands for.
+    #[doc(hidden)]
+    #[inline]
+    pub fn slope(self, seats: usize) -> f64 {
+        let flatness = (1.0 - self.0 * self.0).max(0.0);
+        if seats == 1 { 1.0 } else { flatness * flatness.sqrt() }
+    }
+
     /// The value as a number.
     #[inline]
     pub fn get(self) -> f64 {

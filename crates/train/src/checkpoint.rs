@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::TrainConfig;
 use crate::island::Island;
+use crate::pooling::commons::Commons;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Checkpoint {
@@ -25,6 +26,9 @@ pub struct Checkpoint {
     pub(crate) islands: Vec<Island>,
     /// The start and the champion, once generation 0 is scored.
     pub(crate) leaders: Option<Leaders>,
+    /// The weights that its islands have in common, if they pool outside a cluster.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) commons: Option<Commons>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -48,12 +52,25 @@ impl Checkpoint {
     pub(crate) fn new(config: &TrainConfig) -> Result<Self> {
         let numbers = 1..=config.migration.islands;
         let islands = numbers.map(|number| Island::new(config, number)).collect::<Result<_>>()?;
-        Ok(Self { generations: 0, games: 0, fitness: None, confirmed_fitness: None, islands, leaders: None })
+        Ok(Self {
+            generations: 0,
+            games: 0,
+            fitness: None,
+            confirmed_fitness: None,
+            islands,
+            leaders: None,
+            commons: None,
+        })
     }
 
     /// In how many generations learning has diverged, on all islands together.
     pub fn divergences(&self) -> u64 {
         self.islands.iter().map(|island| island.memory.divergences).sum()
+    }
+
+    /// How many games the weights have learned from, if some of that was pooled.
+    pub fn pooled_games(&self) -> Option<u64> {
+        self.islands.iter().filter_map(|island| island.share.pooled_games()).max()
     }
 
     /// Everyone whom the run may yet breed from or play against.

@@ -20,14 +20,18 @@ pub struct TrainConfig {
     pub seed: u64,
     /// The run's name in a cluster, which also gives it random streams of its own.
     pub node: Option<Arc<str>>,
+    /// Whether it is in that cluster now. It keeps its name when it goes on alone.
+    pub is_in_cluster: bool,
     pub objective: Box<dyn Objective>,
     /// The name of the representation's kind.
     pub kind: &'static str,
-    pub representation: Box<dyn Representation>,
+    pub representation: Arc<dyn Representation>,
     pub method: Method,
     pub lookahead: Lookahead,
     pub validation: Validation,
     pub migration: Migration,
+    /// For a learner that pools, a hash that is equal for the runs that it can pool with.
+    pub pooling: Option<u64>,
     /// Taken from the fitness for each unit of a genome's size.
     pub size_penalty: f64,
     /// Whether candidates with the same genes share the mean of their fitness.
@@ -45,6 +49,11 @@ impl TrainConfig {
         self.node.clone().unwrap_or_else(|| LOCAL_HOST.into())
     }
 
+    /// What the names of an island's tuples begin with. They travel with the weights, so in a cluster they have a host.
+    pub(crate) fn island_name(&self, island: u32) -> String {
+        self.node.as_ref().map_or(island.to_string(), |node| format!("{node}.{island}"))
+    }
+
     /// A name as the run's ancestry has it: without its host, if it was born here.
     pub fn written(&self, name: &Name) -> String {
         let is_local = *name.host == *LOCAL_HOST || Some(&name.host) == self.node.as_ref();
@@ -56,6 +65,12 @@ impl TrainConfig {
         let kind = serde_json::Value::from(self.kind);
         let text = format!("{}{kind}{}", self.objective.identity(), self.representation.shape());
         checksum(text.as_bytes())
+    }
+
+    /// Whether its islands pool with one another directly. In a cluster each pools with the cluster instead.
+    pub(crate) fn pools_its_islands(&self) -> bool {
+        let Migration { islands, every, .. } = self.migration;
+        self.pooling.is_some() && islands > 1 && every != Some(0) && !self.is_in_cluster
     }
 
     /// The objective, if it is a `T`.

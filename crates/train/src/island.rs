@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use arena::stats::{self, Moments};
-use base::{Cancel, Result, Stream};
+use base::{Cancel, Result, Stream, span};
 use evolve::selection::ranking;
 use evolve::{Birth, Candidate, Genes, Lineage, MethodState, Name, Optimiser, Subject};
 use genomes::Model;
@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::config::TrainConfig;
 use crate::hall_of_fame::HallOfFame;
 use crate::objective::{Fitness, Population};
+use crate::pooling::share::Share;
 use crate::td::{LearningReport, Memory};
 
 /// A fitness target is not given up on fewer repeats of the contest than this.
@@ -26,7 +27,7 @@ pub struct Island {
     pub number: u32,
     /// How many individuals it has named.
     pub births: u64,
-    optimiser: MethodState,
+    pub(crate) optimiser: MethodState,
     #[serde(rename = "hall")]
     hall_of_fame: HallOfFame,
     /// What learning keeps between generations.
@@ -34,7 +35,10 @@ pub struct Island {
     pub memory: Memory,
     /// The population of candidate tuples, where those evolve.
     #[serde(default)]
-    pool: Pool,
+    pub(crate) pool: Pool,
+    /// Its part in pooled learning.
+    #[serde(default)]
+    pub(crate) share: Share,
 }
 
 /// An island's next generation, before it is told of it.
@@ -60,6 +64,7 @@ impl Island {
             hall_of_fame: HallOfFame::default(),
             memory: Memory::default(),
             pool: Pool::default(),
+            share: Share::default(),
         })
     }
 
@@ -73,6 +78,7 @@ impl Island {
         let founders = stream(config, self.number, "founders", generation);
         self.optimiser = config.method.begin(&*config.representation, start, founders)?;
         self.memory.forget_steps();
+        self.share.break_off();
         Ok(())
     }
 
@@ -98,21 +104,28 @@ impl Island {
         let mut candidates = config.method.ask(&self.optimiser, representation, stream("breeding"));
         let mut learning = LearningReport::default();
         let mut round = None;
-        let trainer = config.objective.td_trainer(representation, &self.memory, generation, cancel);
+        let age = self.share.age(generation);
+        let trainer = config.objective.td_trainer(representation, &self.memory, age, cancel);
         // Generation 0 does not learn, so that the start is a player that has had no training.
         if let Some(trainer) = trainer.filter(|_| generation > 0) {
-            let evolution =
-                representation.tuple_evolution().filter(|evolution| evolution.is_due(&self.pool, generation));
+            let evolution = representation
+                .tuple_evolution()
+                .filter(|_| self.share.holds_round(self.is_round_due(config, generation)));
             // The average of the weights has the least noise, so its errors are most nearly those of its shape.
             let due = evolution.map(|evolution| (evolution, self.best(config)));
             let mut sampler = due.as_ref().map(|(evolution, genes)| {
                 trainer.error_sampler(genes, &evolution.settings, stream("errors"))
             });
-            learning = trainer.train(&mut candidates, sampler.as_mut(), stream("learning"))?;
+            learning = span::stage("learning", || {
+                trainer.train(&mut candidates, sampler.as_mut(), stream("learning"))
+            })?;
             if let Some(((evolution, genes), sampler)) = due.zip(sampler) {
                 let (errors, games) = trainer.finish_sampling(sampler)?;
-                let occasion = Occasion { island: self.number, generation, stream: stream("tuples"), cancel };
-                round = Some(evolution.round(&genes, &errors, &self.pool, occasion)?);
+                let island = &config.island_name(self.number);
+                let occasion = Occasion { island, generation: age, stream: stream("tuples"), cancel };
+                round = Some(span::stage("evolving tuples", || {
+                    evolution.round(&genes, &errors, &self.pool, occasion)
+                })?);
                 learning.games += games;
             }
         }
@@ -124,13 +137,19 @@ impl Island {
         let mut fitness = match learning.lone_score {
             // A contest would have nothing to rank.
             Some(score) => Fitness { scores: vec![score], games: 0 },
-            None => self.score(config, &candidates, stream("training"), cancel)?,
+            None => span::stage("contest", || self.score(config, &candidates, stream("training"), cancel))?,
         };
         fitness.games += learning.games;
         let birth = |index: usize| birth(config, &candidates[index].genes, fitness.scores[index], generation);
         let mut births: Vec<Birth> = newborns.into_iter().map(birth).collect();
-        births.extend(round.iter_mut().flat_map(|round| round.births.drain(..)));
+        let of_tuples = round.iter_mut().flat_map(|round| round.births.drain(..));
+        births.extend(of_tuples.map(|birth| Birth { generation, ..birth }));
         Ok(Brood { candidates, fitness, learning, round, births })
+    }
+
+    pub(crate) fn is_round_due(&self, config: &TrainConfig, generation: u64) -> bool {
+        let evolution = config.representation.tuple_evolution();
+        evolution.is_some_and(|evolution| evolution.is_due(self.pool.last_round, self.share.age(generation)))
     }
 
     fn assign_id(&self, config: &TrainConfig, genes: &mut Arc<Genes>, number: u64) {
@@ -204,14 +223,24 @@ impl Island {
     }
 
     /// Takes in a generation, and what it has learned and found.
-    pub fn tell(&mut self, config: &TrainConfig, brood: &mut Brood) {
+    pub fn tell(&mut self, config: &TrainConfig, brood: &mut Brood, generation: u64) {
         let representation = &*config.representation;
         config.method.tell(&mut self.optimiser, representation, &brood.candidates, &brood.fitness.scores);
         self.births += brood.candidates.len() as u64;
         self.memory = std::mem::take(&mut brood.learning.memory);
-        if let (Some(Round { graft, pool, .. }), Some(space)) = (brood.round.take(), representation.space()) {
+        self.share.count(generation, brood.learning.games);
+        if let (Some(Round { graft, mut pool, .. }), Some(space)) =
+            (brood.round.take(), representation.space())
+        {
+            // A granted round is always late. The next counts from when this was due, or pooling would thin them out.
+            if let Some(evolution) =
+                representation.tuple_evolution().filter(|_| self.share.is_granted_a_round())
+            {
+                pool.last_round = evolution.next_round(self.pool.last_round);
+            }
             self.optimiser.reshape(|genes| graft.apply(genes, space));
-            self.memory.follow(&graft);
+            self.share.follow(|genes| graft.apply(genes, space));
+            self.memory.follow(graft.matching());
             self.pool = pool;
         }
     }
@@ -258,6 +287,7 @@ impl Island {
             let nameless =
                 Genes { lineage: Lineage::child_of(&[migrant], "learning"), ..Genes::clone(&choices[best]) };
             config.method.adopt(&mut self.optimiser, representation, Arc::new(nameless));
+            self.share.break_off();
         }
         Ok(test.games)
     }
@@ -287,7 +317,7 @@ fn birth(config: &TrainConfig, genes: &Genes, fitness: f64, generation: u64) -> 
 }
 
 /// The first island has the run's own streams, so that one island is the same run as none.
-fn stream(config: &TrainConfig, island: u32, purpose: &str, generation: u64) -> Stream {
+pub(crate) fn stream(config: &TrainConfig, island: u32, purpose: &str, generation: u64) -> Stream {
     let first = config.stream(purpose).at(generation);
     if island == 1 { first } else { first.purpose("island").at(island.into()) }
 }

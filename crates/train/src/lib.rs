@@ -18,6 +18,7 @@ mod migrant;
 mod node;
 mod objective;
 mod objective_kind;
+pub mod pooling;
 pub mod settings;
 mod stop;
 mod td;

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use base::{Cancel, Result};
 use evolve::Genes;
 
+use crate::config::TrainConfig;
 use crate::migrant::Migrant;
 use crate::trainer::Trainer;
 
 /// A cluster that a run may join.
 pub trait Cluster {
-    /// Waits for the cluster, and fails if it cannot be used. `last_name` is the name that the run had before.
-    fn join(&self, last_name: Option<&str>, compatibility_hash: u64) -> Result<Box<dyn Node>>;
+    /// Waits for the cluster, and fails if it cannot be used. Unless it is given a name, the run keeps any that it had.
+    fn join(&self, config: &TrainConfig) -> Result<Box<dyn Node>>;
 }
 
 /// A run's place in a cluster.
@@ -22,9 +23,9 @@ pub trait Node: Send {
     fn address(&self) -> &str;
 
     /// Is called once, before the first generation of a session.
-    fn begin(&mut self, trainer: &mut Trainer<'_>);
+    fn begin(&mut self, trainer: &mut Trainer<'_>, log: &mut dyn MigrationLog);
 
-    /// Sends and takes in migrants, between two generations.
+    /// Sends and takes in migrants and pools learning, between two generations.
     fn trade(&mut self, trainer: &mut Trainer<'_>, log: &mut dyn MigrationLog, cancel: &Cancel)
     -> Result<()>;
 
@@ -46,7 +47,7 @@ pub trait MigrationLog {
 
     fn received(&mut self, migrant: Migrant);
 
-    /// Counts a migrant that did not fit the run.
+    /// Counts a migrant, or commons, that did not fit the run.
     fn dropped(&mut self);
 
     fn note(&mut self, line: &str);

@@ -142,6 +142,8 @@ pub struct Challenge<'a> {
     pub challenger: Arc<dyn Model>,
     /// Whether the champion is the user's own player, which gives way only to proof.
     pub needs_proof: bool,
+    /// The games that each plays, if not those of a validation.
+    pub games: Option<u64>,
     pub hall_of_fame: &'a [Arc<dyn Model>],
     pub stream: Stream,
     pub cancel: &'a Cancel,

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use arena::parallel::in_parallel;
 use arena::stats::Estimate;
-use base::{Cancel, Result};
+use base::parallel::in_parallel;
+use base::{Cancel, Result, span};
 use evolve::selection::ranking;
 use evolve::{Birth, Candidate, Genes};
 use serde::{Deserialize, Serialize};
@@ -56,7 +56,7 @@ struct Scored {
 pub struct Trainer<'a> {
     pub config: &'a TrainConfig,
     pub budget: Budget,
-    checkpoint: Checkpoint,
+    pub(crate) checkpoint: Checkpoint,
     compatibility_hash: u64,
     /// The migrants that have moved between its islands, until they are taken.
     migrants: Vec<Migrant>,
@@ -79,6 +79,10 @@ impl<'a> Trainer<'a> {
         };
         for island in &mut checkpoint.islands {
             island.compile(config);
+            // A run that has left its cluster would wait for ever to be granted a round.
+            if !config.pools_its_islands() {
+                island.share.go_alone();
+            }
         }
         Ok(Self {
             config,
@@ -122,8 +126,10 @@ impl<'a> Trainer<'a> {
         let migration_interval = config.migration.every.unwrap_or(config.validation.every);
         let migrates =
             self.checkpoint.islands.len() > 1 && (generation + 1).is_multiple_of(migration_interval);
-        // Both play games after the optimisers have been told, so a stop there must undo the whole generation.
-        let before = (validates || migrates).then(|| self.checkpoint.clone());
+        let pools = config.pools_its_islands()
+            && (generation + 1).is_multiple_of(config.migration.every.unwrap_or(1));
+        // These play games after the optimisers have been told, so a stop there must undo the whole generation.
+        let before = (validates || migrates || pools).then(|| self.checkpoint.clone());
 
         let (candidates, scores) = self.tell(scored);
         if generation == 0 {
@@ -136,7 +142,10 @@ impl<'a> Trainer<'a> {
         if let Some(before) = before {
             let mut outcome = Ok(());
             if validates {
-                outcome = self.validate(generation, cancel);
+                outcome = span::stage("validation", || self.validate(generation, cancel));
+            }
+            if pools && outcome.is_ok() {
+                outcome = span::stage("pooling", || self.pool_islands(cancel));
             }
             if migrates && outcome.is_ok() {
                 outcome = self.migrate(cancel);
@@ -149,7 +158,7 @@ impl<'a> Trainer<'a> {
         // The yardstick affects nothing, so the generation stands without it.
         let mut yardstick = None;
         if generation == 0 || validates {
-            yardstick = cancel.unless_cancelled(self.measure(cancel))?;
+            yardstick = cancel.unless_cancelled(span::stage("validation", || self.measure(cancel)))?;
         }
         Ok(Some(self.summarise(&candidates, &scores, yardstick)))
     }
@@ -195,7 +204,7 @@ impl<'a> Trainer<'a> {
         let mut scores = Vec::new();
         for (island, scored) in checkpoint.islands.iter_mut().zip(scored) {
             let mut brood = scored.brood;
-            island.tell(self.config, &mut brood);
+            island.tell(self.config, &mut brood, checkpoint.generations);
             self.births.extend(brood.births);
             self.warnings.extend(brood.learning.warning);
             checkpoint.games += brood.fitness.games;
@@ -252,6 +261,7 @@ impl<'a> Trainer<'a> {
                 champion: config.model(&leaders.champion.genes),
                 challenger: config.model(&genes),
                 needs_proof: leaders.champion.is_given,
+                games: None,
                 hall_of_fame: island.hall_of_fame(),
                 stream: config.stream("validation").at(generation),
                 cancel,
@@ -286,11 +296,11 @@ impl<'a> Trainer<'a> {
         leaders
     }
 
-    /// Each island's best goes to the next, in a ring.
+    /// Each island's best goes to the next, in a ring. Islands that pool have no use for it, and it is only recorded.
     fn migrate(&mut self, cancel: &Cancel) -> Result<()> {
         let count = self.checkpoint.islands.len();
         let migrants: Vec<Migrant> = (0..count).map(|island| self.emigrant(island, None)).collect();
-        for (from, migrant) in migrants.iter().enumerate() {
+        for (from, migrant) in migrants.iter().enumerate().filter(|_| self.config.pooling.is_none()) {
             self.settle(migrant, (from + 1) % count, cancel)?;
         }
         self.migrants.extend(migrants);

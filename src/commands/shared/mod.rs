@@ -8,6 +8,7 @@ pub mod faults;
 pub mod json;
 pub mod lineage;
 pub mod match_flags;
+pub mod parallelism;
 pub mod recorder;
 pub mod run_flags;
 pub mod seed;

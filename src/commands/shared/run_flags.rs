@@ -23,7 +23,7 @@ pub struct RunArgs {
     /// Change one setting of the recipe; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
-    /// Breed this many populations, which trade their best
+    /// Breed this many populations, which trade their best or pool their learning
     #[arg(long, value_name = "N")]
     islands: Option<u32>,
     #[command(flatten)]
@@ -60,7 +60,7 @@ impl RunArgs {
 /// The flags that put a run in a cluster.
 #[derive(clap::Args)]
 pub struct ClusterArgs {
-    /// Trade migrants with other machines through this NATS server, such as nats://10.0.0.1:4222
+    /// Share the work with other machines through this NATS server, such as nats://10.0.0.1:4222
     #[arg(long, value_name = "URL")]
     cluster: Option<String>,
     /// This machine's name in the cluster [default: its host name and a number]

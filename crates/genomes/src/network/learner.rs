@@ -1,6 +1,4 @@
-//! Backpropagation for a perceptron, in minibatches under Adam. Each example is learned in one symmetric image.
-//!
-//! Every sum has a fixed order, and none is fused with a product, so the weights are the same on every machine.
+//! Backpropagation for a perceptron on one thread, in minibatches under Adam. Each example is learned in one symmetric image.
 
 use std::sync::Arc;
 
@@ -10,19 +8,12 @@ use evolve::vector::Space;
 use search::{Batch, Inputs, Policy};
 
 use super::adam::Adam;
+use super::pass::{DEAD_AFTER, Pass, STEP_AT_FULL_RATE, add_scaled, note_target, spread};
 use super::perceptron::Perceptron;
 use super::shape::Shape;
-use crate::learning::{Learned, Learner, StepHistory};
+use crate::learning::{Learned, Learner, StepHistory, ValueFunction};
 
 const MINIBATCH: usize = 64;
-/// Adam's step size at a learning rate of 1.
-const STEP_AT_FULL_RATE: f64 = 0.006;
-/// About how many examples the spread of the targets is measured over.
-const SPREAD_WINDOW: f64 = 20_000.0;
-/// A network is dead if no hidden unit was on for this many examples in a row. No gradient can then revive one.
-const DEAD_AFTER: usize = 256;
-/// The output is summed in this many lanes, whatever the processor has.
-const LANES: usize = 8;
 
 pub struct NetworkLearner<'a> {
     shape: Arc<Shape>,
@@ -40,11 +31,7 @@ pub struct NetworkLearner<'a> {
     rate: f64,
     /// How many examples in a row have turned on no hidden unit.
     silent_examples: usize,
-    /// Of the row last read: its levels, its inputs that are on with how far, its hidden units and its output.
-    levels: Vec<u32>,
-    active: Vec<(usize, f32)>,
-    hidden: Vec<f32>,
-    output: f32,
+    pass: Pass,
 }
 
 impl<'a> NetworkLearner<'a> {
@@ -69,59 +56,13 @@ impl<'a> NetworkLearner<'a> {
             pending: 0,
             rate: 0.0,
             silent_examples: 0,
-            levels: vec![0; shape.channels.len()],
-            active: Vec::new(),
-            hidden: vec![0.0; shape.plan.hidden],
-            output: 0.0,
+            pass: Pass::new(&shape),
             shape,
         }
     }
 
-    /// The output for a row under the symmetry with this index.
-    fn feed(&mut self, batch: &Batch, row: usize, symmetry: usize) -> f64 {
-        let Self { shape, weights, levels, active, hidden, .. } = self;
-        let units = hidden.len();
-        shape.read(batch, row, levels);
-        active.clear();
-        active.push((0, 1.0));
-        for (index, &level) in levels.iter().enumerate().filter(|&(_, &level)| level > 0) {
-            let channel = &shape.channels[self.symmetries[symmetry].get(index).copied().unwrap_or(index)];
-            let top = channel.top();
-            channel.visit(level.min(top), |input, amount| {
-                active.push((input * units, amount as f32 / top as f32))
-            });
-        }
-        self.output = self.simd.run(
-            #[inline(always)]
-            || {
-                hidden.fill(0.0);
-                for &(first, amount) in &*active {
-                    add_scaled(hidden, &weights[first..][..units], amount);
-                }
-                for unit in hidden.iter_mut() {
-                    *unit = if *unit > 0.0 { *unit } else { 0.0 };
-                }
-                dot(hidden, &weights[shape.first_layer()..][..units]) + weights[weights.len() - 1]
-            },
-        );
-        self.output.into()
-    }
-
-    /// About how far the outputs should vary. Errors are divided by it, and the output's steps multiplied.
     fn spread(&self) -> f64 {
-        if !self.learns_scores {
-            return 1.0;
-        }
-        let [mean, square] = self.history.target_moments;
-        (square - mean * mean).max(square / 16.0).sqrt().max(1e-12)
-    }
-
-    fn note_target(&mut self, target: f64) {
-        self.history.examples += 1;
-        let window = (self.history.examples as f64).min(SPREAD_WINDOW);
-        for (moment, value) in self.history.target_moments.iter_mut().zip([target, target * target]) {
-            *moment += (value - *moment) / window;
-        }
+        if self.learns_scores { spread(&self.history) } else { 1.0 }
     }
 
     fn finish_minibatch(&mut self) {
@@ -146,64 +87,33 @@ impl<'a> NetworkLearner<'a> {
     }
 }
 
-#[inline(always)]
-fn add_scaled(sums: &mut [f32], terms: &[f32], factor: f32) {
-    for (sum, term) in sums.iter_mut().zip(terms) {
-        *sum += term * factor;
-    }
-}
-
-#[inline(always)]
-fn dot(left: &[f32], right: &[f32]) -> f32 {
-    let (left_chunks, left_rest) = left.as_chunks::<LANES>();
-    let (right_chunks, right_rest) = right.as_chunks::<LANES>();
-    let mut lanes = [0.0; LANES];
-    for (left, right) in left_chunks.iter().zip(right_chunks) {
-        for lane in 0..LANES {
-            lanes[lane] += left[lane] * right[lane];
-        }
-    }
-    lanes.into_iter().chain(left_rest.iter().zip(right_rest).map(|(left, right)| left * right)).sum()
-}
-
-impl Learner for NetworkLearner<'_> {
-    fn policy(&self) -> Policy {
-        Policy::from_evaluator(Arc::new(Perceptron::new(self.shape.clone(), &self.weights)))
-    }
-
+impl ValueFunction for NetworkLearner<'_> {
     fn inputs(&self) -> &Inputs {
         &self.shape.inputs
     }
 
     fn forward(&mut self, batch: &Batch, row: usize) -> f64 {
-        self.feed(batch, row, (self.history.examples % self.symmetries.len() as u64) as usize)
+        let symmetry = (self.history.examples % self.symmetries.len() as u64) as usize;
+        self.pass.feed(&self.shape, &self.weights, &self.symmetries[symmetry], batch, row)
     }
 
     fn evaluate(&mut self, batch: &Batch, row: usize) -> f64 {
-        self.feed(batch, row, 0)
+        self.pass.feed(&self.shape, &self.weights, &self.symmetries[0], batch, row)
     }
 
     fn backward(&mut self, error: f64, rate: f64) {
-        self.note_target(f64::from(self.output) + error);
-        let is_silent = self.hidden.iter().all(|&unit| unit == 0.0);
-        self.silent_examples = if is_silent { self.silent_examples + 1 } else { 0 };
+        note_target(&mut self.history, f64::from(self.pass.output) + error);
+        self.silent_examples = if self.pass.is_silent() { self.silent_examples + 1 } else { 0 };
         let spread = self.spread();
         let error = error / spread / MINIBATCH as f64;
-        let inner_error = (error / spread) as f32;
-        let Self { shape, weights, gradients, active, hidden, .. } = self;
-        let units = hidden.len();
+        let Self { shape, weights, gradients, pass, .. } = self;
         let (to_hidden, to_output) = gradients.split_at_mut(shape.first_layer());
+        pass.propagate(shape, weights, [error as f32, (error / spread) as f32], to_output);
         self.simd.run(
             #[inline(always)]
             || {
-                add_scaled(to_output, hidden, error as f32);
-                to_output[units] += error as f32;
-                // From here on `hidden` holds each unit's share of the error.
-                for (unit, outgoing) in hidden.iter_mut().zip(&weights[shape.first_layer()..]) {
-                    *unit = if *unit > 0.0 { outgoing * inner_error } else { 0.0 };
-                }
-                for &(first, amount) in &*active {
-                    add_scaled(&mut to_hidden[first..][..units], hidden, amount);
+                for &(first, amount) in &pass.active {
+                    add_scaled(&mut to_hidden[first..][..pass.hidden.len()], &pass.hidden, amount);
                 }
             },
         );
@@ -212,6 +122,12 @@ impl Learner for NetworkLearner<'_> {
         if self.pending == MINIBATCH {
             self.finish_minibatch();
         }
+    }
+}
+
+impl Learner for NetworkLearner<'_> {
+    fn policy(&self) -> Policy {
+        Policy::from_evaluator(Arc::new(Perceptron::new(self.shape.clone(), &self.weights)))
     }
 
     fn needs_shuffling(&self) -> bool {

@@ -5,9 +5,11 @@
 //! integers, so its values are the same on every machine, in whatever order they are summed.
 
 mod adam;
+mod batch;
 mod describe;
 mod learner;
 mod model;
+mod pass;
 mod perceptron;
 mod representation;
 mod shape;

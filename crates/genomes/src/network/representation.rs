@@ -9,10 +9,11 @@ use games::Description;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::batch::NetworkBatches;
 use super::learner::NetworkLearner;
 use super::perceptron::Perceptron;
 use super::shape::{Plan, Shape};
-use crate::learning::{Learner, StepHistory};
+use crate::learning::{BatchLearner, Learner, StepHistory};
 use crate::{Blueprint, Model, Representation, perspective};
 
 #[derive(Serialize, Deserialize)]
@@ -151,5 +152,10 @@ impl Representation for Perceptrons {
     fn adaptive_learner(&self, genes: &Genes, history: &StepHistory) -> Option<Box<dyn Learner + '_>> {
         let Self { shape, space, symmetries, has_one_seat, .. } = self;
         Some(Box::new(NetworkLearner::new(shape.clone(), space, symmetries, *has_one_seat, genes, history)))
+    }
+
+    fn batch_learner(&self, genes: &Genes, history: &StepHistory) -> Option<Box<dyn BatchLearner + '_>> {
+        let Self { shape, space, symmetries, has_one_seat, .. } = self;
+        Some(Box::new(NetworkBatches::new(shape.clone(), space, symmetries, *has_one_seat, genes, history)))
     }
 }

@@ -11,12 +11,43 @@ use search::{Batch, Inputs, Policy};
 use super::indices::Cursor;
 use super::network::Network;
 use super::shape::Shape;
-use crate::learning::{Learned, Learner, StepHistory};
+use crate::learning::{Learned, Learner, StepHistory, ValueFunction};
 
 /// The lead and the tally are a few look-ups among hundreds, but see what no tuple can. So each takes at least this
 /// share of a step.
 const SHARE_OF_THE_LEAD: f32 = 0.1;
 const SHARE_OF_A_TALLY: f32 = 0.05;
+
+/// For the lead, the tally and the tuples in turn: how many weights count in a position, and each one's share of a step.
+pub fn shares(shape: &Shape) -> [(usize, f32); 3] {
+    let equal_share = 1.0 / shape.active_weights as f32;
+    let of_the_lead = usize::from(shape.inputs.lead);
+    let of_the_tally = if shape.plan.tally > 0 { 2 } else { 0 };
+    [
+        (of_the_lead, equal_share.max(SHARE_OF_THE_LEAD)),
+        (of_the_tally, equal_share.max(SHARE_OF_A_TALLY)),
+        (shape.active_weights - of_the_lead - of_the_tally, equal_share),
+    ]
+}
+
+/// The factor on the steps of a weight with these sums.
+#[inline(always)]
+pub fn coherence([signed, absolute]: [f32; 2]) -> f32 {
+    if absolute > 0.0 { signed.abs() / absolute } else { 1.0 }
+}
+
+/// The sum of the weights with these indices, of which `weights` begins with the one numbered `first`.
+#[inline(always)]
+pub fn sum_at(weights: &[f32], indices: &[u32], first: usize) -> f32 {
+    let weight = |index: u32| weights[index as usize - first];
+    // Several sums at once, since each addition to one must wait for the last.
+    let mut sums = [0.0_f32; 4];
+    let (groups, rest) = indices.as_chunks::<4>();
+    for group in groups {
+        sums = std::array::from_fn(|lane| sums[lane] + weight(group[lane]));
+    }
+    rest.iter().map(|&index| weight(index)).chain(sums).sum()
+}
 
 pub struct CoherenceLearner<'a> {
     shape: Arc<Shape>,
@@ -44,11 +75,7 @@ impl<'a> CoherenceLearner<'a> {
     }
 }
 
-impl Learner for CoherenceLearner<'_> {
-    fn policy(&self) -> Policy {
-        Policy::from_placement_evaluator(Arc::new(Network::new(self.shape.clone(), &self.weights)))
-    }
-
+impl ValueFunction for CoherenceLearner<'_> {
     fn inputs(&self) -> &Inputs {
         &self.shape.inputs
     }
@@ -62,36 +89,29 @@ impl Learner for CoherenceLearner<'_> {
     }
 
     fn evaluate_again(&mut self, _: &Batch, _: usize) -> f64 {
-        // Several sums at once, since each addition to one must wait for the last.
-        let mut sums = [0.0_f32; 4];
-        let (groups, rest) = self.active.as_chunks::<4>();
-        for group in groups {
-            sums = std::array::from_fn(|lane| sums[lane] + self.weights[group[lane] as usize]);
-        }
-        rest.iter().map(|&index| self.weights[index as usize]).chain(sums).sum::<f32>().into()
+        sum_at(&self.weights, &self.active, 0).into()
     }
 
     fn backward(&mut self, error: f64, rate: f64) {
         let step = (rate * error) as f32;
         let error = error as f32;
-        let equal_share = 1.0 / self.active.len() as f32;
-        let (of_the_lead, rest) = self.active.split_at(usize::from(self.shape.inputs.lead));
-        let (of_the_tally, of_tuples) = rest.split_at(if self.shape.plan.tally > 0 { 2 } else { 0 });
         let (sums, _) = self.sums.as_chunks_mut();
-        for (indices, least_share) in
-            [(of_the_lead, SHARE_OF_THE_LEAD), (of_the_tally, SHARE_OF_A_TALLY), (of_tuples, 0.0)]
-        {
-            let step = step * equal_share.max(least_share);
-            for index in
-                indices.iter().map(|&index| index as usize).filter(|&index| self.space.is_free(index))
-            {
+        let mut active = self.active.iter().map(|&index| index as usize);
+        for (count, share) in shares(&self.shape) {
+            let step = step * share;
+            for index in active.by_ref().take(count).filter(|&index| self.space.is_free(index)) {
+                self.weights[index] += step * coherence(sums[index]);
                 let [signed, absolute] = &mut sums[index];
-                let coherence = if *absolute > 0.0 { signed.abs() / *absolute } else { 1.0 };
-                self.weights[index] += step * coherence;
                 *signed += error;
                 *absolute += error.abs();
             }
         }
+    }
+}
+
+impl Learner for CoherenceLearner<'_> {
+    fn policy(&self) -> Policy {
+        Policy::from_placement_evaluator(Arc::new(Network::new(self.shape.clone(), &self.weights)))
     }
 
     fn finish(self: Box<Self>) -> Learned {

@@ -11,7 +11,7 @@ use search::{Batch, Inputs, Policy};
 use super::indices::Cursor;
 use super::network::Network;
 use super::shape::Shape;
-use crate::learning::{Learned, Learner, StepHistory};
+use crate::learning::{Learned, Learner, StepHistory, ValueFunction};
 use crate::quantise::{largest, to_integer};
 
 /// Weights can grow to this many times the largest initial one before the integers saturate.
@@ -43,11 +43,7 @@ impl<'a> TdLearner<'a> {
     }
 }
 
-impl Learner for TdLearner<'_> {
-    fn policy(&self) -> Policy {
-        Policy::from_placement_evaluator(self.network.clone())
-    }
-
+impl ValueFunction for TdLearner<'_> {
     fn inputs(&self) -> &Inputs {
         &self.shape.inputs
     }
@@ -68,6 +64,12 @@ impl Learner for TdLearner<'_> {
                 network.set_weight(index, to_integer(self.weights[index], scale));
             }
         }
+    }
+}
+
+impl Learner for TdLearner<'_> {
+    fn policy(&self) -> Policy {
+        Policy::from_placement_evaluator(self.network.clone())
     }
 
     fn finish(self: Box<Self>) -> Learned {

@@ -6,6 +6,7 @@
 //! has a bank for each phase of the game and each turn that can be next.
 
 mod afresh;
+mod batch;
 mod coherence;
 mod describe;
 pub mod evolution;

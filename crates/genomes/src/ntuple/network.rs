@@ -9,7 +9,7 @@ use search::{Batch, Evaluator, Inputs};
 use super::afresh::MAX_READINGS;
 use super::shape::Shape;
 use super::{rankers, siblings};
-use crate::quantise::{quantise, to_real};
+use crate::quantise::{quantise_into, to_real};
 
 pub struct Network {
     pub(super) shape: Arc<Shape>,
@@ -23,14 +23,18 @@ pub struct Network {
 
 impl Network {
     pub(super) fn new(shape: Arc<Shape>, weights: &[f32]) -> Self {
-        let (weights, scale) = quantise(weights);
-        Self::from_integers(shape, &weights, scale)
+        let mut padded = vec![0; 1 + weights.len()];
+        let scale = quantise_into(&mut padded[1..], weights);
+        Self { shape, padded, scale, rankers: Vec::new() }.with_rankers()
     }
 
     pub(super) fn from_integers(shape: Arc<Shape>, weights: &[i16], scale: f64) -> Self {
-        let rankers =
-            weights.chunks(shape.bank_size()).filter_map(|bank| rankers::compile(&shape, bank)).collect();
-        Self { rankers, ..Self::changeable(shape, weights.iter().copied(), scale) }
+        Self::changeable(shape, weights.iter().copied(), scale).with_rankers()
+    }
+
+    fn with_rankers(self) -> Self {
+        let banks = self.weights().chunks(self.shape.bank_size());
+        Self { rankers: banks.filter_map(|bank| rankers::compile(&self.shape, bank)).collect(), ..self }
     }
 
     /// A network with no tables derived from its weights, so that they can be changed in place.

@@ -9,6 +9,7 @@ use games::Description;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::batch::TableBatches;
 use super::coherence::CoherenceLearner;
 use super::evolution::{self, TupleEvolution};
 use super::families;
@@ -20,7 +21,7 @@ use super::plan::{Digit, Plan, Tuple};
 use super::reshaping::{self, Reshaping};
 use super::shape::Shape;
 use super::undeclared::Undeclared;
-use crate::learning::{Learner, StepHistory};
+use crate::learning::{BatchLearner, Learner, StepHistory};
 use crate::weights::{Linear, Over};
 use crate::{Blueprint, Model, Representation, perspective};
 
@@ -106,6 +107,7 @@ struct Networks {
     /// The code of a new individual, which is empty without reshaping.
     code: Vec<u32>,
     space: Space,
+    seats: usize,
     even_output: f32,
     start: Option<Genes>,
 }
@@ -145,7 +147,17 @@ pub fn build(blueprint: Blueprint<'_>) -> Result<Box<dyn Representation>> {
     let evolution =
         settings.evolution.map(|settings| TupleEvolution::new(settings, game, geometry, shape.clone()));
     let evolution = evolution.transpose().map_err(|error| error.under("evolution"))?;
-    Ok(Box::new(Networks { settings, even_output, shape, space, reshaping, evolution, code, start }))
+    Ok(Box::new(Networks {
+        settings,
+        seats: game.seats.len(),
+        even_output,
+        shape,
+        space,
+        reshaping,
+        evolution,
+        code,
+        start,
+    }))
 }
 
 /// The shape to breed, and the weights of the starting player if there is one.
@@ -349,5 +361,9 @@ impl Representation for Networks {
 
     fn adaptive_learner(&self, genes: &Genes, history: &StepHistory) -> Option<Box<dyn Learner + '_>> {
         Some(Box::new(CoherenceLearner::new(self.shape_of(genes), &self.space, genes, history)))
+    }
+
+    fn batch_learner(&self, genes: &Genes, history: &StepHistory) -> Option<Box<dyn BatchLearner + '_>> {
+        Some(Box::new(TableBatches::new(self.shape_of(genes), &self.space, self.seats, genes, history)))
     }
 }

@@ -10,7 +10,7 @@ use search::{Batch, Evaluator, Inputs, Policy};
 
 use super::linear::Linear;
 use super::sharing::Sharing;
-use crate::learning::{Learned, Learner, StepHistory};
+use crate::learning::{Learned, Learner, StepHistory, ValueFunction};
 
 /// About how many steps the running mean of the gradient's squared length covers.
 const AVERAGED_STEPS: f64 = 100.0;
@@ -40,11 +40,7 @@ impl<'a> TdLearner<'a> {
     }
 }
 
-impl Learner for TdLearner<'_> {
-    fn policy(&self) -> Policy {
-        Policy::from_placement_evaluator(Arc::new(self.sharing.express(&self.genes)))
-    }
-
+impl ValueFunction for TdLearner<'_> {
     fn inputs(&self) -> &Inputs {
         self.reader.inputs()
     }
@@ -67,6 +63,12 @@ impl Learner for TdLearner<'_> {
                 *gene = self.space.bounded(f64::from(*gene) + step * input) as f32;
             }
         }
+    }
+}
+
+impl Learner for TdLearner<'_> {
+    fn policy(&self) -> Policy {
+        Policy::from_placement_evaluator(Arc::new(self.sharing.express(&self.genes)))
     }
 
     fn finish(self: Box<Self>) -> Learned {

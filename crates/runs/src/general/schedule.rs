@@ -24,6 +24,11 @@ const MAX_GAMES: u64 = 1000;
 /// Large tables are copied in each round and generation, so without dice a generation is this many times as long, and
 /// a round the square of that. Games with dice are long enough.
 const LENGTHENING: u64 = 2;
+/// A round lasts as long as its longest game, so it takes this many games to keep 16 cores busy. Rules that would need
+/// more seconds than this for them get fewer, since a minute would otherwise have too few rounds to learn in.
+const ROUND_FOR_MANY_CORES: u64 = 64;
+const LONGEST_ROUND: f64 = 4.0;
+const BATCH: u64 = 32;
 /// A round of evolution goes by the positions of this many generations, within these limits.
 const GENERATIONS_OF_ERRORS: u64 = 4;
 const POSITIONS_OF_ERRORS: (u64, u64) = (2000, 40_000);
@@ -111,7 +116,7 @@ impl Schedule<'_> {
         let tables = Constants { rate: 1.5, lambda: 0.4, moves_kept: 3, most_replayed: 100.0, noise: 0.0 };
         match (self.genome.model, self.game.seats.len()) {
             (Model::Network, _) => {
-                Constants { rate: 0.5, lambda: 0.3, moves_kept: 4, most_replayed: 250.0, ..tables }
+                Constants { rate: 1.0, lambda: 0.3, moves_kept: 4, most_replayed: 250.0, ..tables }
             }
             // A score has no bound, so a high rate, or the best of several noisy entries, can run away with it.
             (Model::Tables, 1) => Constants { rate: 0.5, lambda: 0.5, moves_kept: 1, ..tables },
@@ -141,7 +146,7 @@ impl Schedule<'_> {
         let Constants { rate, lambda, moves_kept, most_replayed, noise } = self.constants();
         let replay = most_replayed.min(MAX_REPLAYS * self.profile.decisions).round();
         let examples = replay + self.profile.decisions;
-        // An example is scored with the moves kept beside it, and then once more each way. One thread does it all.
+        // An example is scored with the moves kept beside it, and then once more each way.
         let learning = 1.5 * examples * f64::from(moves_kept + 2) * self.genome.seconds;
         let seconds_a_game = self.seconds_a_game(positions) + learning;
         let (games, plies) = self.games_and_plies(GENERATION / f64::from(population) / seconds_a_game);
@@ -149,7 +154,8 @@ impl Schedule<'_> {
         let games = games.clamp(2, MAX_GAMES).next_multiple_of(round);
         let lengthening = if self.genome.has_large_tables && !self.game.has_dice { LENGTHENING } else { 1 };
         let [games, plies] = [games, plies].map(|count| lengthening * count);
-        let round = lengthening * lengthening * round;
+        let for_many_cores = ROUND_FOR_MANY_CORES.min((LONGEST_ROUND / seconds_a_game) as u64);
+        let round = (lengthening * lengthening * round).max(for_many_cores);
         let games = games.next_multiple_of(round);
         let contest = if self.wishes.needs_contest || self.game.seats.len() == 1 {
             self.contest(1) + "\n"
@@ -166,7 +172,8 @@ impl Schedule<'_> {
 method = "replay"
 games = {games}
 plies = {plies}  # a generation ends sooner if its games grow long
-round = {round}  # games between updates
+round = {round}  # games between updates, which are played side by side
+batch = {BATCH}  # and how many are learned side by side
 replay = {replay}  # older moves that are learned again, for each game
 moves_kept = {moves_kept}
 random_moves = 5  # in each game, to explore

@@ -9,7 +9,6 @@ use std::ops::Range;
 
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
-use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::{ByteBuf, Bytes};
@@ -154,7 +153,7 @@ pub fn pack(value: &impl Serialize) -> Vec<u8> {
             None => Part::Plain(message.bytes[stretch].to_vec().into()),
         })
     };
-    let parts: Vec<ByteBuf> = message.stretches().into_par_iter().map(compress).collect();
+    let parts = base::parallel::map(message.stretches(), compress);
     drop(message);
     join(&parts)
 }

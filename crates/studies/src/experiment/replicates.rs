@@ -44,7 +44,7 @@ pub fn carry_out(
     let workers = threads.min(jobs.len());
     // Whole runs side by side never wait for one another at the end of a generation.
     let work = || -> Result<Vec<Replicate>> {
-        let pool = arena::parallel::thread_pool(threads / workers)?;
+        let pool = base::parallel::thread_pool(threads / workers)?;
         let mut done = Vec::new();
         while let Some(&(arm, seed)) = jobs.get(next_job.fetch_add(1, Ordering::Relaxed)) {
             let folder = out.join(&plan.arms[arm].folder).join(format!("seed-{seed}"));

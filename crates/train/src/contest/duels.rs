@@ -1,6 +1,6 @@
 //! Candidates are paired at random. With a steady-state GA that replaces half, the losers are replaced.
 
-use arena::parallel::in_parallel;
+use base::parallel::in_parallel;
 use base::{Result, settings, within};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

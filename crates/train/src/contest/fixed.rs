@@ -1,6 +1,6 @@
 //! Every candidate plays a weighted mix of fixed opponents.
 
-use arena::parallel::in_parallel;
+use base::parallel::in_parallel;
 use base::{Error, Result, settings, within};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

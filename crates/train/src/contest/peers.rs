@@ -1,6 +1,6 @@
 //! Coevolution: every candidate plays a sample of its generation and of the hall of fame.
 
-use arena::parallel::in_parallel;
+use base::parallel::in_parallel;
 use base::{Result, settings, within};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

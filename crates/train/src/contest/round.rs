@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::ops::{Range, RangeInclusive};
 
-use arena::{AnyGame, Conditions, MatchConfig};
+use arena::{AnyGame, Conditions, GameResult, MatchConfig};
+use base::parallel;
 use base::{Cancel, Result, Stream};
 use evolve::Candidate;
-use rayon::prelude::*;
 use search::Agent;
 use serde_json::Value;
 
@@ -42,6 +42,8 @@ pub struct Round<'a> {
     pub hall_of_fame: &'a [Agent],
     /// Whether an individual was born on this island.
     pub is_local: &'a (dyn Fn(&evolve::Name) -> bool + Sync),
+    /// Whether each game of a bout is a job of its own.
+    pub splits_bouts: bool,
     pub stream: Stream,
     pub cancel: &'a Cancel,
 }
@@ -103,7 +105,7 @@ impl Round<'_> {
 
     /// Every candidate as an agent.
     pub fn agents(&self) -> Vec<Agent> {
-        self.candidates.par_iter().map(self.compile).collect()
+        parallel::map(self.candidates, self.compile)
     }
 
     /// What these trials against `b` are worth to `a`.
@@ -115,7 +117,11 @@ impl Round<'_> {
         let mut results = Vec::new();
         for first in trials.clone().step_by(PART as usize) {
             let part = first..trials.end.min(first + PART);
-            self.game.play(&config, part, &mut results)?;
+            if self.splits_bouts {
+                results = self.play_apart(&config, part)?;
+            } else {
+                self.game.play(&config, part, &mut results)?;
+            }
             bout.games += results.len() as u64;
             bout.worth += results
                 .drain(..)
@@ -123,6 +129,19 @@ impl Round<'_> {
                 .sum::<f64>();
         }
         Ok(bout)
+    }
+
+    /// The same games as the trials give on one thread, each as a job.
+    fn play_apart(&self, config: &MatchConfig<'_>, trials: Range<u64>) -> Result<Vec<GameResult>> {
+        let games = trials.flat_map(|trial| (0..self.seats()).map(move |seat| (trial, seat)));
+        let results = parallel::map(games, |(trial, seat)| {
+            let conditions = &Conditions { seat: Some(seat), ..self.conditions.clone() };
+            let mut results = Vec::new();
+            self.game
+                .play(&MatchConfig { conditions, ..*config }, trial..trial + 1, &mut results)
+                .map(|()| results)
+        });
+        Ok(results.into_iter().collect::<Result<Vec<_>>>()?.concat())
     }
 
     /// What a pairing of `games` games is worth to `a` and to `b`.

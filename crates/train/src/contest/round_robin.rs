@@ -1,6 +1,6 @@
 //! Every candidate plays every other, and a sample of the hall of fame.
 
-use arena::parallel::in_parallel;
+use base::parallel::{self, in_parallel};
 use base::{Result, settings, within};
 use search::Agent;
 use serde::{Deserialize, Serialize};
@@ -67,8 +67,11 @@ impl Contest for RoundRobin {
                     0..round.sets(self.games),
                 )
             };
-            let pairings = (a + 1..count).map(pairing).collect::<Result<Vec<_>>>()?;
-            Ok((pairings, (count..).zip(&past).map(against_past).collect::<Result<Vec<_>>>()?))
+            let pairings = parallel::map(a + 1..count, pairing).into_iter().collect::<Result<Vec<_>>>()?;
+            Ok((
+                pairings,
+                parallel::map((count..).zip(&past), against_past).into_iter().collect::<Result<Vec<_>>>()?,
+            ))
         })?;
         let mut table = vec![vec![Bout::default(); count]; count];
         let mut games = 0;

@@ -66,6 +66,7 @@ fn score(
         compile: &|candidate| players[candidate.genes.code[0] as usize].clone(),
         hall_of_fame: &[],
         is_local: &|_| true,
+        splits_bouts: false,
         stream: Stream::new(seats as u64),
         cancel: Cancel::never(),
     };

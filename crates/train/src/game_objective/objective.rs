@@ -236,6 +236,7 @@ impl Objective for GameObjective {
             compile: &|candidate| self.agent(&population.representation.express(&candidate.genes)),
             hall_of_fame: &self.agents(population.hall_of_fame),
             is_local: population.is_local,
+            splits_bouts: false,
             stream: population.stream,
             cancel: population.cancel,
         })
@@ -259,11 +260,15 @@ impl Objective for GameObjective {
         let challenger = self.agent(&challenge.challenger);
         let champion = self.agent(&challenge.champion);
         let pilot = MatchConfig::new(&challenger, &champion, &self.training_conditions, stream).until(cancel);
+        let games = match challenge.games {
+            Some(games) => games,
+            None => matches::affordable(&*self.game, &pilot, games, plies)?,
+        };
         self.validator(stream, cancel).beats_champion(
             &challenger,
             &champion,
             &self.agents(challenge.hall_of_fame),
-            matches::affordable(&*self.game, &pilot, games, plies)?,
+            games,
             if needs_proof { Burden::Proof } else { Burden::Within(tolerance) },
         )
     }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use arena::parallel::in_parallel;
 use arena::{AnyGame, Conditions, Gains, GameResult, MatchConfig, matches, mean_share};
+use base::parallel::{self, in_parallel};
 use base::{Cancel, Result, Stream};
 use search::Agent;
 
@@ -63,9 +63,12 @@ impl<'a> Validator<'a> {
     ) -> Result<bool> {
         let sets = games.div_ceil(self.seats() as u64);
         let mut gains = Gains::default();
-        for (opponent, trials) in self.schedule(hall_of_fame.iter().chain([champion]), sets) {
+        let schedule = self.schedule(hall_of_fame.iter().chain([champion]), sets);
+        let results = parallel::map(schedule, |(opponent, trials)| {
             let results_of = |agent| self.play(agent, opponent, trials.clone());
-            let (new, old) = rayon::join(|| results_of(challenger), || results_of(champion));
+            parallel::join(|| results_of(challenger), || results_of(champion))
+        });
+        for (new, old) in results {
             gains.add(&new?, &old?, self.seats());
         }
         let gain = gains.sets.mean();

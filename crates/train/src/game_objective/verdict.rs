@@ -115,7 +115,7 @@ impl TestMatch<'_> {
 
 /// Plays the same growing share of every opponent's games in turn, so that a stop leaves a fair part of each.
 fn play_in_turn(game: &dyn AnyGame, test_matches: &mut [TestMatch<'_>]) -> Result<()> {
-    let threads = rayon::current_num_threads() as u64;
+    let threads = base::parallel::threads() as u64;
     let shares = (2..24).rev().map(|halvings| 0.5f64.powi(halvings)).chain([0.375, 0.5, 0.75, 1.0]);
     for share in shares {
         for (index, test) in test_matches.iter_mut().enumerate() {

@@ -42,6 +42,8 @@ pub struct Learning {
     #[serde(skip_serializing_if = "Option::is_none")]
     round: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    batch: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     replay: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     moves_kept: Option<usize>,
@@ -87,6 +89,8 @@ pub struct ReplaySettings {
     pub plies: u64,
     /// How many games are played with the same weights.
     pub round: u64,
+    /// About how many lessons are learned side by side.
+    pub batch: usize,
     /// For each game, about how many moves of older games are learned again.
     pub replay: u64,
     /// How many of the best moves are kept at each step, for the best to be chosen among under later weights.
@@ -111,6 +115,7 @@ impl Default for Learning {
             search: None,
             plies: None,
             round: None,
+            batch: None,
             replay: None,
             moves_kept: None,
             random_moves: None,
@@ -126,9 +131,10 @@ impl Learning {
         within("sparring", self.sparring, 0.0..=1.0)?;
         within("wins_studied", self.wins_studied, 0.0..=1.0)?;
         within("self_adaptation", self.self_adaptation, 0.0..=1.0)?;
-        let ReplaySettings { plies, round, replay, moves_kept, random_moves } = self.replay_settings();
+        let ReplaySettings { plies, round, batch, replay, moves_kept, random_moves } = self.replay_settings();
         within("plies", plies, 1..=u64::MAX)?;
         within("round", round, 1..=10_000)?;
+        within("batch", batch, 1..=10_000)?;
         within("replay", replay, 0..=100_000)?;
         within("moves_kept", moves_kept, 1..=100)?;
         within("random_moves", random_moves, 0.0..=1e6)?;
@@ -145,6 +151,7 @@ impl Learning {
         ReplaySettings {
             plies: self.plies.unwrap_or(u64::MAX),
             round: self.round.unwrap_or(8),
+            batch: self.batch.unwrap_or(1),
             replay: self.replay.unwrap_or(250),
             moves_kept: self.moves_kept.unwrap_or(4),
             random_moves: self.random_moves.unwrap_or(5.0),

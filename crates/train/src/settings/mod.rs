@@ -8,6 +8,7 @@ use base::{Result, settings, within};
 use games::Description;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::learning::ReplaySettings;
 pub use self::learning::{LEARNING_SAMPLES, Learning, LearningMethod};
 use self::limits::MAX_GAMES;
 
@@ -120,11 +121,14 @@ pub struct Migration {
     pub every: Option<u64>,
     /// The games of each choice in the test by which a strategy or a learner adopts a migrant.
     pub games: u64,
+    /// Whether learners pool what they learn, instead of adopting migrants. The default depends on how they learn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pool: Option<bool>,
 }
 
 impl Default for Migration {
     fn default() -> Self {
-        Self { islands: 1, every: None, games: 200 }
+        Self { islands: 1, every: None, games: 200, pool: None }
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! The games must be fresh: in those that it has learned from, its own tuples have already taken up the noise.
 
-use arena::parallel::in_parallel;
+use base::parallel::in_parallel;
 use base::{Result, Stream};
 use evolve::Genes;
 use genomes::ntuple::evolution::{Errors, Settings};
@@ -47,14 +47,19 @@ impl ErrorSampler {
         if self.is_full() {
             return Ok(());
         }
-        for misses in in_parallel(games.len(), |index| Ok(self.misses(&games[index])))? {
+        let of_games = in_parallel(games.len(), |index| {
+            let game = self.games + index as u64;
+            let misses = self.misses(&games[index]);
             let stride = 1 + misses.len() * MIN_GAMES / self.wanted;
-            let skipped = self.stream.at(self.games).rng().below(stride);
+            let skipped = self.stream.at(game).rng().below(stride);
+            let mut errors = Errors::default();
             for &Miss { batch, row, value, target } in misses.iter().skip(skipped).step_by(stride) {
-                self.errors.push(self.games, batch, row, value, target, self.seats);
+                errors.push(game, batch, row, value, target, self.seats);
             }
-            self.games += 1;
-        }
+            Ok(errors)
+        })?;
+        self.errors.append(of_games);
+        self.games += games.len() as u64;
         Ok(())
     }
 

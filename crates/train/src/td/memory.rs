@@ -6,7 +6,7 @@ use std::sync::Arc;
 use arena::episode::Episode;
 use base::Rng;
 use genomes::learning::StepHistory;
-use genomes::ntuple::evolution::Graft;
+use genomes::ntuple::evolution::Matching;
 use serde::{Deserialize, Serialize};
 
 /// The replay buffer holds at most about this many numbers. Each takes four bytes in memory, and about one on disk.
@@ -32,8 +32,8 @@ impl Memory {
     }
 
     /// For weights that have changed their shape.
-    pub fn follow(&mut self, graft: &Graft) {
-        self.history = Arc::new(graft.apply_to_history(&self.history));
+    pub fn follow(&mut self, matching: &Matching) {
+        self.history = Arc::new(matching.apply_to_history(&self.history));
     }
 }
 

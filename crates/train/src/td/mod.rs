@@ -1,11 +1,12 @@
 //! Temporal-difference (TD) learning by self-play, with epsilon-greedy moves.
 //!
 //! Each candidate learns from games of its own before it is scored, and its children inherit what it learned.
-//! `trainer` does what the two methods share, `per_game` and `replay` are the methods, and `self_play` plays the rounds
-//! of the second. `tree` lets either learn from search, `errors` samples what evolving tuples go by, and `memory` is
+//! `trainer` does what the two methods share, `per_game` and `replay` are the methods, `self_play` plays the rounds
+//! of the second, and `lessons` learns them. `tree` lets either learn from search, `errors` samples what evolving tuples go by, and `memory` is
 //! what an island keeps from one generation to the next.
 
 mod errors;
+mod lessons;
 mod memory;
 mod per_game;
 mod replay;

@@ -4,28 +4,15 @@
 //! Games come in rounds. While one round is played with a copy of the weights, the round before it is learned, so
 //! the result does not depend on the threads.
 
-use std::sync::Arc;
-
-use arena::episode::Episode;
-use base::{Result, Rng, Stream};
+use base::{Result, Stream, parallel};
 use evolve::Genes;
-use genomes::learning::Learner;
-use search::Examples;
+use genomes::learning::BatchLearner;
 
 use super::errors::ErrorSampler;
-use super::memory::{Memento, ReplayBuffer};
+use super::lessons::Round;
+use super::memory::Memento;
 use super::self_play::Played;
 use super::trainer::{Experience, Rates, TdTrainer, Trained};
-use super::{returns, tree};
-
-/// Games that wait to be learned from.
-#[derive(Default)]
-struct Round {
-    /// How many were played without search.
-    games: u64,
-    episodes: Vec<Arc<Episode>>,
-    trees: Vec<Examples>,
-}
 
 impl TdTrainer<'_> {
     pub(super) fn learn_with_replay(
@@ -37,8 +24,7 @@ impl TdTrainer<'_> {
     ) -> Result<Trained> {
         let learning = self.learning;
         let settings = learning.replay_settings();
-        let learner = self.representation.adaptive_learner(genes, &self.memory.history);
-        let mut learner = learner.expect("checked when the run was set up");
+        let mut learner = self.replay_learner(genes);
         let rate = rates.learning * learning.rate / (1.0 + 3.0 * self.decay()).sqrt();
         let mut buffer = self.memory.buffer.clone();
         let mut rng = stream.purpose("replay").rng();
@@ -62,22 +48,21 @@ impl TdTrainer<'_> {
             let epsilon = rates.epsilon * self.epsilon(&buffer);
             // Epsilon follows from the length of the episodes, so there must be some first.
             let may_search = buffer.mean_length().is_some();
-            let (learned, played) = rayon::join(
-                || self.learn_round(&mut *learner, &waiting, &buffer, rate, &mut rng),
+            let (learned, played) = parallel::join(
+                || self.learn_round(&mut *learner, std::mem::take(&mut waiting), &buffer, rate, &mut rng),
                 || -> Result<_> {
                     let played = self.play_round(&agent, epsilon, may_search, trials, stream)?;
                     sampler.as_mut().map_or(Ok(()), |sampler| sampler.observe(&played))?;
                     Ok(played)
                 },
             );
-            waiting = Round::default();
-            for Played { result, worth, episodes, trees } in played? {
+            for Played { share, plies: played_plies, worth, episodes, trees } in played? {
                 // Each position that a search expands costs what a ply does without search.
-                plies += trees.iter().map(|tree| tree.batch.rows()).sum::<usize>().max(result.plies) as u64;
-                largest_result = largest_result.max(result.share.abs());
+                plies += trees.iter().map(|tree| tree.batch.rows()).sum::<usize>().max(played_plies) as u64;
+                largest_result = largest_result.max(share.abs());
                 experience.score += worth;
                 waiting.games += u64::from(trees.is_empty());
-                waiting.episodes.extend(episodes.into_iter().map(Arc::new));
+                waiting.episodes.extend(episodes);
                 waiting.trees.extend(trees);
             }
             learned?;
@@ -90,65 +75,18 @@ impl TdTrainer<'_> {
                 experience.episodes.push(memento);
             }
         }
-        self.learn_round(&mut *learner, &waiting, &buffer, rate, &mut rng)?;
+        self.learn_round(&mut *learner, waiting, &buffer, rate, &mut rng)?;
         experience.score /= games as f64;
         Ok(Trained { learned: learner.finish(), games, largest_result, experience: Some(experience) })
     }
 
-    /// Learns from a round's games, and from some episodes out of the buffer.
-    fn learn_round(
-        &self,
-        learner: &mut dyn Learner,
-        round: &Round,
-        buffer: &ReplayBuffer,
-        rate: f64,
-        rng: &mut Rng,
-    ) -> Result<()> {
-        let seats = self.game.description().seats.len();
-        let replayed = buffer.sample(round.games * self.learning.replay_settings().replay, rng);
-        let needs_shuffling = learner.needs_shuffling();
-        let mut put_off = Vec::new();
-        let mut learn = |learner: &mut dyn Learner, batch, row, target, rate| {
-            if needs_shuffling {
-                put_off.push((batch, row, target, rate));
-            } else {
-                tree::learn(learner, batch, row, target, rate, seats);
-            }
-        };
-        for episode in round.episodes.iter().chain(&replayed) {
-            self.cancel.check()?;
-            let value_of = |learner: &mut (dyn Learner + '_), row, was_visited: bool| {
-                let batch = &episode.batch;
-                let has_just_learned = was_visited && !needs_shuffling;
-                let output = if has_just_learned {
-                    learner.evaluate_again(batch, row)
-                } else {
-                    learner.evaluate(batch, row)
-                };
-                learner.inputs().value(batch, row, output, seats).get()
-            };
-            returns::for_each_example(
-                learner,
-                value_of,
-                episode,
-                self.learning.lambda,
-                seats,
-                |learner, example| {
-                    learn(learner, &episode.batch, example.row, example.target, rate);
-                },
-            );
-        }
-        for Examples { batch, targets } in &round.trees {
-            self.cancel.check()?;
-            for &(row, target) in targets {
-                learn(learner, batch, row, target, rate * self.rate_for_trees());
-            }
-        }
-        rng.shuffle(&mut put_off);
-        for (batch, row, target, rate) in put_off {
-            self.cancel.check()?;
-            tree::learn(learner, batch, row, target, rate, seats);
-        }
-        Ok(())
+    fn replay_learner(&self, genes: &Genes) -> Box<dyn BatchLearner + '_> {
+        let Self { representation, memory, .. } = self;
+        let in_batches = self.learning.replay_settings().batch > 1;
+        let learner = in_batches.then(|| representation.batch_learner(genes, &memory.history)).flatten();
+        learner.unwrap_or_else(|| {
+            let learner = representation.adaptive_learner(genes, &memory.history);
+            Box::new(learner.expect("checked when the run was set up"))
+        })
     }
 }

@@ -12,6 +12,8 @@ use arena::episode::{Chooser, Decision, Episode, Outcome};
 pub struct Example {
     pub row: usize,
     pub target: f64,
+    /// 1 if the target comes from the last example and has the same viewer, -1 if the other, and 0 if it does not.
+    pub link: f64,
 }
 
 /// Calls `visit` with an example for each position that was played, the last first. It may change the model.
@@ -27,12 +29,15 @@ pub fn for_each_example<M: ?Sized>(
 ) {
     let mut target = Some(episode.result);
     let mut outcomes = &episode.outcomes[..];
+    let mut last_sign = 0.0;
     for &Decision(chooser, count) in episode.steps.iter().rev() {
         let (earlier, of_this_move) = outcomes.split_at(outcomes.len() - usize::from(count));
         outcomes = earlier;
         let mut visited = None;
+        let link = std::mem::take(&mut last_sign);
         if let (Some((row, sign)), Some(target)) = (place(of_this_move[0]), target) {
-            visit(model, Example { row, target: sign * target });
+            visit(model, Example { row, target: sign * target, link: sign * link });
+            last_sign = sign;
             visited = Some(row);
         }
         let mut values = of_this_move
@@ -73,7 +78,7 @@ fn value(outcome: Outcome, value_of: impl FnOnce(usize) -> f64) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use genomes::learning::Learner;
+    use genomes::learning::ValueFunction;
     use search::{Batch, Inputs};
 
     use super::*;

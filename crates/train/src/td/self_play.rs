@@ -1,10 +1,11 @@
 //! A round of learning games on all threads, all with the same weights.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use arena::episode::Episode;
-use arena::parallel::in_parallel;
-use arena::{GameResult, Practice, Practised, Studied};
+use arena::{Practice, Practised, Studied};
+use base::parallel::in_parallel;
 use base::{Result, Stream};
 use search::{Agent, Examples, Lookahead, Policy};
 
@@ -17,11 +18,13 @@ const MAX_EPSILON: f64 = 0.5;
 
 /// A game of a round.
 pub struct Played {
-    pub result: GameResult,
+    /// The first owner's share of first place, or its score, and the length of the game.
+    pub share: f64,
+    pub plies: usize,
     /// What it was worth to the learner.
     pub worth: f64,
     /// What is to be learned from it: its episodes, or if it was played by search its trees.
-    pub episodes: Vec<Episode>,
+    pub episodes: Vec<Arc<Episode>>,
     pub trees: Vec<Examples>,
 }
 
@@ -62,7 +65,8 @@ impl TdTrainer<'_> {
             {
                 return Ok(Played {
                     worth: mean_worth(&result),
-                    result,
+                    share: result.share,
+                    plies: result.plies,
                     episodes: Vec::new(),
                     trees: examples,
                 });
@@ -81,7 +85,14 @@ impl TdTrainer<'_> {
             if partner.is_some() && !self.studies(&result, stream, trial) {
                 episodes.clear();
             }
-            Ok(Played { worth: mean_worth(&result), result, episodes, trees: Vec::new() })
+            let episodes = episodes.into_iter().map(Arc::new).collect();
+            Ok(Played {
+                worth: mean_worth(&result),
+                share: result.share,
+                plies: result.plies,
+                episodes,
+                trees: Vec::new(),
+            })
         })
     }
 }

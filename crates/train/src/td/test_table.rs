@@ -1,6 +1,6 @@
 //! The simplest learner, for the tests of the methods.
 
-use genomes::learning::{Learned, Learner};
+use genomes::learning::{Learned, Learner, ValueFunction};
 use search::{Batch, Inputs, Policy};
 
 /// One weight for each state. A row's only cell is its state.
@@ -11,11 +11,7 @@ pub struct Table {
     pub state: usize,
 }
 
-impl Learner for Table {
-    fn policy(&self) -> Policy {
-        unreachable!("the tests make their own games")
-    }
-
+impl ValueFunction for Table {
     fn inputs(&self) -> &Inputs {
         &self.inputs
     }
@@ -27,6 +23,12 @@ impl Learner for Table {
 
     fn backward(&mut self, error: f64, rate: f64) {
         self.values[self.state] += rate * error;
+    }
+}
+
+impl Learner for Table {
+    fn policy(&self) -> Policy {
+        unreachable!("the tests make their own games")
     }
 
     fn finish(self: Box<Self>) -> Learned {

@@ -5,8 +5,8 @@
 
 use std::sync::Arc;
 
-use arena::parallel::in_parallel;
 use arena::{AnyGame, Conditions, GameResult};
+use base::parallel::in_parallel;
 use base::{Cancel, Result, Rng, Stream};
 use evolve::{Candidate, Genes};
 use genomes::Representation;

@@ -2,13 +2,20 @@
 
 use arena::{Practice, Studied, TreeSettings};
 use base::{Result, Stream};
-use genomes::learning::Learner;
+use genomes::learning::ValueFunction;
 use search::{Agent, Batch};
 
 use super::trainer::TdTrainer;
 
 /// Moves the value of a row towards its target.
-pub fn learn(learner: &mut dyn Learner, batch: &Batch, row: usize, target: f64, rate: f64, seats: usize) {
+pub fn learn(
+    learner: &mut dyn ValueFunction,
+    batch: &Batch,
+    row: usize,
+    target: f64,
+    rate: f64,
+    seats: usize,
+) {
     let output = learner.forward(batch, row);
     let value = learner.inputs().value(batch, row, output, seats);
     learner.backward(target - value.get(), rate);

@@ -1,7 +1,9 @@
 //! A network while a round changes it: each tuple with its own table, free to come and go.
 
+use base::parallel;
+
 use super::code_of;
-use super::graft::{Graft, Scion};
+use super::graft::{Graft, Matching};
 use crate::ntuple::plan::Tuple;
 use crate::ntuple::shape::Shape;
 
@@ -23,19 +25,21 @@ pub struct Member {
 impl<'a> Draft<'a> {
     pub fn new(shape: &'a Shape, weights: &'a [f32]) -> Self {
         let mut draft = Self { shape, weights, members: Vec::new() };
-        for (place, tuple) in shape.plan.tuples.iter().enumerate() {
-            draft.members.push(Member {
-                tuple: tuple.clone(),
-                table: draft.old_table(place),
-                old_place: Some(place),
-            });
-        }
+        draft.members = parallel::map(shape.plan.tuples.iter().enumerate(), |(place, tuple)| Member {
+            tuple: tuple.clone(),
+            table: draft.old_table(place),
+            old_place: Some(place),
+        });
         draft
     }
 
     fn old_table(&self, place: usize) -> Vec<f32> {
         let entries = self.shape.offsets[place]..self.shape.offsets[place + 1];
-        self.weights.chunks(self.shape.bank_size()).flat_map(|bank| &bank[entries.clone()]).copied().collect()
+        self.weights
+            .chunks(self.shape.bank_size())
+            .map(|bank| &bank[entries.clone()])
+            .collect::<Vec<_>>()
+            .concat()
     }
 
     /// How many weights it has besides its tuples' tables.
@@ -53,20 +57,23 @@ impl<'a> Draft<'a> {
 
     /// The changes since the round began.
     pub fn graft(&self) -> Graft {
-        let banks = self.shape.plan.banks();
-        let scion = |member: &Member| {
+        let mut changes = parallel::map(&self.members, |member| {
             let mut changes = member.table.clone();
             if let Some(place) = member.old_place {
                 changes.iter_mut().zip(self.old_table(place)).for_each(|(change, old)| *change -= old);
             }
-            Scion { old_offset: member.old_place.map(|place| self.shape.offsets[place]), changes }
-        };
-        let mut scions: Vec<Scion> = self.members.iter().map(scion).collect();
-        scions.push(Scion {
-            old_offset: self.shape.offsets.last().copied(),
-            changes: vec![0.0; self.other_weights()],
+            Some(changes)
         });
+        changes.push(None);
+        let offsets = &self.shape.offsets;
+        let table = |member: &Member| (member.tuple.entries(), member.old_place.map(|place| offsets[place]));
+        let mut tables: Vec<_> = self.members.iter().map(table).collect();
+        tables.push((self.shape.plan.other_weights(), offsets.last().copied()));
         let tuples: Vec<&Tuple> = self.members.iter().map(|member| &member.tuple).collect();
-        Graft { code: code_of(&tuples), banks, scions }
+        Graft {
+            code: code_of(&tuples),
+            matching: Matching { banks: self.shape.plan.banks(), tables },
+            changes,
+        }
     }
 }

@@ -22,7 +22,7 @@ use base::{Cancel, Result, Stream};
 use evolve::Genes;
 use games::Description;
 
-pub use self::graft::Graft;
+pub use self::graft::{Graft, Matching};
 pub use self::round::{Pool, Round};
 pub use self::sample::Errors;
 pub use self::settings::Settings;
@@ -41,7 +41,8 @@ pub struct TupleEvolution {
 /// When and where a round is held.
 #[derive(Clone, Copy)]
 pub struct Occasion<'a> {
-    pub island: u32,
+    /// What the names of the tuples that are born in it begin with.
+    pub island: &'a str,
     pub generation: u64,
     pub stream: Stream,
     pub cancel: &'a Cancel,
@@ -58,10 +59,14 @@ impl TupleEvolution {
         Ok(Self { settings, game: game.clone(), geometry, first_shape })
     }
 
-    /// Whether a round is held in this generation.
-    pub fn is_due(&self, pool: &Pool, generation: u64) -> bool {
-        let last = pool.last_round;
-        generation >= last + self.settings.every + (self.settings.slowing * last as f64) as u64
+    /// Whether a round is held in this generation, after one in the generation `last`.
+    pub fn is_due(&self, last: u64, generation: u64) -> bool {
+        generation >= self.next_round(last)
+    }
+
+    /// The generation in which a round is due, after one in the generation `last`.
+    pub fn next_round(&self, last: u64) -> u64 {
+        last + self.settings.every + (self.settings.slowing * last as f64) as u64
     }
 
     /// Holds a round for the network with these genes, on the errors that it made in fresh games.
@@ -74,6 +79,12 @@ impl TupleEvolution {
     ) -> Result<Round> {
         let shape = self.shape(genes).expect("these genes were admitted");
         round::hold(self, &shape, &genes.reals, errors, pool, occasion)
+    }
+
+    /// Which tables of the network with the genes `new` are in that with the genes `old`.
+    pub fn matching(&self, old: &Genes, new: &Genes) -> Matching {
+        let [old, new] = [old, new].map(|genes| self.shape(genes).expect("these genes were admitted"));
+        Matching::between(&old, &new)
     }
 
     /// The shape of some genes, unless their code is not a list of tuples that fit the game.

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use arena::parallel::in_parallel;
+use base::parallel::in_parallel;
 use base::{Cancel, Result};
 
 use super::draft::{Draft, Member};

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use arena::parallel::in_parallel;
+use base::parallel::in_parallel;
 use base::{Result, Rng};
 use evolve::{Birth, Subject};
 use serde::{Deserialize, Serialize};
@@ -39,7 +39,7 @@ const SIZE_EXPONENT: f64 = 0.05;
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Pool {
     /// The generation of the last round, or 0.
-    pub(super) last_round: u64,
+    pub last_round: u64,
     /// How many tuples have been named.
     births: u64,
     /// The fittest first.
@@ -106,7 +106,7 @@ pub fn hold(
         births: Vec::new(),
         rng: occasion.stream.rng(),
     };
-    breeder.name_founders();
+    breeder.name_founders(pool.last_round == 0);
     for _ in 0..settings.winners {
         breeder.breed()?;
         breeder.admit_the_fittest();
@@ -120,8 +120,7 @@ pub fn hold(
 
 impl Breeder<'_> {
     /// Names the tuples that the run began with. Those of a starting player may have names from another run.
-    fn name_founders(&mut self) {
-        let is_first_round = self.pool.births == 0;
+    fn name_founders(&mut self, is_first_round: bool) {
         for place in 0..self.draft.members.len() {
             let tuple = self.draft.members[place].tuple.clone();
             if is_first_round || tuple.origin.is_none() {

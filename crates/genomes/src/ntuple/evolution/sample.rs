@@ -6,15 +6,21 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use base::parallel;
 use base::simd::Simd;
 use games::Cell;
 use search::Batch;
 
+use crate::ntuple::flags::Reading;
 use crate::ntuple::geometry::Geometry;
 use crate::ntuple::plan::{Digit, MOMENTS, Plan, Tuple};
 
 /// Indices are worked out for this many positions at a time, so that they stay in the cache.
 const CHUNK: usize = 1024;
+/// A job has at least this many positions. A table is fitted in a few parts, which meet each entry a few times.
+const MIN_PART: usize = 2048;
+const MAX_PARTS: usize = 16;
+const HITS_AN_ENTRY: usize = 2;
 /// Where a game is as good as decided the slope is next to 0, and a Newton step would have no bound.
 const MIN_SLOPE: f64 = 0.05;
 /// Images look up the same entry in one position about this many times as often as they would by chance.
@@ -47,6 +53,18 @@ impl Errors {
         fold.slopes.push(if seats == 1 { 1.0 } else { (flatness * flatness.sqrt() + MIN_SLOPE) as f32 });
     }
 
+    /// Adds the rows of others, in order.
+    pub fn append(&mut self, others: Vec<Self>) {
+        parallel::map(self.folds.iter_mut().enumerate(), |(number, fold)| {
+            for other in others.iter().map(|other| &other.folds[number]) {
+                fold.cells.extend_from_slice(&other.cells);
+                fold.to_move.extend_from_slice(&other.to_move);
+                fold.errors.extend_from_slice(&other.errors);
+                fold.slopes.extend_from_slice(&other.slopes);
+            }
+        });
+    }
+
     pub fn positions(&self) -> usize {
         self.folds.iter().map(|fold| fold.errors.len()).sum()
     }
@@ -62,6 +80,30 @@ pub struct Sample {
     columns: BTreeMap<(usize, Digit), Vec<u16>>,
     /// Each position's bank times [`MOMENTS`], plus its moment.
     times: Vec<u16>,
+}
+
+/// Some positions, as [`Sample`] has them all.
+struct Chunk {
+    /// For each reading in turn, its digit in every position.
+    digits: Vec<u16>,
+    times: Vec<u16>,
+}
+
+impl Chunk {
+    fn new(views: &[Cell], to_move: &[usize], readings: &[Reading], plan: &Plan) -> Self {
+        let views = || views.chunks_exact(plan.cells);
+        let mut digits = Vec::with_capacity(readings.len() * to_move.len());
+        for reading in readings {
+            digits.extend(
+                views().map(|view| u16::try_from(reading.of(view[reading.cell])).unwrap_or(u16::MAX)),
+            );
+        }
+        let time = |(view, &to_move): (&[Cell], &usize)| {
+            let reading = plan.read_clock(view);
+            (plan.bank(|| reading, to_move) * MOMENTS + plan.moment(reading)) as u16
+        };
+        Self { digits, times: views().zip(to_move).map(time).collect() }
+    }
 }
 
 /// How well some predictions go with the errors.
@@ -96,20 +138,20 @@ impl Sample {
             tuple.images.iter().flat_map(|image| image.iter().copied().zip(tuple.digits.iter().copied()))
         });
         columns.extend(of_new_tuples.chain(of_old_tuples).map(|reading| (reading, Vec::new())));
-        let mut times = Vec::new();
-        for fold in &errors.folds {
-            for views in fold.cells.chunks(CHUNK * plan.cells) {
-                for (&(cell, digit), column) in &mut columns {
-                    let reading = plan.reading(cell, digit);
-                    let digits = views.chunks_exact(plan.cells).map(|view| reading.of(view[reading.cell]));
-                    column.extend(digits.map(|digit| u16::try_from(digit).unwrap_or(u16::MAX)));
-                }
+        let chunks = errors
+            .folds
+            .iter()
+            .flat_map(|fold| fold.cells.chunks(CHUNK * plan.cells).zip(fold.to_move.chunks(CHUNK)));
+        let readings: Vec<Reading> = columns.keys().map(|&(cell, digit)| plan.reading(cell, digit)).collect();
+        let chunks: Vec<Chunk> =
+            parallel::map(chunks, |(views, to_move)| Chunk::new(views, to_move, &readings, plan));
+        parallel::map(columns.values_mut().enumerate(), |(place, column)| {
+            column.reserve_exact(errors.positions());
+            for Chunk { digits, times } in &chunks {
+                column.extend_from_slice(&digits[place * times.len()..][..times.len()]);
             }
-            for (view, &to_move) in fold.cells.chunks_exact(plan.cells).zip(&fold.to_move) {
-                let reading = plan.read_clock(view);
-                times.push((plan.bank(|| reading, to_move) * MOMENTS + plan.moment(reading)) as u16);
-            }
-        }
+        });
+        let times: Vec<u16> = chunks.iter().flat_map(|chunk| &chunk.times).copied().collect();
         let sample = Self {
             folds: [0..first.errors.len(), first.errors.len()..times.len()],
             slopes: [&first.slopes[..], &second.slopes].concat(),
@@ -126,6 +168,34 @@ impl Sample {
 
     /// The table that best explains the errors of some rows. `shrinkage` holds the entries that are seldom met near 0.
     pub fn fit(&self, tuple: &Tuple, errors: &[f32], rows: Range<usize>, shrinkage: f32) -> Vec<f32> {
+        let length = self.banks * tuple.entries();
+        // The parts decide the order of the sums, so they must not depend on the threads.
+        let parts = (rows.len() * tuple.images.len() / (HITS_AN_ENTRY * length)).min(rows.len() / MIN_PART);
+        let part = rows.len().div_ceil(parts.clamp(1, MAX_PARTS)).max(1);
+        let sums_of_parts = parallel::map(rows.clone().step_by(part), |first| {
+            self.sums(tuple, errors, first..rows.end.min(first + part))
+        });
+        // An entry that is common is looked up by several images at once, and each of them moves the output.
+        let images = tuple.images.len() as f32;
+        let slopes: f32 = sums_of_parts.iter().map(|(_, slopes)| slopes).sum();
+        let crowding = CROWDING * (images - 1.0) / images / slopes.max(1.0);
+        let mut table = vec![0.0; length];
+        parallel::for_each_chunk(&mut table, |first, weights| {
+            let mut totals = vec![[0.0_f32; 2]; weights.len()];
+            for (sums, _) in &sums_of_parts {
+                for (total, sum) in totals.iter_mut().zip(&sums[first..]) {
+                    *total = [total[0] + sum[0], total[1] + sum[1]];
+                }
+            }
+            for (weight, [error, slope]) in weights.iter_mut().zip(totals) {
+                *weight = error / (slope * (1.0 + crowding * slope) + shrinkage);
+            }
+        });
+        table
+    }
+
+    /// For each entry, the sums of the errors and of the slopes of the rows that look it up, and the sum of all slopes.
+    fn sums(&self, tuple: &Tuple, errors: &[f32], rows: Range<usize>) -> (Vec<[f32; 2]>, f32) {
         let mut sums = vec![[0.0_f32; 2]; self.banks * tuple.entries()];
         let terms: Vec<[f32; 2]> = rows.clone().map(|row| [errors[row], self.slopes[row]]).collect();
         self.for_each_image(
@@ -139,40 +209,48 @@ impl Sample {
                 }
             },
         );
-        // An entry that is common is looked up by several images at once, and each of them moves the output.
-        let images = tuple.images.len() as f32;
-        let crowding =
-            CROWDING * (images - 1.0) / images / terms.iter().map(|[_, slope]| slope).sum::<f32>().max(1.0);
-        sums.iter().map(|[error, slope]| error / (slope * (1.0 + crowding * slope) + shrinkage)).collect()
+        (sums, terms.iter().map(|[_, slope]| slope).sum())
     }
 
     /// What a tuple with this table adds to the output, in each of some rows.
     pub fn predict(&self, tuple: &Tuple, table: &[f32], rows: Range<usize>) -> Vec<f32> {
         let mut outputs = vec![0.0; rows.len()];
-        self.for_each_image(
-            tuple,
-            rows,
-            #[inline(always)]
-            |first, indices| {
-                for (output, &index) in outputs[first..].iter_mut().zip(indices) {
-                    *output += table[index as usize];
-                }
-            },
-        );
+        parallel::map(rows.step_by(MIN_PART).zip(outputs.chunks_mut(MIN_PART)), |(first, outputs)| {
+            self.for_each_image(
+                tuple,
+                first..first + outputs.len(),
+                #[inline(always)]
+                |first, indices| {
+                    for (output, &index) in outputs[first..].iter_mut().zip(indices) {
+                        *output += table[index as usize];
+                    }
+                },
+            );
+        });
         outputs
     }
 
     /// `predictions` are those for `rows`.
     pub fn agreement(&self, predictions: &[f32], errors: &[f32], rows: Range<usize>) -> Agreement {
-        let mut agreement = Agreement { covariance: 0.0, curvature: 0.0 };
-        for ((&prediction, &error), &slope) in
-            predictions.iter().zip(&errors[rows.clone()]).zip(&self.slopes[rows])
-        {
-            let prediction = f64::from(prediction);
-            agreement.covariance += prediction * f64::from(error);
-            agreement.curvature += prediction * prediction * f64::from(slope);
+        let end = rows.end;
+        let parts = rows.step_by(2 * MIN_PART).zip(predictions.chunks(2 * MIN_PART));
+        let parts =
+            parts.map(|(first, predictions)| (first, &predictions[..predictions.len().min(end - first)]));
+        let parts = parallel::map(parts, |(first, predictions)| {
+            let mut agreement = Agreement { covariance: 0.0, curvature: 0.0 };
+            for ((&prediction, &error), &slope) in
+                predictions.iter().zip(&errors[first..]).zip(&self.slopes[first..])
+            {
+                let prediction = f64::from(prediction);
+                agreement.covariance += prediction * f64::from(error);
+                agreement.curvature += prediction * prediction * f64::from(slope);
+            }
+            agreement
+        });
+        Agreement {
+            covariance: parts.iter().map(|part| part.covariance).sum(),
+            curvature: parts.iter().map(|part| part.curvature).sum(),
         }
-        agreement
     }
 
     /// Takes off the errors of `rows` what the predictions for them, times a factor, explain.

@@ -1,0 +1,138 @@
+//! What both learners of a perceptron share: one position's way through it and back, and the scale of its errors.
+//!
+//! Every sum has a fixed order, and none is fused with a product, so the weights are the same on every machine.
+
+use base::simd::Simd;
+use search::Batch;
+
+use super::shape::Shape;
+use crate::learning::StepHistory;
+
+/// Adam's step size at a learning rate of 1.
+pub const STEP_AT_FULL_RATE: f64 = 0.006;
+/// A network is dead if no hidden unit was on for this many examples in a row. No gradient can then revive one.
+pub const DEAD_AFTER: usize = 256;
+/// About how many examples the spread of the targets is measured over.
+const SPREAD_WINDOW: f64 = 20_000.0;
+/// The output is summed in this many lanes, whatever the processor has.
+const LANES: usize = 8;
+
+/// The row that was last fed through a perceptron.
+pub struct Pass {
+    simd: Simd,
+    levels: Vec<u32>,
+    /// For each input that is on, where its weights begin, and how far it is on.
+    pub active: Vec<(usize, f32)>,
+    pub hidden: Vec<f32>,
+    pub output: f32,
+}
+
+impl Pass {
+    pub fn new(shape: &Shape) -> Self {
+        Self {
+            simd: Simd::detect(),
+            levels: vec![0; shape.channels.len()],
+            active: Vec::new(),
+            hidden: vec![0.0; shape.plan.hidden],
+            output: 0.0,
+        }
+    }
+
+    /// The output for a row under a symmetry.
+    pub fn feed(
+        &mut self,
+        shape: &Shape,
+        weights: &[f32],
+        symmetry: &[usize],
+        batch: &Batch,
+        row: usize,
+    ) -> f64 {
+        let Self { levels, active, hidden, .. } = self;
+        let units = hidden.len();
+        shape.read(batch, row, levels);
+        active.clear();
+        active.push((0, 1.0));
+        for (index, &level) in levels.iter().enumerate().filter(|&(_, &level)| level > 0) {
+            let channel = &shape.channels[symmetry.get(index).copied().unwrap_or(index)];
+            let top = channel.top();
+            channel.visit(level.min(top), |input, amount| {
+                active.push((input * units, amount as f32 / top as f32))
+            });
+        }
+        self.output = self.simd.run(
+            #[inline(always)]
+            || {
+                hidden.fill(0.0);
+                for &(first, amount) in &*active {
+                    add_scaled(hidden, &weights[first..][..units], amount);
+                }
+                for unit in hidden.iter_mut() {
+                    *unit = if *unit > 0.0 { *unit } else { 0.0 };
+                }
+                dot(hidden, &weights[shape.first_layer()..][..units]) + weights[weights.len() - 1]
+            },
+        );
+        self.output.into()
+    }
+
+    /// Whether no hidden unit is on.
+    pub fn is_silent(&self) -> bool {
+        self.hidden.iter().all(|&unit| unit == 0.0)
+    }
+
+    /// Adds to the gradient of the weights that lead to the output, and leaves in `hidden` each unit's share of the
+    /// error. That is given as the output's weights take it, and as the hidden units do.
+    pub fn propagate(
+        &mut self,
+        shape: &Shape,
+        weights: &[f32],
+        [outer, inner]: [f32; 2],
+        to_output: &mut [f32],
+    ) {
+        let hidden = &mut self.hidden;
+        self.simd.run(
+            #[inline(always)]
+            || {
+                add_scaled(to_output, hidden, outer);
+                to_output[hidden.len()] += outer;
+                for (unit, outgoing) in hidden.iter_mut().zip(&weights[shape.first_layer()..]) {
+                    *unit = if *unit > 0.0 { outgoing * inner } else { 0.0 };
+                }
+            },
+        );
+    }
+}
+
+pub fn note_target(history: &mut StepHistory, target: f64) {
+    history.examples += 1;
+    let window = (history.examples as f64).min(SPREAD_WINDOW);
+    for (moment, value) in history.target_moments.iter_mut().zip([target, target * target]) {
+        *moment += (value - *moment) / window;
+    }
+}
+
+/// About how far outputs that are scores should vary. Errors are divided by it, and the output's steps multiplied.
+pub fn spread(history: &StepHistory) -> f64 {
+    let [mean, square] = history.target_moments;
+    (square - mean * mean).max(square / 16.0).sqrt().max(1e-12)
+}
+
+#[inline(always)]
+pub fn add_scaled(sums: &mut [f32], terms: &[f32], factor: f32) {
+    for (sum, term) in sums.iter_mut().zip(terms) {
+        *sum += term * factor;
+    }
+}
+
+#[inline(always)]
+fn dot(left: &[f32], right: &[f32]) -> f32 {
+    let (left_chunks, left_rest) = left.as_chunks::<LANES>();
+    let (right_chunks, right_rest) = right.as_chunks::<LANES>();
+    let mut lanes = [0.0; LANES];
+    for (left, right) in left_chunks.iter().zip(right_chunks) {
+        for lane in 0..LANES {
+            lanes[lane] += left[lane] * right[lane];
+        }
+    }
+    lanes.into_iter().chain(left_rest.iter().zip(right_rest).map(|(left, right)| left * right)).sum()
+}
