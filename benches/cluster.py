@@ -43,7 +43,9 @@ class Server:
 
     def start(self) -> None:
         ports = ["-a", "127.0.0.1", "-p", str(self.port), "-m", str(self.monitor)]
-        self.process = subprocess.Popen(["nats-server", "-js", "-sd", self.store, *ports], stderr=subprocess.DEVNULL)
+        self.process = subprocess.Popen(
+            ["nats-server", "-js", "-sd", self.store, *ports], stderr=subprocess.DEVNULL
+        )
         time.sleep(1)
 
     def stop(self) -> None:
@@ -53,7 +55,9 @@ class Server:
     def bytes_moved(self) -> dict[int, tuple[int, int]]:
         """What each connection has sent and received."""
         with urllib.request.urlopen(f"http://127.0.0.1:{self.monitor}/connz") as reply:
-            return {own["cid"]: (own["in_bytes"], own["out_bytes"]) for own in json.load(reply)["connections"]}
+            return {
+                own["cid"]: (own["in_bytes"], own["out_bytes"]) for own in json.load(reply)["connections"]
+            }
 
 
 @contextlib.contextmanager
@@ -67,7 +71,17 @@ def cluster() -> Iterator[tuple[Path, Server]]:
 
 
 def evolve(what: str, run: Path, seconds: float, *flags: str) -> subprocess.Popen[bytes]:
-    command = [str(PLAYBREED), "evolve", what, "--out", str(run), "--time", f"{seconds}s", "--json", *NO_VERDICT]
+    command = [
+        str(PLAYBREED),
+        "evolve",
+        what,
+        "--out",
+        str(run),
+        "--time",
+        f"{seconds}s",
+        "--json",
+        *NO_VERDICT,
+    ]
     with run.with_suffix(".log").open("w") as log:
         return subprocess.Popen([*command, *flags], stdout=subprocess.PIPE, stderr=log)
 
@@ -77,22 +91,44 @@ def outcome(process: subprocess.Popen[bytes]) -> Any:
 
 
 def score(one: Path, other: Path) -> float:
-    command = [str(PLAYBREED), "match", HEX, str(one), str(other), "--openings", "4", "--games", "2000", "--json"]
+    command = [
+        str(PLAYBREED),
+        "match",
+        HEX,
+        str(one),
+        str(other),
+        "--openings",
+        "4",
+        "--games",
+        "2000",
+        "--json",
+    ]
     return float(json.loads(subprocess.run(command, check=True, capture_output=True).stdout)["score"])
 
 
 def strength(seeds: list[int]) -> None:
-    print("seed  games: lone, two threads, pooled   a joined node against: lone, two threads")
-    for seed in seeds:
-        with cluster() as (folder, server):
+    with tempfile.TemporaryDirectory() as name:
+        runs = Path(name)
+        for seed in seeds:
             flags = ["--seed", str(seed), "--threads"]
-            lone = outcome(evolve(HEX, folder / "lone", 40, *flags, "1"))
-            both = outcome(evolve(HEX, folder / "both", 40, *flags, "2"))
-            joining = [*flags, "1", "--cluster", f"127.0.0.1:{server.port}", "--node"]
-            nodes = [evolve(HEX, folder / name, 40, *joining, name) for name in ("a", "b")]
-            pooled = max(outcome(node)["pooled_games"] for node in nodes)
-            scores = [score(folder / "a", folder / other) for other in ("lone", "both")]
-            print(f"{seed}  {lone['games']:,} {both['games']:,} {pooled:,}  {scores[0]:.3f} {scores[1]:.3f}", flush=True)
+            lone = outcome(evolve(HEX, runs / f"lone-{seed}", 40, *flags, "1"))
+            both = outcome(evolve(HEX, runs / f"both-{seed}", 40, *flags, "2"))
+            with cluster() as (_, server):
+                joining = [*flags, "1", "--cluster", f"127.0.0.1:{server.port}", "--node"]
+                nodes = [evolve(HEX, runs / f"{node}-{seed}", 40, *joining, node) for node in "ab"]
+                pooled = max(outcome(node)["pooled_games"] for node in nodes)
+            print(
+                f"{seed}: {lone['games']:,} games alone, {both['games']:,} on two threads, {pooled:,} pooled"
+            )
+        # Runs differ much by the tuples that they happen to find, so each meets those of every seed.
+        for one, other in [("a", "lone"), ("a", "both"), ("both", "lone")]:
+            for seed in seeds:
+                scores = [score(runs / f"{one}-{seed}", runs / f"{other}-{theirs}") for theirs in seeds]
+                each = " ".join(f"{own:.3f}" for own in scores)
+                print(
+                    f"{one}-{seed} against each {other}: {each}, mean {statistics.mean(scores):.3f}",
+                    flush=True,
+                )
 
 
 def run_slowed(nodes: list[subprocess.Popen[bytes]], seconds: float) -> None:
@@ -123,7 +159,13 @@ def megabytes(folder: Path) -> float:
 def traffic(what: str, settings: list[str], count: int, seconds: float) -> None:
     with cluster() as (folder, server):
         runs = [folder / f"n{number}" for number in range(count)]
-        flags = ["--threads", "1", "--cluster", f"127.0.0.1:{server.port}", *(f"--set={own}" for own in settings)]
+        flags = [
+            "--threads",
+            "1",
+            "--cluster",
+            f"127.0.0.1:{server.port}",
+            *(f"--set={own}" for own in settings),
+        ]
         nodes = [evolve(what, run, 3600, *flags, "--node", run.name) for run in runs]
         try:
             run_slowed(nodes, seconds / 3)
@@ -141,9 +183,13 @@ def traffic(what: str, settings: list[str], count: int, seconds: float) -> None:
         back = sum("is back" in run.with_suffix(".log").read_text() for run in runs)
         games = sum(own["games"] for own in outcomes)
         pooled = min(own.get("pooled_games", 0) for own in outcomes)
-        print(f"  {back} came back; {games:,} games in all, and at least {pooled:,} in each node's pooled weights")
+        print(
+            f"  {back} came back; {games:,} games in all, and at least {pooled:,} in each node's pooled weights"
+        )
         size = statistics.mean(map(megabytes, runs))
-        print(f"  a run folder has {size:.1f} MB, and the server {megabytes(server.store):.1f} MB", flush=True)
+        print(
+            f"  a run folder has {size:.1f} MB, and the server {megabytes(server.store):.1f} MB", flush=True
+        )
 
 
 def main() -> None:

@@ -87,6 +87,7 @@ impl Contributor {
         }
         let has_joined = std::mem::replace(&mut self.has_joined, true);
         let (Merged::Into(commons) | Merged::Unrelated(commons)) = &merged;
+        let is_untrained = commons.ledger.games == 0;
         let games = counted(commons.ledger.games, "game");
         match cancel.unless_cancelled(trainer.take_back(&offer, merged, cancel))? {
             Some(Settlement::Merged) if was_first => log.note(
@@ -95,6 +96,7 @@ impl Contributor {
             Some(Settlement::Merged) if !has_joined => {
                 log.note(&format!("This node pools with the cluster again, whose weights have learned from {games}."));
             }
+            Some(Settlement::Adopted) if is_untrained => log.note("This node pools with another that has just begun."),
             Some(Settlement::Adopted) => {
                 log.note(&format!("This node goes on from the cluster's weights, which have learned from {games}."));
             }

@@ -7,9 +7,6 @@ use evolve::Genes;
 use genomes::Representation;
 use serde::{Deserialize, Serialize};
 
-/// Learners that go on from the same weights correct the same errors, so each adds this much over their number of its
-/// changes. Above π/2, corrections that arrive a whole turn late would swing ever wider.
-const OVERSHOOT: f64 = 1.5;
 /// A round that was granted is given up after each learner has had about this many generations.
 const PATIENCE: f64 = 40.0;
 /// No count in a sound ledger comes near this, and sums of those below it cannot overflow.
@@ -108,7 +105,7 @@ impl Contribution {
         let shaped = if self.grafted.is_some() { own } else { theirs };
         let start = self.grafted.as_deref().unwrap_or(base);
         let own_changes = changes(representation, start, own, shaped);
-        let share = (OVERSHOOT / learners).min(1.0) as f32;
+        let share = share_of_changes(learners);
         let mut reals = match &self.grafted {
             Some(grafted) => sum(&grafted.reals, &changes(representation, base, theirs, shaped)),
             None => parallel::copy(&theirs.reals),
@@ -137,6 +134,14 @@ impl Contribution {
         }
         Merged::Into(commons)
     }
+}
+
+/// How much of its changes each of so many equal learners adds.
+///
+/// They all correct the same errors, and each correction arrives after those of the others. Beyond a share of about
+/// π / (2n - 1), an error that each corrects in full would swing ever wider (Levin and May, 1976).
+fn share_of_changes(learners: f64) -> f32 {
+    (3.0 / (2.0 * learners - 1.0)).min(1.0) as f32
 }
 
 /// By how much each weight has changed from `before` to `after`, laid out as `shaped` has its weights.
@@ -178,5 +183,23 @@ pub(super) fn with_weights(representation: &dyn Representation, model: &Genes, r
         log_rates: model.log_rates,
         lineage: model.lineage.clone(),
         ..space.confine(reals)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::share_of_changes;
+
+    #[test]
+    fn an_error_that_every_learner_nearly_corrects_dies_away() {
+        for learners in [1, 2, 3, 4, 16, 100] {
+            // The error of the commons after each turn. A learner corrects the one that it saw at its last.
+            let mut errors = vec![1.0; learners];
+            for turn in 0..1000 * learners {
+                let correction = share_of_changes(learners as f64) * 0.95 * errors[turn];
+                errors.push(errors[errors.len() - 1] - correction);
+            }
+            assert!(errors.iter().rev().take(4 * learners).all(|error| error.abs() < 1e-3), "{learners}");
+        }
     }
 }
