@@ -141,7 +141,7 @@ def run_slowed(nodes: list[subprocess.Popen[bytes]], seconds: float) -> None:
 
 
 def rates(server: Server, nodes: list[subprocess.Popen[bytes]], seconds: float) -> str:
-    """The mean kB a second that a node sends and receives over some time, and the most that any moves both ways."""
+    """The mean kB a second that a node sends and receives, and the most that any moves both ways."""
     before = server.bytes_moved()
     run_slowed(nodes, seconds)
     moved = [
@@ -149,7 +149,8 @@ def rates(server: Server, nodes: list[subprocess.Popen[bytes]], seconds: float) 
         for own, after in server.bytes_moved().items()
     ]
     sent, received = (statistics.mean(way) for way in zip(*moved, strict=True))
-    return f"{len(moved)} connected, {sent:.1f} kB/s sent, {received:.1f} received, at most {max(map(sum, moved)):.1f}"
+    most = max(map(sum, moved))
+    return f"{len(moved)} connected, {sent:.1f} kB/s sent, {received:.1f} received, at most {most:.1f}"
 
 
 def megabytes(folder: Path) -> float:
@@ -183,9 +184,7 @@ def traffic(what: str, settings: list[str], count: int, seconds: float) -> None:
         back = sum("is back" in run.with_suffix(".log").read_text() for run in runs)
         games = sum(own["games"] for own in outcomes)
         pooled = min(own.get("pooled_games", 0) for own in outcomes)
-        print(
-            f"  {back} came back; {games:,} games in all, and at least {pooled:,} in each node's pooled weights"
-        )
+        print(f"  {back} came back; {games:,} games in all, at least {pooled:,} in each one's weights")
         size = statistics.mean(map(megabytes, runs))
         print(
             f"  a run folder has {size:.1f} MB, and the server {megabytes(server.store):.1f} MB", flush=True
