@@ -52,8 +52,9 @@ impl Store {
         let _ = std::fs::remove_file(&draft);
         let write_draft = || {
             let connection = Connection::open(never_a_uri(&draft))?;
+            // The journal goes off first, or a kill could leave one behind in a folder that should count as empty.
             connection.execute_batch(&format!(
-                "PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = OFF;
+                "PRAGMA journal_mode = OFF; PRAGMA auto_vacuum = FULL;
                 PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION};
                 BEGIN; {SCHEMA}"
             ))?;
