@@ -216,22 +216,17 @@ impl CommonsStream {
         let bytes = decompress_to_vec_zlib_with_limit(bytes, MAX_BYTES).ok()?;
         let mut reader = rmp_serde::Deserializer::from_read_ref(&bytes);
         reader.set_max_depth(8);
-        let body = Body::deserialize(&mut reader).ok()?;
+        self.genes_of(Body::deserialize(&mut reader).ok()?).filter(|genes| self.representation.admits(genes))
+    }
+
+    /// Rounding may have moved a weight past its limit, or one that is frozen, so those are put back.
+    fn genes_of(&self, Body { code, weights }: Body) -> Option<Genes> {
         let reals =
-            packing::unpack(&body.weights).filter(|reals| reals.iter().all(|weight| weight.is_finite()))?;
-        Some(self.confined(body.code, reals)).filter(|genes| self.representation.admits(genes))
-    }
-
-    fn genes_of(&self, body: Body) -> Option<Genes> {
-        Some(self.confined(body.code, packing::unpack(&body.weights)?))
-    }
-
-    /// Rounding may have moved a weight past its limit, or one that is frozen.
-    fn confined(&self, code: Vec<u32>, reals: Vec<f32>) -> Genes {
+            packing::unpack(&weights).filter(|reals| reals.iter().all(|weight| weight.is_finite()))?;
         let space = self.representation.space().expect("the optimiser `averaging` needs a space");
         let mut genes = Genes { code, ..space.confine(reals) };
         space.restore_frozen(&mut genes.reals);
-        genes
+        Some(genes)
     }
 }
 

@@ -20,7 +20,7 @@ const PARTS_OF_ACCOUNT: i64 = 8;
 const STREAM_BYTES: (i64, i64) = (1 << 20, 256 << 20);
 
 /// Why the server did not do something.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub enum Failure {
     /// It answered no, for this reason.
     Refused(String),

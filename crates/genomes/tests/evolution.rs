@@ -45,8 +45,7 @@ fn evolve(
         let mut errors = Errors::default();
         for (row, output) in outputs(representation, &genes, &batch).into_iter().enumerate() {
             let target = truth(&batch.cells[64 * row..][..64], output, &mut rng);
-            // With one seat an output is its own value.
-            errors.push(row as u64, &batch, row, output, target, 1);
+            errors.push(row as u64, &batch, row, search::Value::of_estimate(output, 1), target, 1);
         }
         let occasion =
             Occasion { island: "1", generation, stream: Stream::new(generation), cancel: Cancel::never() };

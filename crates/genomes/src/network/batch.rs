@@ -3,38 +3,23 @@
 //! Each lesson works out the errors of its examples' hidden units. Then each shard of the first layer sums its own
 //! gradient, in the order of the lessons, and takes its step.
 
-use std::sync::Arc;
-
 use base::simd::Simd;
 use base::{Result, parallel};
-use evolve::Genes;
-use evolve::vector::Space;
 use search::{Batch, Inputs, Policy};
 
 use super::adam::Adam;
-use super::pass::{DEAD_AFTER, Pass, STEP_AT_FULL_RATE, add_scaled, note_target, spread};
-use super::perceptron::Perceptron;
+use super::pass::{Pass, add_scaled};
 use super::shape::Shape;
-use crate::learning::{BatchLearner, Learned, Lesson, StepHistory, ValueFunction};
+use super::trainee::{STEP_AT_FULL_RATE, Trainee};
+use crate::learning::{BatchLearner, Learned, Lesson, ValueFunction};
 
 /// The first layer is divided into this many shards, each for one job to change.
 const SHARDS: usize = 24;
 
 pub struct NetworkBatches<'a> {
-    shape: Arc<Shape>,
-    space: &'a Space,
-    symmetries: &'a [Vec<usize>],
-    /// Whether outputs are scores, which may be of any size.
-    learns_scores: bool,
-    weights: Vec<f32>,
-    /// The sums of Adam's means, and then those of its squares.
-    history: StepHistory,
-    /// All 0 between batches.
-    gradients: Vec<f32>,
+    trainee: Trainee<'a>,
     /// Those of each lesson of the batch. They are kept for their memory.
     notes: Vec<Notes>,
-    /// How many examples in a row have turned on no hidden unit.
-    silent_examples: usize,
 }
 
 /// What one lesson found.
@@ -99,48 +84,31 @@ impl ValueFunction for Recorder<'_> {
 }
 
 impl<'a> NetworkBatches<'a> {
-    pub fn new(
-        shape: Arc<Shape>,
-        space: &'a Space,
-        symmetries: &'a [Vec<usize>],
-        learns_scores: bool,
-        genes: &Genes,
-        history: &StepHistory,
-    ) -> Self {
-        let mut history = history.clone();
-        history.sums.resize(2 * genes.reals.len(), 0.0);
-        Self {
-            shape,
-            space,
-            symmetries,
-            learns_scores,
-            weights: genes.reals.clone(),
-            history,
-            gradients: vec![0.0; genes.reals.len()],
-            notes: Vec::new(),
-            silent_examples: 0,
-        }
+    pub fn new(trainee: Trainee<'a>) -> Self {
+        Self { trainee, notes: Vec::new() }
     }
 
     fn shard_size(&self) -> usize {
-        self.shape.rows.div_ceil(SHARDS) * self.shape.plan.hidden
+        let shape = &self.trainee.shape;
+        shape.rows.div_ceil(SHARDS) * shape.plan.hidden
     }
 
     /// Takes one step by the notes of this many lessons.
     fn step(&mut self, count: usize) {
         let shard_size = self.shard_size();
-        let Self { shape, weights, history, gradients, notes, .. } = self;
+        let Self { trainee, notes } = self;
         let notes = &notes[..count];
         let examples: usize = notes.iter().map(|notes| notes.targets.len()).sum();
         if examples == 0 {
             return;
         }
-        notes.iter().flat_map(|notes| &notes.targets).for_each(|&target| note_target(history, target));
+        notes.iter().flat_map(|notes| &notes.targets).for_each(|&target| trainee.note_target(target));
         let is_alive = notes.iter().any(|notes| notes.is_alive);
-        self.silent_examples = if is_alive { 0 } else { self.silent_examples + examples };
+        trainee.silent_examples = if is_alive { 0 } else { trainee.silent_examples + examples };
+        let spread = trainee.spread();
+        let Trainee { shape, weights, history, gradients, .. } = trainee;
         history.steps += 1;
         let adam = Adam::at_step(history.steps);
-        let spread = if self.learns_scores { spread(history) } else { 1.0 };
         let size = notes.iter().map(|notes| notes.rate).fold(0.0, f64::max) * STEP_AT_FULL_RATE;
         let outer_factor = 1.0 / spread / examples as f64;
         let inner_factor = (outer_factor / spread) as f32;
@@ -178,12 +146,12 @@ impl<'a> NetworkBatches<'a> {
 
 impl BatchLearner for NetworkBatches<'_> {
     fn policy(&self) -> Policy {
-        Policy::from_evaluator(Arc::new(Perceptron::new(self.shape.clone(), &self.weights)))
+        self.trainee.policy()
     }
 
     fn learn(&mut self, count: usize, lesson: &Lesson<'_>) -> Result<()> {
         let shard_size = self.shard_size();
-        let Self { shape, symmetries, weights, history, notes, .. } = self;
+        let Self { trainee: Trainee { shape, symmetries, weights, history, .. }, notes } = self;
         notes.resize_with(count.max(notes.len()), Notes::default);
         let outcomes = parallel::map(notes[..count].iter_mut().enumerate(), |(index, notes)| {
             notes.clear(shape.plan.hidden);
@@ -204,8 +172,7 @@ impl BatchLearner for NetworkBatches<'_> {
     }
 
     fn finish(self: Box<Self>) -> Learned {
-        let learned = Learned::new(self.space, self.weights, self.history);
-        Learned { has_broken: learned.has_broken || self.silent_examples >= DEAD_AFTER, ..learned }
+        self.trainee.finish()
     }
 }
 

@@ -1,78 +1,38 @@
 //! Backpropagation for a perceptron on one thread, in minibatches under Adam. Each example is learned in one symmetric image.
 
-use std::sync::Arc;
-
 use base::simd::Simd;
-use evolve::Genes;
-use evolve::vector::Space;
 use search::{Batch, Inputs, Policy};
 
 use super::adam::Adam;
-use super::pass::{DEAD_AFTER, Pass, STEP_AT_FULL_RATE, add_scaled, note_target, spread};
-use super::perceptron::Perceptron;
-use super::shape::Shape;
-use crate::learning::{Learned, Learner, StepHistory, ValueFunction};
+use super::pass::{Pass, add_scaled};
+use super::trainee::{STEP_AT_FULL_RATE, Trainee};
+use crate::learning::{Learned, Learner, ValueFunction};
 
 const MINIBATCH: usize = 64;
 
 pub struct NetworkLearner<'a> {
-    shape: Arc<Shape>,
-    space: &'a Space,
-    symmetries: &'a [Vec<usize>],
-    /// Whether outputs are scores, which may be of any size.
-    learns_scores: bool,
+    trainee: Trainee<'a>,
     simd: Simd,
-    weights: Vec<f32>,
-    /// The sums of Adam's means, and then those of its squares.
-    history: StepHistory,
-    /// The gradient of the minibatch so far, how many examples that is, and their learning rate.
-    gradients: Vec<f32>,
+    /// How many examples the minibatch has so far, and their learning rate.
     pending: usize,
     rate: f64,
-    /// How many examples in a row have turned on no hidden unit.
-    silent_examples: usize,
     pass: Pass,
 }
 
 impl<'a> NetworkLearner<'a> {
-    pub fn new(
-        shape: Arc<Shape>,
-        space: &'a Space,
-        symmetries: &'a [Vec<usize>],
-        learns_scores: bool,
-        genes: &Genes,
-        history: &StepHistory,
-    ) -> Self {
-        let mut history = history.clone();
-        history.sums.resize(2 * genes.reals.len(), 0.0);
-        Self {
-            space,
-            symmetries,
-            learns_scores,
-            simd: Simd::detect(),
-            weights: genes.reals.clone(),
-            history,
-            gradients: vec![0.0; genes.reals.len()],
-            pending: 0,
-            rate: 0.0,
-            silent_examples: 0,
-            pass: Pass::new(&shape),
-            shape,
-        }
-    }
-
-    fn spread(&self) -> f64 {
-        if self.learns_scores { spread(&self.history) } else { 1.0 }
+    pub fn new(trainee: Trainee<'a>) -> Self {
+        Self { simd: Simd::detect(), pending: 0, rate: 0.0, pass: Pass::new(&trainee.shape), trainee }
     }
 
     fn finish_minibatch(&mut self) {
-        self.history.steps += 1;
+        let spread = self.trainee.spread();
+        let Trainee { shape, weights, gradients, history, .. } = &mut self.trainee;
+        history.steps += 1;
         self.pending = 0;
-        let adam = Adam::at_step(self.history.steps);
+        let adam = Adam::at_step(history.steps);
         let size = self.rate * STEP_AT_FULL_RATE;
-        let split = self.shape.first_layer();
-        let layers = [(0..split, size), (split..self.weights.len(), size * self.spread())];
-        let Self { weights, gradients, history, .. } = self;
+        let split = shape.first_layer();
+        let layers = [(0..split, size), (split..weights.len(), size * spread)];
         let (means, squares) = history.sums.split_at_mut(weights.len());
         self.simd.run(
             #[inline(always)]
@@ -89,24 +49,27 @@ impl<'a> NetworkLearner<'a> {
 
 impl ValueFunction for NetworkLearner<'_> {
     fn inputs(&self) -> &Inputs {
-        &self.shape.inputs
+        &self.trainee.shape.inputs
     }
 
     fn forward(&mut self, batch: &Batch, row: usize) -> f64 {
-        let symmetry = (self.history.examples % self.symmetries.len() as u64) as usize;
-        self.pass.feed(&self.shape, &self.weights, &self.symmetries[symmetry], batch, row)
+        let Trainee { shape, weights, symmetries, history, .. } = &self.trainee;
+        let symmetry = (history.examples % symmetries.len() as u64) as usize;
+        self.pass.feed(shape, weights, &symmetries[symmetry], batch, row)
     }
 
     fn evaluate(&mut self, batch: &Batch, row: usize) -> f64 {
-        self.pass.feed(&self.shape, &self.weights, &self.symmetries[0], batch, row)
+        let Trainee { shape, weights, symmetries, .. } = &self.trainee;
+        self.pass.feed(shape, weights, &symmetries[0], batch, row)
     }
 
     fn backward(&mut self, error: f64, rate: f64) {
-        note_target(&mut self.history, f64::from(self.pass.output) + error);
-        self.silent_examples = if self.pass.is_silent() { self.silent_examples + 1 } else { 0 };
-        let spread = self.spread();
+        let Self { trainee, pass, .. } = self;
+        trainee.note_target(f64::from(pass.output) + error);
+        trainee.silent_examples = if pass.is_silent() { trainee.silent_examples + 1 } else { 0 };
+        let spread = trainee.spread();
         let error = error / spread / MINIBATCH as f64;
-        let Self { shape, weights, gradients, pass, .. } = self;
+        let Trainee { shape, weights, gradients, .. } = trainee;
         let (to_hidden, to_output) = gradients.split_at_mut(shape.first_layer());
         pass.propagate(shape, weights, [error as f32, (error / spread) as f32], to_output);
         self.simd.run(
@@ -127,7 +90,7 @@ impl ValueFunction for NetworkLearner<'_> {
 
 impl Learner for NetworkLearner<'_> {
     fn policy(&self) -> Policy {
-        Policy::from_evaluator(Arc::new(Perceptron::new(self.shape.clone(), &self.weights)))
+        self.trainee.policy()
     }
 
     fn needs_shuffling(&self) -> bool {
@@ -138,7 +101,6 @@ impl Learner for NetworkLearner<'_> {
         if self.pending > 0 {
             self.finish_minibatch();
         }
-        let learned = Learned::new(self.space, self.weights, self.history);
-        Learned { has_broken: learned.has_broken || self.silent_examples >= DEAD_AFTER, ..learned }
+        self.trainee.finish()
     }
 }

@@ -13,6 +13,7 @@ mod pass;
 mod perceptron;
 mod representation;
 mod shape;
+mod trainee;
 
 pub use perceptron::Perceptron;
 pub use shape::{Channel, Shape};

@@ -1,4 +1,4 @@
-//! What both learners of a perceptron share: one position's way through it and back, and the scale of its errors.
+//! One position's way through a perceptron and back.
 //!
 //! Every sum has a fixed order, and none is fused with a product, so the weights are the same on every machine.
 
@@ -6,14 +6,7 @@ use base::simd::Simd;
 use search::Batch;
 
 use super::shape::Shape;
-use crate::learning::StepHistory;
 
-/// Adam's step size at a learning rate of 1.
-pub const STEP_AT_FULL_RATE: f64 = 0.006;
-/// A network is dead if no hidden unit was on for this many examples in a row. No gradient can then revive one.
-pub const DEAD_AFTER: usize = 256;
-/// About how many examples the spread of the targets is measured over.
-const SPREAD_WINDOW: f64 = 20_000.0;
 /// The output is summed in this many lanes, whatever the processor has.
 const LANES: usize = 8;
 
@@ -101,20 +94,6 @@ impl Pass {
             },
         );
     }
-}
-
-pub fn note_target(history: &mut StepHistory, target: f64) {
-    history.examples += 1;
-    let window = (history.examples as f64).min(SPREAD_WINDOW);
-    for (moment, value) in history.target_moments.iter_mut().zip([target, target * target]) {
-        *moment += (value - *moment) / window;
-    }
-}
-
-/// About how far outputs that are scores should vary. Errors are divided by it, and the output's steps multiplied.
-pub fn spread(history: &StepHistory) -> f64 {
-    let [mean, square] = history.target_moments;
-    (square - mean * mean).max(square / 16.0).sqrt().max(1e-12)
 }
 
 #[inline(always)]

@@ -13,6 +13,7 @@ use super::batch::NetworkBatches;
 use super::learner::NetworkLearner;
 use super::perceptron::Perceptron;
 use super::shape::{Plan, Shape};
+use super::trainee::Trainee;
 use crate::learning::{BatchLearner, Learner, StepHistory};
 use crate::{Blueprint, Model, Representation, perspective};
 
@@ -105,6 +106,12 @@ fn plan(settings: &Settings, afterstates: bool, game: &Description) -> Plan {
     }
 }
 
+impl Perceptrons {
+    fn trainee(&self, genes: &Genes, history: &StepHistory) -> Trainee<'_> {
+        Trainee::new(self.shape.clone(), &self.space, &self.symmetries, self.has_one_seat, genes, history)
+    }
+}
+
 impl Genome for Perceptrons {
     fn random(&self, rng: &mut Rng) -> Genes {
         let mut genes = self.space.random(rng);
@@ -150,12 +157,10 @@ impl Representation for Perceptrons {
     }
 
     fn adaptive_learner(&self, genes: &Genes, history: &StepHistory) -> Option<Box<dyn Learner + '_>> {
-        let Self { shape, space, symmetries, has_one_seat, .. } = self;
-        Some(Box::new(NetworkLearner::new(shape.clone(), space, symmetries, *has_one_seat, genes, history)))
+        Some(Box::new(NetworkLearner::new(self.trainee(genes, history))))
     }
 
     fn batch_learner(&self, genes: &Genes, history: &StepHistory) -> Option<Box<dyn BatchLearner + '_>> {
-        let Self { shape, space, symmetries, has_one_seat, .. } = self;
-        Some(Box::new(NetworkBatches::new(shape.clone(), space, symmetries, *has_one_seat, genes, history)))
+        Some(Box::new(NetworkBatches::new(self.trainee(genes, history))))
     }
 }

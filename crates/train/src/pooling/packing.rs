@@ -3,6 +3,8 @@
 //! A scale is a power of two, so weights that have been packed once come through again unchanged. The high bytes of a
 //! block come before its low ones, which makes them easier to compress.
 
+use genomes::quantise::largest;
+
 const BLOCK: usize = 1024;
 /// The largest weight of a block takes this many bits, besides its sign.
 const BITS: i32 = 14;
@@ -13,8 +15,7 @@ pub fn pack(weights: &[f32]) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(2 * weights.len() + weights.len().div_ceil(BLOCK));
     let mut codes = Vec::with_capacity(BLOCK);
     for block in weights.chunks(BLOCK) {
-        let largest = block.iter().fold(0, |largest, weight| weight.abs().to_bits().max(largest));
-        let exponent = libm::frexpf(f32::from_bits(largest)).1.max(MIN_EXPONENT);
+        let exponent = libm::frexpf(largest(block)).1.max(MIN_EXPONENT);
         let scale = libm::ldexpf(1.0, BITS - exponent);
         codes.clear();
         codes.extend(block.iter().map(|weight| {

@@ -6,7 +6,7 @@ use base::parallel::in_parallel;
 use base::{Result, Stream};
 use evolve::Genes;
 use genomes::ntuple::evolution::{Errors, Settings};
-use search::{Agent, Batch, Examples};
+use search::{Agent, Batch, Examples, Value};
 
 use super::returns;
 use super::self_play::Played;
@@ -33,7 +33,7 @@ pub struct ErrorSampler {
 struct Miss<'a> {
     batch: &'a Batch,
     row: usize,
-    value: f64,
+    value: Value,
     target: f64,
 }
 
@@ -67,7 +67,7 @@ impl ErrorSampler {
         let mut misses = Vec::new();
         for episode in &game.episodes {
             let batch = &episode.batch;
-            let value_of = |values: &mut Vec<f64>, row: usize, _| values[row];
+            let value_of = |values: &mut Vec<Value>, row: usize, _| values[row].get();
             returns::for_each_example(
                 &mut self.values(batch),
                 value_of,
@@ -96,14 +96,14 @@ impl ErrorSampler {
         misses
     }
 
-    fn values(&self, batch: &Batch) -> Vec<f64> {
+    fn values(&self, batch: &Batch) -> Vec<Value> {
         let evaluator = self.network.evaluator().expect("a learner has an evaluator");
-        let mut values = Vec::new();
-        evaluator.score(batch, &mut values);
-        for (row, value) in values.iter_mut().enumerate() {
-            *value = evaluator.inputs().value(batch, row, *value / evaluator.unit(), self.seats).get();
-        }
-        values
+        let mut outputs = Vec::new();
+        evaluator.score(batch, &mut outputs);
+        let value = |(row, output): (usize, f64)| {
+            evaluator.inputs().value(batch, row, output / evaluator.unit(), self.seats)
+        };
+        outputs.into_iter().enumerate().map(value).collect()
     }
 }
 

@@ -9,7 +9,7 @@ use std::ops::Range;
 use base::parallel;
 use base::simd::Simd;
 use games::Cell;
-use search::Batch;
+use search::{Batch, Value};
 
 use crate::ntuple::flags::Reading;
 use crate::ntuple::geometry::Geometry;
@@ -42,15 +42,13 @@ struct Fold {
 
 impl Errors {
     /// Adds a row of the game with this number, whose `value` should have been `target`.
-    pub fn push(&mut self, game: u64, batch: &Batch, row: usize, value: f64, target: f64, seats: usize) {
+    pub fn push(&mut self, game: u64, batch: &Batch, row: usize, value: Value, target: f64, seats: usize) {
         let fold = &mut self.folds[(game % 2) as usize];
         let width = batch.cells.len() / batch.rows();
         fold.cells.extend_from_slice(&batch.cells[row * width..][..width]);
         fold.to_move.push(batch.to_move[row]);
-        fold.errors.push((target - value) as f32);
-        // The derivative of x / sqrt(1 + x²), by its value.
-        let flatness = (1.0 - value * value).max(0.0);
-        fold.slopes.push(if seats == 1 { 1.0 } else { (flatness * flatness.sqrt() + MIN_SLOPE) as f32 });
+        fold.errors.push((target - value.get()) as f32);
+        fold.slopes.push((value.slope(seats) + if seats == 1 { 0.0 } else { MIN_SLOPE }) as f32);
     }
 
     /// Adds the rows of others, in order.
