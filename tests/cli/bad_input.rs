@@ -85,7 +85,10 @@ fn a_folder_with_other_files_is_left_alone() {
 
 #[test]
 fn the_limit_on_genes_covers_all_islands() {
-    Sandbox::new().refuses("evolve othello-league-open --islands 256", &["--islands", "too many"]);
+    Sandbox::new().refuses(
+        "evolve othello-league-open --islands 256 --set genome.evolution.max_weights=2000000",
+        &["--islands", "too many"],
+    );
 }
 
 #[cfg(unix)]

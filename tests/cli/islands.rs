@@ -55,6 +55,19 @@ fn islands_that_pool_learn_from_all_their_games_and_beat_those_that_do_not() {
 }
 
 #[test]
+fn islands_keep_as_many_learners_as_there_is_room_for() {
+    let sandbox = Sandbox::new();
+    // The limit counts a network at its widest, so these take little memory.
+    let wide =
+        "--set genome.evolution.max_weights=16000000 --set optimiser.population=8 --set verdict.sims=0";
+    let output =
+        sandbox.run(&format!("evolve tictactoe --islands 16 --generations 1 {wide} {QUICK} --out run"), "");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("`optimiser.population` is lowered"));
+    crate::sandbox::succeeded(output);
+    assert!(sandbox.read("run/recipe.toml").contains("population = 2\n"));
+}
+
+#[test]
 fn only_learners_can_pool() {
     let sandbox = Sandbox::new();
     sandbox.refuses("evolve nim --islands 2 --set migration.pool=true", &["migration.pool", "`averaging`"]);

@@ -8,7 +8,7 @@ const MIGRANT_BYTES_PER_SECOND: f64 = 200e3;
 const MIGRANT_BYTES_PER_AGE: f64 = 12e6;
 
 const MIN_POOLING_INTERVAL: Duration = Duration::from_millis(100);
-const POOLING_BYTES_PER_SECOND: f64 = 2e6;
+const POOLING_BYTES_PER_SECOND: f64 = 5e6;
 /// What is stale by a small share of a run's age does little harm. But the others lack that much when a node is killed.
 const POOLINGS_PER_AGE: u32 = 40;
 const MAX_POOLING_INTERVAL: Duration = Duration::from_secs(60);

@@ -28,4 +28,4 @@ pub use genome::Genome;
 pub use lineage::{Lineage, Name};
 pub use method::{Method, MethodState};
 pub use optimiser::{Candidate, Optimiser};
-pub use population::{check_room_of_islands, diversity};
+pub use population::{check_room_of_islands, diversity, room_of_islands};

@@ -32,6 +32,11 @@ pub fn check_room_of_islands(genome: &dyn Genome, members: usize) -> Result<()> 
     check_against(MAX_GENES_OF_ISLANDS, genome, members)
 }
 
+/// The most members that [`check_room_of_islands`] allows.
+pub fn room_of_islands(genome: &dyn Genome) -> usize {
+    MAX_GENES_OF_ISLANDS / genome.max_genes().max(1)
+}
+
 fn check_against(room: usize, genome: &dyn Genome, members: usize) -> Result<()> {
     let each = genome.max_genes();
     if each * members > room {

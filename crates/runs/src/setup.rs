@@ -51,6 +51,9 @@ impl Setup {
             settle_genome(registry, objective.description(), &mut recipe, start.as_deref())?;
         let mut method = Method::decode(recipe.optimiser.take()).map_err(under("optimiser"))?;
         let mut omissions = Vec::from_iter(settle_race(&mut method, &*objective, start.is_some()));
+        if !registry.is_for_stored_run {
+            omissions.extend(settle_learners(&mut method, &*representation, recipe.migration.islands));
+        }
         recipe.optimiser = settings::encode(&method);
         let config = TrainConfig {
             seed: recipe.seed.unwrap_or(1),
@@ -160,6 +163,25 @@ fn settle_tuple_evolution(recipe: &mut Recipe) -> bool {
         genome["evolution"] = json!({});
     }
     is_asked
+}
+
+/// Leaves each island as many learners as there is room for, if that is two or more, and then returns a warning.
+///
+/// A recipe has many learners only so that many cores have work, which many islands give them too.
+fn settle_learners(
+    method: &mut Method,
+    representation: &dyn Representation,
+    islands: u32,
+) -> Option<&'static str> {
+    let Method::Averaging(settings) = method else { return None };
+    let room = evolve::room_of_islands(representation) / islands as usize;
+    if islands == 1 || !(2..settings.population).contains(&room) {
+        return None;
+    }
+    settings.population = room;
+    Some(
+        "so many islands have no room for all their learners, so `optimiser.population` is lowered. The run's recipe.toml has the number",
+    )
 }
 
 /// The name of the genome's kind, and its representation. It fills in the section's defaults.

@@ -73,6 +73,11 @@ impl TrainConfig {
         self.pooling.is_some() && islands > 1 && every != Some(0) && !self.is_in_cluster
     }
 
+    /// Whether its islands pool with other nodes, which go on learning while one of its generations lasts.
+    pub(crate) fn pools_with_nodes(&self) -> bool {
+        self.pooling.is_some() && self.is_in_cluster
+    }
+
     /// The objective, if it is a `T`.
     pub fn objective_as<T: Objective>(&self) -> Option<&T> {
         (&*self.objective as &dyn Any).downcast_ref()

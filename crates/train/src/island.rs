@@ -14,7 +14,7 @@ use crate::config::TrainConfig;
 use crate::hall_of_fame::HallOfFame;
 use crate::objective::{Fitness, Population};
 use crate::pooling::share::Share;
-use crate::td::{LearningReport, Memory};
+use crate::td::{ErrorSampler, LearningReport, Memory};
 
 /// A fitness target is not given up on fewer repeats of the contest than this.
 const MIN_REPEATS: u64 = 3;
@@ -48,6 +48,8 @@ pub struct Brood {
     pub learning: LearningReport,
     /// The round of evolving tuples, in a generation that has one.
     round: Option<Round>,
+    /// The errors so far, where a later generation is to have the round.
+    sampler: Option<ErrorSampler>,
     /// The individuals that are new in it.
     pub births: Vec<Birth>,
 }
@@ -104,29 +106,32 @@ impl Island {
         let mut candidates = config.method.ask(&self.optimiser, representation, stream("breeding"));
         let mut learning = LearningReport::default();
         let mut round = None;
+        let mut sampler = None;
         let age = self.share.age(generation);
         let trainer = config.objective.td_trainer(representation, &self.memory, age, cancel);
         // Generation 0 does not learn, so that the start is a player that has had no training.
         if let Some(trainer) = trainer.filter(|_| generation > 0) {
-            let evolution = representation
-                .tuple_evolution()
-                .filter(|_| self.share.holds_round(self.is_round_due(config, generation)));
-            // The average of the weights has the least noise, so its errors are most nearly those of its shape.
-            let due = evolution.map(|evolution| (evolution, self.best(config)));
-            let mut sampler = due.as_ref().map(|(evolution, genes)| {
-                trainer.error_sampler(genes, &evolution.settings, stream("errors"))
+            let evolution = representation.tuple_evolution();
+            let holds_round = self.share.holds_round(self.is_round_due(config, generation));
+            sampler = self.share.sampler.clone().or_else(|| {
+                let settings = &evolution.filter(|_| holds_round)?.settings;
+                // The average of the weights has the least noise, so its errors are most nearly those of its shape.
+                let genes = self.best(config);
+                // In a long generation a node would correct the same errors as the others, unaware that they had.
+                let may_wait = config.pools_with_nodes();
+                Some(trainer.error_sampler(&genes, settings, may_wait, stream("errors")))
             });
             learning = span::stage("learning", || {
                 trainer.train(&mut candidates, sampler.as_mut(), stream("learning"))
             })?;
-            if let Some(((evolution, genes), sampler)) = due.zip(sampler) {
-                let (errors, games) = trainer.finish_sampling(sampler)?;
+            learning.games += sampler.as_mut().map_or(Ok(0), |sampler| trainer.finish_sampling(sampler))?;
+            let full = sampler.take_if(|sampler| holds_round && sampler.is_full());
+            if let Some((evolution, sampler)) = evolution.zip(full) {
                 let island = &config.island_name(self.number);
                 let occasion = Occasion { island, generation: age, stream: stream("tuples"), cancel };
                 round = Some(span::stage("evolving tuples", || {
-                    evolution.round(&genes, &errors, &self.pool, occasion)
+                    evolution.round(&self.best(config), sampler.errors(), &self.pool, occasion)
                 })?);
-                learning.games += games;
             }
         }
         let newborns: Vec<usize> =
@@ -144,7 +149,7 @@ impl Island {
         let mut births: Vec<Birth> = newborns.into_iter().map(birth).collect();
         let of_tuples = round.iter_mut().flat_map(|round| round.births.drain(..));
         births.extend(of_tuples.map(|birth| Birth { generation, ..birth }));
-        Ok(Brood { candidates, fitness, learning, round, births })
+        Ok(Brood { candidates, fitness, learning, round, sampler, births })
     }
 
     pub(crate) fn is_round_due(&self, config: &TrainConfig, generation: u64) -> bool {
@@ -228,6 +233,7 @@ impl Island {
         config.method.tell(&mut self.optimiser, representation, &brood.candidates, &brood.fitness.scores);
         self.births += brood.candidates.len() as u64;
         self.memory = std::mem::take(&mut brood.learning.memory);
+        self.share.sampler = brood.sampler.take();
         self.share.count(generation, brood.learning.games);
         if let (Some(Round { graft, mut pool, .. }), Some(space)) =
             (brood.round.take(), representation.space())

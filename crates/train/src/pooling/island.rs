@@ -38,10 +38,10 @@ impl Island {
         self.share.is_pressing(self.is_round_due(config, generation))
     }
 
-    /// What it has to add to the commons, unless it must first hold the round that it was granted.
+    /// What it has to add to the commons, unless it must first see to the round that it was granted.
     /// `session` tells it from an island of the same number anywhere else.
     pub fn offer(&mut self, config: &TrainConfig, session: u64) -> Option<Contribution> {
-        if self.share.is_granted_a_round() {
+        if self.share.is_busy_with_a_round() {
             return None;
         }
         let learner = stream(config, self.number, "pooling", session).rng().bits();
@@ -68,9 +68,7 @@ impl Island {
             if matches!(merged, Merged::Into(_)) { Settlement::Merged } else { Settlement::Adopted };
         let (weights, last_round) = match merged {
             Merged::Into(commons) => {
-                let (weights, last_round) =
-                    self.share.settle(&*config.representation, offered, commons, [&latest, &average]);
-                (weights.map(Arc::new), last_round)
+                self.share.settle(&*config.representation, offered, commons, [&latest, &average])
             }
             Merged::Unrelated(commons) => {
                 if generation > NEWBORN || config.representation.start().is_some() {

@@ -7,6 +7,7 @@ use genomes::Representation;
 use serde::{Deserialize, Serialize};
 
 use super::commons::{Commons, Contribution, Ledger, changes, sum, with_weights};
+use crate::td::ErrorSampler;
 
 /// Checkpoints store its fields by name.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -19,6 +20,9 @@ pub struct Share {
     ledger: Ledger,
     beaten: Option<u64>,
     rounds: Rounds,
+    /// The errors that a node has collected for its next round. A new session collects them again.
+    #[serde(skip)]
+    pub(crate) sampler: Option<ErrorSampler>,
 }
 
 /// When a learner holds a round of evolution.
@@ -54,6 +58,11 @@ impl Share {
 
     pub fn is_granted_a_round(&self) -> bool {
         self.rounds == Rounds::Next
+    }
+
+    /// Whether its next generation must hold the round that it was granted, or begin to collect errors for it.
+    pub fn is_busy_with_a_round(&self) -> bool {
+        self.is_granted_a_round() && self.sampler.as_ref().is_none_or(ErrorSampler::is_full)
     }
 
     /// Counts a generation that has been learned.
@@ -119,28 +128,31 @@ impl Share {
         representation: &dyn Representation,
         offered: &Contribution,
         commons: Commons,
-        [latest, average]: [&Genes; 2],
-    ) -> ([Genes; 2], u64) {
+        [latest, average]: [&Arc<Genes>; 2],
+    ) -> ([Arc<Genes>; 2], u64) {
         let shaped = &*commons.genes;
         let since = changes(representation, &offered.own.genes, latest, shaped);
-        let reals = sum(&shaped.reals, &since);
-        let new_latest = Genes { code: shaped.code.clone(), ..with_weights(representation, latest, reals) };
+        let in_new_shape = |old: &Genes, reals| {
+            Arc::new(Genes { code: shaped.code.clone(), ..with_weights(representation, old, reals) })
+        };
+        let new_latest = in_new_shape(latest, sum(&shaped.reals, &since));
         // What a round has handed from table to table cannot be told from the rest, so the average moves with it all.
         let new_average = if latest.code == shaped.code {
             average.clone()
         } else {
-            let reals = sum(&new_latest.reals, &changes(representation, latest, average, shaped));
-            Genes { code: shaped.code.clone(), ..with_weights(representation, average, reals) }
+            in_new_shape(average, sum(&new_latest.reals, &changes(representation, latest, average, shaped)))
         };
 
         let generations = self.ledger.generations - offered.own.ledger.generations;
         let games = self.ledger.games - offered.own.ledger.games;
         let is_granted = commons.ledger.grant.is_some_and(|(learner, _)| learner == offered.learner);
+        let sampler = self.sampler.take();
         let last_round = self.adopt(commons);
         self.ledger.generations += generations;
         self.ledger.games += games;
         if is_granted {
             self.rounds = Rounds::Next;
+            self.sampler = sampler;
         }
         ([new_latest, new_average], last_round)
     }

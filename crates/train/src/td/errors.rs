@@ -11,6 +11,7 @@ use search::{Agent, Batch, Examples, Value};
 use super::returns;
 use super::self_play::Played;
 use super::trainer::TdTrainer;
+use crate::settings::LearningMethod;
 
 /// Games that are played only for their errors are played this many at a time.
 const GAMES_AT_ONCE: u64 = 16;
@@ -18,6 +19,7 @@ const GAMES_AT_ONCE: u64 = 16;
 const MIN_GAMES: usize = 64;
 
 /// Collects one network's errors in the games that it is shown.
+#[derive(Clone)]
 pub struct ErrorSampler {
     network: Agent,
     wanted: usize,
@@ -27,6 +29,8 @@ pub struct ErrorSampler {
     /// How many games it has been shown.
     games: u64,
     errors: Errors,
+    /// Whether it may take several generations to fill. Otherwise its generation goes on until it is full.
+    can_wait: bool,
 }
 
 /// A row with its value, and the value that it should have had.
@@ -39,8 +43,16 @@ struct Miss<'a> {
 
 impl ErrorSampler {
     /// Whether it has enough positions. Rules in which games end at once would never give enough, so games count too.
-    pub(super) fn is_full(&self) -> bool {
+    pub fn is_full(&self) -> bool {
         self.errors.positions() >= self.wanted || self.games >= self.wanted as u64
+    }
+
+    pub fn errors(&self) -> &Errors {
+        &self.errors
+    }
+
+    pub(super) fn needs_games_now(&self) -> bool {
+        !self.can_wait && !self.is_full()
     }
 
     pub(super) fn observe(&mut self, games: &[Played]) -> Result<()> {
@@ -109,7 +121,15 @@ impl ErrorSampler {
 
 impl TdTrainer<'_> {
     /// A sampler for the network with these genes, which must not have learned from the games to come.
-    pub fn error_sampler(&self, genes: &Genes, settings: &Settings, stream: Stream) -> ErrorSampler {
+    ///
+    /// If it `may_wait`, it lengthens no generation.
+    pub fn error_sampler(
+        &self,
+        genes: &Genes,
+        settings: &Settings,
+        may_wait: bool,
+        stream: Stream,
+    ) -> ErrorSampler {
         ErrorSampler {
             network: self.agent(self.representation.express(genes).policy()),
             wanted: settings.positions_in(self.generation),
@@ -118,20 +138,22 @@ impl TdTrainer<'_> {
             stream,
             games: 0,
             errors: Errors::default(),
+            // Only replay shows it the games that are learned from.
+            can_wait: may_wait && self.learning.method == LearningMethod::Replay,
         }
     }
 
-    /// The sampler's errors, and how many more games it took to fill it. With replay, learning has already done that.
-    pub fn finish_sampling(&self, mut sampler: ErrorSampler) -> Result<(Errors, u64)> {
+    /// Plays the games that a sampler still needs in this generation, and returns how many. With replay there are none.
+    pub fn finish_sampling(&self, sampler: &mut ErrorSampler) -> Result<u64> {
         let epsilon = self.epsilon(&self.memory.buffer);
         let stream = sampler.stream.purpose("games");
         let mut games = 0;
-        while !sampler.is_full() {
+        while sampler.needs_games_now() {
             let played =
                 self.play_round(&sampler.network, epsilon, true, games..games + GAMES_AT_ONCE, stream)?;
             sampler.observe(&played)?;
             games += GAMES_AT_ONCE;
         }
-        Ok((sampler.errors, games))
+        Ok(games)
     }
 }

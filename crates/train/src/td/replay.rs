@@ -37,7 +37,7 @@ impl TdTrainer<'_> {
         loop {
             let trials = if games < learning.games && plies < settings.plies {
                 games..learning.games.min(games + settings.round)
-            } else if sampler.as_ref().is_some_and(|sampler| !sampler.is_full()) {
+            } else if sampler.as_ref().is_some_and(|sampler| sampler.needs_games_now()) {
                 // These games are needed anyway, and may as well be learned from.
                 games..games + settings.round
             } else {

@@ -27,12 +27,12 @@ const MIN_SLOPE: f64 = 0.05;
 const CROWDING: f32 = 1.5;
 
 /// Positions with their errors, in two folds that share no game.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Errors {
     folds: [Fold; 2],
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Fold {
     cells: Vec<Cell>,
     to_move: Vec<usize>,
