@@ -25,13 +25,13 @@ ROUNDS = 5
 LEAGUE = ["swh,endings=false", "--noise", "0.1", "--openings", "0"]
 
 
-def playbreed(*arguments: str, threads: int = 1) -> Any:
-    command = [str(PLAYBREED), *arguments, "--threads", str(threads), "--json"]
+def playbreed(*arguments: str) -> Any:
+    command = [str(PLAYBREED), *arguments, "--threads", "1", "--json"]
     return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
 
 
-def speed(*arguments: str, threads: int = 1) -> float:
-    result = playbreed(*arguments, threads=threads)
+def speed(*arguments: str) -> float:
+    result = playbreed(*arguments)
     return float(result["games"] / result["seconds"])
 
 
@@ -124,10 +124,10 @@ def against_open_spiel() -> None:
         report(f"random {theirs} / OpenSpiel", pairs)
 
 
-def evolve_speed(recipe: str, *settings: str, threads: int = 1) -> float:
+def evolve_speed(recipe: str, *settings: str) -> float:
     with tempfile.TemporaryDirectory() as folder:
         quick = ["--set", "verdict.games=2", "--set", "verdict.opponents=[]"]
-        return speed("evolve", recipe, "--time", "2s", "--out", folder, *quick, *settings, threads=threads)
+        return speed("evolve", recipe, "--time", "2s", "--out", folder, *quick, *settings)
 
 
 def main() -> None:
@@ -148,9 +148,6 @@ def main() -> None:
         "evolve 64 weights / DEAP on OpenSpiel",
         [(evolve_speed(*squares), deap_speed()) for _ in range(ROUNDS)],
     )
-    for recipe in ["othello", "othello-league"]:
-        pairs = [(evolve_speed(recipe, threads=2), evolve_speed(recipe)) for _ in range(ROUNDS)]
-        report(f"evolve {recipe}, 2 threads / 1", pairs)
 
 
 if __name__ == "__main__":

@@ -272,6 +272,21 @@ fn nodes_pool_weights_and_tuples_through_a_restart_and_rubbish() {
 
 #[test]
 #[ignore = "needs nats-server"]
+fn a_round_of_evolution_lengthens_none_of_a_nodes_generations() {
+    let (sandbox, port) = (Sandbox::new(), free_port());
+    let _server = server(&sandbox, port);
+    // A round needs the positions of several generations.
+    let command = format!("{} --set genome.evolution.positions=12000", learner(port, "a", "a"));
+    let _node = node(&sandbox, "a", &command);
+    eventually("its tuples", || finders(&sandbox, "a").contains("a"));
+    let shown = shown(&sandbox, "a");
+    let history = shown["history"].as_array().unwrap();
+    let games: Vec<u64> = history.iter().map(|generation| generation["games"].as_u64().unwrap()).collect();
+    assert!(games.len() > 4 && games.windows(2).all(|pair| pair[1] - pair[0] == 128), "{games:?}");
+}
+
+#[test]
+#[ignore = "needs nats-server"]
 fn a_second_node_of_one_name_is_told_and_trades_under_another() {
     let (sandbox, port) = (Sandbox::new(), free_port());
     let _server = server(&sandbox, port);
