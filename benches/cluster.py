@@ -120,7 +120,7 @@ def strength(seeds: list[int]) -> None:
             print(
                 f"{seed}: {lone['games']:,} games alone, {both['games']:,} on two threads, {pooled:,} pooled"
             )
-        # Runs differ much by the tuples that they happen to find, so each meets those of every seed.
+        # Runs differ much from seed to seed, so each meets those of every seed.
         for one, other in [("a", "lone"), ("a", "both"), ("both", "lone")]:
             for seed in seeds:
                 scores = [score(runs / f"{one}-{seed}", runs / f"{other}-{theirs}") for theirs in seeds]
@@ -181,10 +181,12 @@ def traffic(what: str, settings: list[str], count: int, seconds: float) -> None:
                 node.send_signal(signal.SIGINT)
                 node.send_signal(signal.SIGCONT)
         outcomes = [outcome(node) for node in nodes]
-        back = sum("is back" in run.with_suffix(".log").read_text() for run in runs)
+        logs = [run.with_suffix(".log").read_text() for run in runs]
+        lost, back = (sum(words in log for log in logs) for words in ["does not answer", "is back"])
         games = sum(own["games"] for own in outcomes)
         pooled = min(own.get("pooled_games", 0) for own in outcomes)
-        print(f"  {back} came back; {games:,} games in all, at least {pooled:,} in each one's weights")
+        print(f"  {lost} told of losing the server, and {back} of its return")
+        print(f"  {games:,} games in all, at least {pooled:,} in each one's weights")
         size = statistics.mean(map(megabytes, runs))
         print(
             f"  a run folder has {size:.1f} MB, and the server {megabytes(server.store):.1f} MB", flush=True
