@@ -2,9 +2,13 @@
 
 use runs::BuiltInRecipe;
 
+/// Each is the file of its name, or after `=` of another's.
 macro_rules! recipes {
-    ($($name:literal),* $(,)?) => {
-        &[$(BuiltInRecipe { name: $name, text: include_str!(concat!("../recipes/", $name, ".toml")) }),*]
+    ($($name:literal $(= $file:literal)?),* $(,)?) => {
+        &[$(BuiltInRecipe { name: $name, text: recipes!(@text $($file)? $name) }),*]
+    };
+    (@text $file:literal $($name:literal)?) => {
+        include_str!(concat!("../recipes/", $file, ".toml"))
     };
 }
 
@@ -14,15 +18,21 @@ pub const ALL: &[BuiltInRecipe] = recipes![
     "othello-league",
     "othello-league-open",
     "othello-trees",
+    "othello-trees-classic",
     "nim",
+    "nim-classic",
     "tictactoe",
     "connect4",
     "kalah",
     "kalah-weights",
+    "kalah-classic-ga",
     "tictactoe-funge",
     "othello-funge",
+    "othello-funge-mover",
     "othello-funge-classic",
-    "othello-funge-scorer",
+    "othello-funge-scorer" = "othello-funge",
     "go",
-    "go-registers"
+    "go-funge",
+    "go-registers",
+    "go-registers-classic",
 ];

@@ -14,7 +14,7 @@ use crate::commands::shared::context::Context;
 use crate::commands::shared::counts::games_count;
 use crate::output;
 
-/// Test a game's rules on random games
+/// Test a game's rules on random games, or a problem on its cases
 ///
 /// It looks for errors, endless games, rules that depend on something outside the state, moves that go
 /// otherwise on a copy, and declared symmetries and views that do not hold. It warns of moves that
@@ -23,7 +23,7 @@ use crate::output;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  playbreed check harbour.luau,seats=3")]
 pub struct Args {
-    /// The game, with any options
+    /// The game or the problem, with any options
     game: String,
     /// How many random games to play
     #[arg(long, value_name = "N", default_value = "200")]
@@ -33,6 +33,9 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let loaded = context.registry.game(&args.game);
+    if loaded.is_err() && problems::is_problem(&args.game) {
+        return check_problem(&args.game, context);
+    }
     let rules =
         loaded.as_ref().ok().filter(|game| game.description().language == RulesLanguage::Luau).cloned();
     let Findings { problems, warnings } = match loaded {
@@ -67,6 +70,18 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     }
     context.report(&fields, &text)?;
     Ok(if problems.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn check_problem(spec: &str, context: &Context) -> Result<ExitCode> {
+    let (text, faults, warnings) = match problems::Problem::open(spec) {
+        Ok(problem) => (format!("No fault found. {}", problem.summary()), Vec::new(), problem.warnings()),
+        Err(fault) => (format!("Problem: {fault}\n"), vec![fault.to_string()], Vec::new()),
+    };
+    for warning in &warnings {
+        output::warn(warning);
+    }
+    context.report(&json!({"ok": faults.is_empty(), "problems": faults, "warnings": warnings}), &text)?;
+    Ok(if faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 fn explain(NotCompiled { line, cause, mend, .. }: &NotCompiled, file: &str) -> String {

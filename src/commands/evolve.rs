@@ -15,7 +15,7 @@ use crate::commands::shared::run_flags::RunArgs;
         playbreed evolve othello --time 2m\n  \
         playbreed evolve othello-squares --set optimiser.population=200")]
 pub struct Args {
-    /// A built-in recipe, a recipe file, or a game
+    /// A built-in recipe, a recipe file, a game, or a problem
     what: String,
     #[command(flatten)]
     run: RunArgs,

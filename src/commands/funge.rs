@@ -11,6 +11,7 @@ use funge::{Cell, Halt};
 
 use crate::commands::shared::context::Context;
 use crate::commands::shared::seed::stream_or_fresh;
+use crate::output;
 
 const MAX_PROGRAM_BYTES: u64 = 4 * files::MIB;
 
@@ -37,6 +38,9 @@ pub struct Args {
     /// Fixes the choices of `?` [default: different each time]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// When it ends, print what is on its stack, the top first
+    #[arg(long)]
+    stack: bool,
 }
 
 pub fn run(args: Args, _: &Context) -> Result<ExitCode> {
@@ -52,17 +56,23 @@ pub fn run(args: Args, _: &Context) -> Result<ExitCode> {
         failure: None,
     };
     let max_bytes = (args.max_memory as usize).saturating_mul(1 << 20);
-    let (halt, position) = sandbox.run(&program, dimensions, max_bytes);
+    let (halt, pointer) = sandbox.run(&program, dimensions, max_bytes);
     let problem = match sandbox.failure {
         Some(error) if error.kind() == io::ErrorKind::BrokenPipe => return Ok(ExitCode::SUCCESS),
         Some(error) => format!("cannot write the output: {error}"),
         None => match halt {
-            Halt::Quit(code) => return Ok(ExitCode::from(code as u8)),
+            Halt::Quit(code) => {
+                if args.stack {
+                    let cells: Vec<String> = pointer.stack.iter().rev().map(Cell::to_string).collect();
+                    output::print(&format!("{}\n", cells.join(" ")))?;
+                }
+                return Ok(ExitCode::from(code as u8));
+            }
             Halt::Memory => format!("it needs over {} MiB; raise --max-memory", args.max_memory),
             _ => format!("it has not ended within {} steps; raise --max-steps", grouped(args.max_steps)),
         },
     };
-    Err(Error::fault(format!("{}, at {:?}: {problem}", args.file.display(), &position[..dimensions])))
+    Err(Error::fault(format!("{}, at {:?}: {problem}", args.file.display(), &pointer.position[..dimensions])))
 }
 
 /// The dimensions that a file's extension implies: Unefunge, Trefunge, or else Befunge.

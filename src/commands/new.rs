@@ -33,6 +33,8 @@ enum Template {
     Dice,
     /// One seat, with a score to maximise
     Puzzle,
+    /// No game: cases, and how wrong an answer is
+    Problem,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
@@ -42,6 +44,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         Template::Grid => include_str!("../../templates/grid.luau"),
         Template::Dice => include_str!("../../templates/dice.luau"),
         Template::Puzzle => include_str!("../../templates/puzzle.luau"),
+        Template::Problem => include_str!("../../templates/problem.luau"),
     };
     let name = names::clip(&path.file_name().unwrap_or_default().to_string_lossy());
     write_new(&path, &template.replace("FILE", &name))?;

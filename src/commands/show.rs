@@ -31,6 +31,9 @@ pub struct Args {
     /// Print a critter as a blueprint line of AI::Evolve::Befunge
     #[arg(long)]
     blueprint: bool,
+    /// Print a critter as a whole Funge-98 program, which scores one move
+    #[arg(long, conflicts_with_all = ["blueprint", "lineage"])]
+    funge: bool,
     /// Print the ancestry of a run's champion, and of the tuples that evolution found
     #[arg(long, conflicts_with = "blueprint")]
     lineage: bool,
@@ -48,13 +51,16 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     }
     let path = Path::new(Options::split(&args.player).0);
     let mut report = match context.registry.solution(path)? {
+        Some((objective, _)) if args.funge => {
+            refuse!("--funge is for players, and this is a {}", objective.name)
+        }
         Some((objective, solution)) => {
             let text = solution.describe();
             Report { fields: json!({"game": objective.name, "kind": solution.kind(), "genome": text}), text }
         }
         None => describe_player(&args, context)?,
     };
-    if store_of(path).is_ok() && !args.blueprint {
+    if store_of(path).is_ok() && !args.blueprint && !args.funge {
         add_run(&mut report, &Archive::open(&context.registry, path)?, path)?;
     }
     context.report(&report.fields, &report.text)
@@ -83,6 +89,10 @@ fn describe_player(args: &Args, context: &Context) -> Result<Report> {
     if args.blueprint {
         return describe_blueprint(&*model, &contestant.lineage);
     }
+    if args.funge {
+        let text = as_critter(&*model, "is a Funge program")?.standalone()?;
+        return Ok(Report { fields: json!({"funge": text}), text });
+    }
     let spec = &game.description().spec;
     let genome = model.describe_in_play(&*game)?;
     let mut heading = format!("# A player for {spec}");
@@ -96,10 +106,16 @@ fn describe_player(args: &Args, context: &Context) -> Result<Report> {
     Ok(Report { fields, text: format!("{heading}\n{genome}") })
 }
 
+/// The model as a critter. `privilege` is the end of a sentence on what only a critter is or has.
+fn as_critter<'a>(model: &'a dyn Model, privilege: &str) -> Result<&'a Critter> {
+    match (model as &dyn Any).downcast_ref() {
+        Some(critter) => Ok(critter),
+        None => refuse!("only a critter {privilege}, and this player is of kind `{}`", model.kind()),
+    }
+}
+
 fn describe_blueprint(model: &dyn Model, lineage: &[String]) -> Result<Report> {
-    let Some(critter) = (model as &dyn Any).downcast_ref::<Critter>() else {
-        refuse!("only a critter has a blueprint, and this player is of kind `{}`", model.kind());
-    };
+    let critter = as_critter(model, "has a blueprint")?;
     // An individual's name ends in its number.
     let number = lineage.first().and_then(|name| name.rsplit('-').next()?.parse().ok());
     let text = critter.blueprint(number.unwrap_or(0))?;

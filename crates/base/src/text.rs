@@ -97,6 +97,15 @@ pub fn percent(share: f64) -> String {
     format!("{:.0}%", 100.0 * share)
 }
 
+/// Writes a number with four significant digits, or more before the point.
+pub fn rounded(number: f64) -> String {
+    match number.abs() {
+        0.0 => "0".to_owned(),
+        1e-4..1e12 => format!("{number:.*}", (3.0 - libm::log10(number.abs()).floor()).max(0.0) as usize),
+        _ => format!("{number:.3e}"),
+    }
+}
+
 /// Items as in a sentence: "a, b and c".
 pub fn listed(items: &[String]) -> String {
     match items {

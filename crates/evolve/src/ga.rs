@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::population::{check_room, founder};
 use crate::selection::{Selection, Selector, ranking};
-use crate::{Candidate, Genes, Genome, Lineage, Optimiser};
+use crate::{Candidate, Genes, Genome, Lineage, Optimiser, lexicase};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -58,6 +58,9 @@ pub struct State {
     fitness: Vec<f64>,
     /// Arrivals from other islands. They take the places of the next generation's first children.
     immigrants: Vec<Arc<Genes>>,
+    /// Under lexicase selection, the positions of the next generation's parents. They are far smaller than the errors.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    mating_pool: Vec<u32>,
 }
 
 impl Settings {
@@ -73,6 +76,19 @@ impl Settings {
         } else {
             self.elite
         }
+    }
+
+    /// Draws the next parents by lexicase selection, from the fitness and the errors of the candidates last told of.
+    pub(crate) fn draw_mating_pool(
+        &self,
+        state: &mut State,
+        fitness: &[f64],
+        errors: &[Vec<f32>],
+        stream: Stream,
+    ) {
+        let fittest = ranking(fitness).into_iter().take(self.portion(self.parents));
+        let errors: Vec<&[f32]> = fittest.map(|index| &errors[index][..]).collect();
+        state.mating_pool = lexicase::draw_parents(&errors, 2 * self.population, stream);
     }
 
     /// One child: selection, then perhaps crossover, then perhaps mutation.
@@ -126,6 +142,7 @@ impl Optimiser for Settings {
             members: parallel::map(0..self.population, member),
             fitness: Vec::new(),
             immigrants: Vec::new(),
+            mating_pool: Vec::new(),
         })
     }
 
@@ -136,7 +153,8 @@ impl Optimiser for Settings {
         // The population may have been raised since the last generation.
         let parents = self.portion(self.parents).min(state.members.len());
         let survivors = self.survivors().min(state.members.len());
-        let selector = Selector::new(self.selection, self.tournament, &state.fitness[..parents]);
+        let selector =
+            Selector::new(self.selection, self.tournament, &state.fitness[..parents], &state.mating_pool);
         let child = |index: usize| self.breed(&state.members, &selector, genome, stream.at(index as u64));
         let mut children = parallel::map(survivors..self.population, child);
         for (child, immigrant) in children.iter_mut().zip(&state.immigrants) {
@@ -151,6 +169,7 @@ impl Optimiser for Settings {
         state.members = order.iter().map(|&index| candidates[index].genes.clone()).collect();
         state.fitness = order.iter().map(|&index| fitness[index]).collect();
         state.immigrants.clear();
+        state.mating_pool.clear();
     }
 
     fn adopt(&self, state: &mut State, _: &dyn Genome, genes: Arc<Genes>) {

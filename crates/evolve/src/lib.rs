@@ -11,6 +11,7 @@ pub mod cma;
 pub mod ga;
 mod genes;
 mod genome;
+mod lexicase;
 mod lineage;
 mod method;
 mod optimiser;

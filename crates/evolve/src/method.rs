@@ -6,6 +6,7 @@ use base::{Result, Stream, settings};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
+use crate::selection::Selection;
 use crate::{Candidate, Genes, Genome, Optimiser, averaging, cma, ga, random_search, strategy};
 
 /// What `optimiser.kind` may be. The first is the default, and `blend` is the first release's name for `averaging`.
@@ -61,6 +62,20 @@ impl Method {
             Self::Averaging(method) if method.is_called_blend => "blend",
             Self::Averaging(_) => "averaging",
             Self::Random(_) => "random",
+        }
+    }
+
+    /// Whether it selects by each candidate's error on each case, which [`Self::tell_errors`] must then give it.
+    pub fn selects_by_cases(&self) -> bool {
+        matches!(self, Self::Ga(method) if method.selection == Selection::Lexicase)
+    }
+
+    /// Follows [`Optimiser::tell`], with the same fitness and a row of errors for each candidate.
+    pub fn tell_errors(&self, state: &mut MethodState, fitness: &[f64], errors: &[Vec<f32>], stream: Stream) {
+        if let (Self::Ga(method), MethodState::Ga(state)) = (self, state)
+            && self.selects_by_cases()
+        {
+            method.draw_mating_pool(state, fitness, errors, stream);
         }
     }
 

@@ -13,6 +13,8 @@ pub enum Selection {
     Roulette,
     /// Any, whatever its fitness.
     Uniform,
+    /// By its errors on single cases, and not by their mean.
+    Lexicase,
 }
 
 /// Indices from the fittest down. Equals keep their order.
@@ -30,20 +32,31 @@ pub struct Selector {
     tournament: usize,
     /// Each individual's share of the roulette wheel.
     weights: Vec<f64>,
+    /// The parents that lexicase selection drew when the population was scored.
+    mating_pool: Vec<u32>,
 }
 
 impl Selector {
-    pub fn new(selection: Selection, tournament: usize, sorted_fitness: &[f64]) -> Self {
+    pub fn new(selection: Selection, tournament: usize, sorted_fitness: &[f64], mating_pool: &[u32]) -> Self {
         let floor = sorted_fitness.iter().copied().filter(|fitness| fitness.is_finite()).fold(0.0, f64::min);
         let weight = |&fitness: &f64| if fitness.is_finite() { fitness - floor } else { 0.0 };
-        Self { selection, tournament, weights: sorted_fitness.iter().map(weight).collect() }
+        Self {
+            selection,
+            tournament,
+            weights: sorted_fitness.iter().map(weight).collect(),
+            mating_pool: mating_pool.to_vec(),
+        }
     }
 
     /// The position of one parent.
     pub fn draw(&self, rng: &mut Rng) -> usize {
         let count = self.weights.len();
         match self.selection {
-            Selection::Tournament => (0..self.tournament).map(|_| rng.below(count)).min().unwrap_or(0),
+            Selection::Lexicase if !self.mating_pool.is_empty() => *rng.pick(&self.mating_pool) as usize,
+            // A run that has just been changed to lexicase has no pool yet.
+            Selection::Tournament | Selection::Lexicase => {
+                (0..self.tournament).map(|_| rng.below(count)).min().unwrap_or(0)
+            }
             Selection::Roulette => rng.weighted(&self.weights),
             Selection::Uniform => rng.below(count),
         }
@@ -55,7 +68,7 @@ mod tests {
     use super::*;
 
     fn shares(selection: Selection, fitness: &[f64]) -> Vec<f64> {
-        let selector = Selector::new(selection, 2, fitness);
+        let selector = Selector::new(selection, 2, fitness, &[]);
         let mut rng = base::Stream::new(1).rng();
         let mut counts = vec![0.0f64; fitness.len()];
         for _ in 0..200_000 {

@@ -25,9 +25,30 @@ pub struct Export<'a> {
     pub clock: Option<String>,
     /// How many of the first cells of a view that reads.
     pub clocked: usize,
+    /// For a model that is shown a view of each move, the table of their sources. The int `first` is where its own begin.
+    pub sources: Option<String>,
 }
 
-impl Export<'_> {
+impl<'a> Export<'a> {
+    pub fn new(code: Code, game: &'a Description) -> Self {
+        let clocked = game.cells.len();
+        Self {
+            code,
+            game,
+            last_mover_wins: false,
+            features: HashMap::new(),
+            clock: None,
+            clocked,
+            sources: None,
+        }
+    }
+
+    /// An int expression for the cell of `view` that a model is shown at a place.
+    pub(crate) fn source_of(&self, place: usize) -> String {
+        let turned = |sources: &String| self.code.language.at(sources, &format!("first + {place}"));
+        self.sources.as_ref().map_or(place.to_string(), turned)
+    }
+
     /// A real variable that holds a feature.
     pub(crate) fn feature(&mut self, index: usize) -> Result<String> {
         if let Some(variable) = self.features.get(&index) {

@@ -111,7 +111,7 @@ impl Header<'_> {
 }
 
 /// How the seats, the cells and the pieces are numbered.
-fn describe_cells(game: &Description) -> String {
+pub fn describe_cells(game: &Description) -> String {
     let seats: Vec<String> =
         game.seats.iter().enumerate().map(|(seat, name)| format!("{seat} is {name}")).collect();
     let names = if game.labels.is_empty() { &game.cells } else { &game.labels };

@@ -11,9 +11,11 @@ mod context;
 mod formulas;
 mod header;
 mod language;
+mod move_scorer;
 mod player;
 mod request;
 mod self_test;
+mod view;
 mod writers;
 
 pub use code::Code;
@@ -23,4 +25,5 @@ pub use language::{Language, Type};
 pub use player::player;
 pub use request::Request;
 pub use self_test::write_self_test;
+pub use writers::critter::write_answer as write_answer_of_critter;
 pub use writers::write_model;

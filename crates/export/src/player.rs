@@ -1,21 +1,21 @@
 //! A game player as the function `evaluate(cells, seat, to_move)`, with `lead` after those if it reads that.
 //! The search is not exported.
 
-use std::collections::HashMap;
-
 use arena::AnyGame;
 use base::Result;
 use games::Description;
 use genomes::Model;
-use search::{Agent, Inputs, MAX_EVAL, Viewpoint};
+use search::{Agent, MAX_EVAL};
 
 use crate::cases::{self, Case, Sample};
 use crate::code::Code;
 use crate::context::Export;
 use crate::header::Header;
 use crate::language::{Language, Type};
+use crate::move_scorer;
 use crate::request::Request;
 use crate::self_test::write_self_test;
+use crate::view::write_view;
 use crate::writers::{inputs_of_code, not_exportable, write_model};
 
 /// The source code of `model`. `agent` is the same model under the search that it was bred for.
@@ -26,7 +26,9 @@ pub fn player(
     request: &Request<'_>,
 ) -> Result<String> {
     let game = arena.description();
-    let evaluator = agent.evaluator().ok_or_else(|| not_exportable(model))?;
+    let Some(evaluator) = agent.evaluator() else {
+        return move_scorer::source_code(arena, model, agent, request);
+    };
     let lookahead = agent.lookahead().ok_or_else(|| not_exportable(model))?;
     let Sample { cases, last_mover_wins } = cases::sample(arena, agent, request.tests)?;
 
@@ -38,14 +40,7 @@ pub fn player(
     let outer = code.begin(&evaluate, true, &parameters, Type::Real);
     write_view(&mut code, game, inputs);
 
-    let mut export = Export {
-        code,
-        game,
-        last_mover_wins,
-        features: HashMap::new(),
-        clock: None,
-        clocked: game.cells.len(),
-    };
+    let mut export = Export { last_mover_wins, ..Export::new(code, game) };
     let value = write_model(model, &mut export)?;
     let mut code = export.code;
     code.set("value", Type::Real, &value);
@@ -65,50 +60,6 @@ pub fn player(
         cases: &cases,
     };
     Ok(code.finish(&header.lines()))
-}
-
-/// Declares `viewer`, and the `view` and `turn` that a model's statements read.
-fn write_view(code: &mut Code, game: &Description, inputs: &Inputs) {
-    let language = code.language;
-    let seats = game.seats.len();
-    let count = game.cells.len();
-    let viewer = match inputs.viewpoint {
-        Viewpoint::Own => "seat",
-        Viewpoint::Waiting if inputs.afterstates => "1 - to_move % 2",
-        Viewpoint::Waiting => "1 - to_move",
-        Viewpoint::First => "0",
-    };
-    code.comment("The cells as one seat sees them, with its own pieces and counts first.");
-    code.set("viewer", Type::Int, viewer);
-    code.set("turn", Type::Int, &format!("(to_move + {seats} - viewer) % {seats}"));
-    if inputs.afterstates && game.has_dice {
-        code.when(&format!("to_move >= {seats}"), &format!("turn += {seats}"));
-    }
-    code.ints("view", count);
-    code.count("place", 0, count);
-    let identity = &game.symmetries[0];
-    let source = if game.sources.iter().any(|sources| sources != identity) {
-        let comment = "Where each seat's view of each cell comes from.";
-        let sources = code.table("sources", Type::Ints, comment, game.sources.concat());
-        language.at(&sources, &format!("viewer * {count} + place"))
-    } else {
-        "place".to_owned()
-    };
-    code.set("content", Type::Int, &language.at("cells", &source));
-    if game.contents.pieces > 0 {
-        let kinds = game.contents.kinds;
-        let mut is_piece = language.both(&format!("place < {}", game.contents.pieces), "content > 0");
-        if game.neutral_kinds > 0 {
-            is_piece = language.both(&is_piece, &format!("content <= {}", game.owned_kinds()));
-        }
-        let relabel =
-            format!("content = (content - 1 + ({seats} - viewer) * {kinds}) % {} + 1", seats * kinds);
-        code.when(&is_piece, &relabel);
-    }
-    code.line(&format!("{} = content", language.at("view", "place")));
-    code.close();
-    code.may_ignore("turn");
-    code.may_ignore("view");
 }
 
 /// An expression for `value` within the range that search keeps it to. NaN becomes the lowest value.

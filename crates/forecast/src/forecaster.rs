@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use base::text::rounded;
 use base::{Result, settings, under};
 use genomes::{Kind, Model, PlayerFile};
 use search::{Agent, Lookahead};
@@ -10,7 +11,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::design::{Design, View};
 use crate::linear_scaling::LinearScaling;
-use crate::numbers::rounded;
 
 /// The features of at most this many rows are held at once while forecasting.
 const MAX_BATCH_ROWS: usize = 4096;
@@ -42,8 +42,8 @@ impl Examples {
     /// The genome's output for each row.
     pub fn outputs(&self, model: Arc<dyn Model>) -> Vec<f64> {
         let width = self.features.len().checked_div(self.phases.len()).unwrap_or(1);
-        let rows = self.features.chunks_exact(width);
-        genomes::agent(&model, Lookahead::default()).predict(rows, &self.phases)
+        let rows: Vec<&[f64]> = self.features.chunks_exact(width).collect();
+        genomes::agent(&model, Lookahead::default()).predict(&rows, &[], &self.phases)
     }
 }
 

@@ -95,15 +95,6 @@ fn is_well_grouped(groups: &[&str], decimal: char) -> bool {
         && last.len() == 3
 }
 
-/// Writes a number with four significant digits, or more before the point.
-pub fn rounded(number: f64) -> String {
-    match number.abs() {
-        0.0 => "0".to_owned(),
-        1e-4..1e12 => format!("{number:.*}", (3.0 - libm::log10(number.abs()).floor()).max(0.0) as usize),
-        _ => format!("{number:.3e}"),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -162,7 +162,7 @@ impl Objective for ForecastObjective {
             let outputs = examples.outputs(population.representation.express(&candidates[index].genes));
             Ok(1.0 - LinearScaling::fit(&outputs, changes).mean_square_error(&outputs, changes) / baseline)
         })?;
-        Ok(Fitness { scores, games: (candidates.len() * changes.len()) as u64 })
+        Ok(Fitness::new(scores, (candidates.len() * changes.len()) as u64))
     }
 
     fn compare(
@@ -174,7 +174,7 @@ impl Objective for ForecastObjective {
         _: &Cancel,
     ) -> Result<Fitness> {
         let scores = entrants.iter().map(|model| self.validate(model.clone()).score).collect();
-        Ok(Fitness { scores, games: 0 })
+        Ok(Fitness::new(scores, 0))
     }
 
     fn beats_champion(&self, challenge: &Challenge<'_>) -> Result<bool> {

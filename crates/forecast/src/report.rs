@@ -4,13 +4,13 @@ use std::fmt;
 
 use arena::stats::Estimate;
 use arena::{Counts, Summary};
+use base::text::rounded;
 use base::text::{counted, table};
 use serde::{Deserialize, Serialize};
 
 use crate::chart;
 use crate::design::{Design, MIN_EXAMPLES, View};
 use crate::forecaster::Forecaster;
-use crate::numbers::rounded;
 use crate::skill::{mean_square, skill};
 use train::{Outcome, Test, Verdict};
 

@@ -55,8 +55,7 @@ fn write_function(forecaster: &Forecaster, request: &Request<'_>, name: &str) ->
         features.insert(index, code.set(&variable, Type::Real, &scaled));
     }
 
-    let mut export =
-        Export { code, game, last_mover_wins: false, features, clock: Some(PHASE.to_owned()), clocked: 0 };
+    let mut export = Export { features, clock: Some(PHASE.to_owned()), ..Export::new(code, game) };
     let value = write_model(&*forecaster.model, &mut export)?;
     let mut code = export.code;
 

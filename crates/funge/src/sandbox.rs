@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Write};
 
 use base::Rng;
 
-use crate::{Cell, Expense, Halt, Host, Machine, Pointer, Unbounded, Vector, source};
+use crate::{Cell, Expense, Halt, Host, Machine, Pointer, Unbounded, source};
 
 /// The host of a stand-alone program.
 pub struct Sandbox<I, O> {
@@ -21,13 +21,13 @@ pub struct Sandbox<I, O> {
 }
 
 impl<I: BufRead, O: Write> Sandbox<I, O> {
-    /// Runs a source file. Returns why the program stopped, and where.
-    pub fn run(&mut self, program: &[u8], dimensions: usize, max_bytes: usize) -> (Halt, Vector) {
+    /// Runs a source file. Returns why the program stopped, and the pointer that ran last.
+    pub fn run(&mut self, program: &[u8], dimensions: usize, max_bytes: usize) -> (Halt, Pointer) {
         let space = Unbounded::new(&source::read(program, dimensions));
         let mut machine = Machine::new(space, dimensions, max_bytes / size_of::<Cell>());
         let halt = machine.run(self);
         let halt = self.flush().err().unwrap_or(halt);
-        (halt, machine.pointer.position)
+        (halt, machine.pointer)
     }
 
     fn flush(&mut self) -> Result<(), Halt> {

@@ -13,6 +13,7 @@ mod json_layout;
 mod kind;
 pub mod learning;
 mod model;
+pub mod move_view;
 pub mod network;
 pub mod ntuple;
 mod number_reader;

@@ -52,6 +52,12 @@ pub trait Model: Any + Send + Sync {
         Ok(Vec::new())
     }
 
+    /// The same model when it is shown nothing of the board but the move that it is scoring, if it can be.
+    #[doc(hidden)]
+    fn blinded(&self) -> Option<Arc<dyn Model>> {
+        None
+    }
+
     /// The model's value as one line of arithmetic over the features, if it is that simple.
     #[doc(hidden)]
     fn formula(&self, _game: &Description) -> Option<String> {

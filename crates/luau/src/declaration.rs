@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use crate::identifier::is_identifier;
+use crate::problem_declaration;
 
 /// The keys of the table: functions, tables of named functions, and plain data.
 const REQUIRED: [&str; 5] = ["start", "turn", "moves", "play", "scores"];
@@ -152,6 +153,11 @@ pub struct Declaration {
 /// Checks the value that a rules file returned, and reads what it declares.
 pub fn read(returned: &Value) -> Result<Declaration> {
     let Value::Table(rules) = returned else { refuse!("the file must end by returning its table of rules") };
+    if problem_declaration::is_meant(returned) {
+        refuse!(
+            "this is a problem, and not a game, so it has no players; use `playbreed evolve` or `playbreed check`"
+        );
+    }
     let data = read_keys(rules)?;
     let has = |key: &str| rules.raw_get::<Value>(key).is_ok_and(|value| !value.is_nil());
     let has_dice = FOR_DICE.into_iter().any(has);

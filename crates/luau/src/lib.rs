@@ -1,14 +1,16 @@
-//! Games whose rules are a Luau file.
+//! Games whose rules are a Luau file, and problems that are one.
 //!
 //! - `game` implements [`games::Game`] on a `state`, which is `compiled` where it can be, and else a `node` of the interpreter.
 //!   A position's `history` leads from the one to the other.
 //! - `declaration`, `layout`, `topology`, `symmetries` and `reader` turn what the rules declare into a description and views.
 //! - `machine` is one thread's copy of the rules in a `sandbox`, driven by `driver.luau`.
 //! - `state.luau`, `native` and `templates` copy states, `key` compares them, and `survey` checks that games repeat.
+//! - `problem_file` is a problem in the same sandbox, and `problem_declaration` reads what it returns.
 //!
 //! Internal to playbreed. Nothing here is a stable API.
 
 mod compiled;
+mod complaint;
 mod declaration;
 mod game;
 mod history;
@@ -20,7 +22,8 @@ mod meter;
 mod native;
 mod node;
 mod options;
-mod problem;
+mod problem_declaration;
+mod problem_file;
 mod reader;
 mod sandbox;
 mod seat_field;
@@ -32,4 +35,5 @@ mod topology;
 mod trace;
 
 pub use game::LuauGame;
+pub use problem_file::{ProblemFile, is_problem};
 pub use state::State;

@@ -7,9 +7,9 @@ use base::{ErrorKind, names};
 use games::{Cell, Description, Move, Scores, Turn, conformance};
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, LuaString, Table, Value, Variadic};
 
+use crate::complaint::Complaint;
 use crate::history::History;
 use crate::machine::{Machine, decode_turn};
-use crate::problem::Problem;
 use crate::reader::Reader;
 
 /// The weights of die faces must be below this.
@@ -82,7 +82,7 @@ impl Node {
         match sandbox.call(function, arguments) {
             Ok(returned) => Some(returned),
             Err(error) => {
-                self.fail_during(last, Problem::explain(&error, &sandbox.file));
+                self.fail_during(last, Complaint::explain(&error, &sandbox.file));
                 None
             }
         }
@@ -91,11 +91,11 @@ impl Node {
     /// Notes a fault of the rules in this position.
     #[cold]
     fn fail(&self, message: &str) {
-        self.fail_during(None, Problem::new(message));
+        self.fail_during(None, Complaint::new(message));
     }
 
     #[cold]
-    fn fail_during(&self, last: Option<Move>, mut problem: Problem) {
+    fn fail_during(&self, last: Option<Move>, mut problem: Complaint) {
         let machine = &self.machine;
         // Runaway rules leave no memory for naming the moves.
         let _ = machine.sandbox.lua.gc_collect();

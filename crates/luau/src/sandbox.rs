@@ -9,9 +9,9 @@ use compiler::Chunk;
 use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table, Value, Variadic};
 
+use crate::complaint::Complaint;
 use crate::meter::{MAX_MEGABYTES, MAX_TIME, Meter};
 use crate::options::OptionReader;
-use crate::problem::Problem;
 
 /// Globals that are absent on purpose, and what to say to whoever reaches for them.
 const ABSENT: [(&[&str], &str); 3] = [
@@ -20,7 +20,10 @@ const ABSENT: [(&[&str], &str); 3] = [
         "rules have no files, clock or network",
     ),
     (&["require", "loadstring", "load", "dofile", "getfenv", "setfenv"], "all the rules go in the one file"),
-    (&["math.random", "math.randomseed"], "chance must come from `dice` and `roll`"),
+    (
+        &["math.random", "math.randomseed"],
+        "chance must come from `dice` and `roll`, or in a problem from the `random` that `cases` is given",
+    ),
 ];
 
 /// Whether rules are being loaded for the first time.
@@ -61,7 +64,7 @@ impl Sandbox {
         if let Some(refusal) = reader.refusal {
             return Err(refusal.in_file(file));
         }
-        let returned = returned.map_err(|error| Problem::explain(&error, file).into_error(file))?;
+        let returned = returned.map_err(|error| Complaint::explain(&error, file).into_error(file))?;
         Ok((sandbox, returned))
     }
 

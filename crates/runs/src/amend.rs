@@ -66,6 +66,7 @@ fn check_fixed_keys(before: &Setup, after: &Setup) -> Result<()> {
     let changes = [
         ("the game", old.game != new.game),
         ("the data", old.data != new.data),
+        ("the problem", old.problem != new.problem),
         ("the starting player", old.start != new.start),
         ("the number of islands", old.migration.islands != new.migration.islands),
         ("the genome's shape", before.config.compatibility_hash() != after.config.compatibility_hash()),

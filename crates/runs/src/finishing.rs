@@ -27,7 +27,10 @@ pub struct Stop {
 impl Stop {
     /// Whether the same recipe would stop at the same point on any machine.
     pub fn is_by_counts(&self) -> bool {
-        matches!(self.reason, StopReason::Generations | StopReason::Games | StopReason::Fitness)
+        matches!(
+            self.reason,
+            StopReason::Generations | StopReason::Games | StopReason::Fitness | StopReason::GoodRuns
+        )
     }
 }
 

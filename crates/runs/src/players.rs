@@ -122,6 +122,7 @@ impl<'a> Roster<'a> {
         let may_think = file.level.is_none() && file.nodes.is_none() && file.lookahead().mistakes == 0;
         let lineage = file.name.iter().chain(&file.parents).map(|name| names::clip(name)).collect();
         let (model, warning) = file.load_model(&self.registry.genomes, self.game.description())?;
+        let model = blinded_if_asked(model, options)?;
         let agent = make_agent(&model).with_options(options)?;
         let may_think = may_think && agent.lookahead().is_some();
         Ok(Contestant { model: Some(model), warning, lineage, may_think, ..without_genome(agent) })
@@ -194,8 +195,17 @@ fn without_genome(agent: Agent) -> Contestant {
 }
 
 fn with_genome(model: Arc<dyn Model>, options: &mut Options) -> Result<Contestant> {
+    let model = blinded_if_asked(model, options)?;
     let agent = genomes::agent(&model, Lookahead::default()).with_options(options)?;
     Ok(Contestant { model: Some(model), ..without_genome(agent) })
+}
+
+/// Reads the option `blind`, where the model can be blinded.
+fn blinded_if_asked(model: Arc<dyn Model>, options: &mut Options) -> Result<Arc<dyn Model>> {
+    match model.blinded() {
+        Some(blinded) if options.flag("blind", false)? => Ok(blinded),
+        _ => Ok(model),
+    }
 }
 
 /// The reader of a file in someone else's format, by its extension or else by how it begins.

@@ -3,7 +3,9 @@
 use search::Lookahead;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use train::settings::{Learning, Migration, ProgressSettings, Training, Validation, VerdictSettings};
+use train::settings::{
+    Learning, Migration, ProgressSettings, Restarts, Training, Validation, VerdictSettings,
+};
 use train::{Budget, ObjectiveKind};
 
 use crate::released_keys;
@@ -35,6 +37,8 @@ pub struct Recipe {
     pub given_names: Vec<[String; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub problem: Option<Value>,
     #[serde(default)]
     pub budget: Budget,
     #[serde(default = "empty")]
@@ -53,6 +57,8 @@ pub struct Recipe {
     pub migration: Migration,
     #[serde(default)]
     pub validation: Validation,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub restarts: Option<Restarts>,
     #[serde(default)]
     pub progress: ProgressSettings,
     #[serde(default)]
@@ -76,7 +82,7 @@ impl Recipe {
 
     /// The section that asks for an objective other than a game, with that objective's kind.
     pub(crate) fn objective_section(&mut self) -> Option<(&'static ObjectiveKind, &mut Value)> {
-        let sections = [(&forecast::KIND, &mut self.data)];
+        let sections = [(&forecast::KIND, &mut self.data), (&problems::KIND, &mut self.problem)];
         sections.into_iter().find_map(|(kind, section)| Some((kind, section.as_mut()?)))
     }
 

@@ -17,8 +17,8 @@ use crate::{objective_kinds, released_keys};
 #[derive(Clone, Debug)]
 pub struct RecipeSource {
     document: Document,
-    /// For `general`, its game. The document is then written when it is needed, to go with the changes.
-    general_for: Option<String>,
+    /// What the recipe is written for, if the document is written when it is needed, to go with the changes.
+    subject: Option<Subject>,
     /// The recipe's name unless it states one.
     name: String,
     /// The folder that its paths are relative to.
@@ -26,6 +26,13 @@ pub struct RecipeSource {
     /// Options added to its game, each after a comma.
     game_options: String,
     changes: Vec<Change>,
+}
+
+/// What a default recipe is written for, with its options.
+#[derive(Clone, Debug)]
+enum Subject {
+    Game(String),
+    Problem(String),
 }
 
 impl RecipeSource {
@@ -36,7 +43,7 @@ impl RecipeSource {
     fn from_document(document: Document, name: &str, home: &Path) -> Self {
         Self {
             document,
-            general_for: None,
+            subject: None,
             name: name.to_owned(),
             home: home.to_owned(),
             game_options: String::new(),
@@ -52,17 +59,23 @@ impl RecipeSource {
         let is_game_without_recipe =
             names::find("", name, &known).is_err() && names::find("", name, &registry.games.names()).is_ok();
         if files::is_rules_file(path) || is_game_without_recipe {
-            // A game that does not load is refused in its own words, and not as a setting.
-            registry.game(what)?;
+            let subject = match registry.game(what) {
+                Ok(_) => Subject::Game(what.to_owned()),
+                Err(_) if problems::is_problem(what) => Subject::Problem(what.to_owned()),
+                // A game that does not load is refused in its own words, and not as a setting.
+                Err(error) => return Err(error),
+            };
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            return Ok(Self::general(format!("the default recipe of {name}"), &stem, what));
+            return Ok(Self::written_for(subject, format!("the default recipe of {name}"), &stem));
         }
         let mut source = match names::find("recipe or game", name, &known) {
             Ok(index) => {
                 let label = format!("recipe {}", known[index]);
                 match registry.recipes.get(index) {
                     Some(recipe) => Self::new(label, recipe.name, recipe.text, Path::new("")),
-                    None => Self::general(label, GENERAL, general::EXAMPLE_GAME),
+                    None => {
+                        Self::written_for(Subject::Game(general::EXAMPLE_GAME.to_owned()), label, GENERAL)
+                    }
                 }
             }
             Err(_) if path.is_dir() => {
@@ -85,13 +98,22 @@ impl RecipeSource {
         Ok(Self::from_document(Document::read(path)?, &name, path.parent().unwrap_or(path)))
     }
 
-    fn general(label: String, name: &str, game: &str) -> Self {
-        Self { general_for: Some(game.to_owned()), ..Self::new(label, name, "", Path::new("")) }
+    fn written_for(subject: Subject, label: String, name: &str) -> Self {
+        Self { subject: Some(subject), ..Self::new(label, name, "", Path::new("")) }
     }
 
     /// The recipe as it was written, without the changes.
     pub fn text(&self, registry: &Registry) -> Result<String> {
-        let Some(game) = &self.general_for else { return Ok(self.document.text.clone()) };
+        let game = match &self.subject {
+            None => return Ok(self.document.text.clone()),
+            Some(Subject::Problem(problem)) => {
+                return problems::recipe(
+                    problem,
+                    last_value(&self.changes, "genome.kind").and_then(Value::as_str),
+                );
+            }
+            Some(Subject::Game(game)) => game,
+        };
         let game = last_value(&self.changes, "game").and_then(Value::as_str).unwrap_or(game);
         let rules = registry.game_from(&format!("{game}{}", self.game_options), &self.home);
         let rules = rules.map_err(|error| self.locate(error.under("game")))?;
@@ -144,7 +166,10 @@ impl RecipeSource {
             }
         }
         let mut recipe: Recipe = settings::decode(value).map_err(|error| self.locate(error))?;
-        recipe.game += &self.game_options;
+        match recipe.problem.as_mut().and_then(|problem| problem.get_mut("file")) {
+            Some(Value::String(file)) => *file += &self.game_options,
+            _ => recipe.game += &self.game_options,
+        }
         if recipe.name.is_empty() {
             recipe.name.clone_from(&self.name);
         }
@@ -153,9 +178,9 @@ impl RecipeSource {
 
     /// The recipe, checked and ready to run.
     pub fn setup(&self, registry: &Registry) -> Result<Setup> {
-        if self.general_for.is_some() {
+        if self.subject.is_some() {
             let document = Document::new(&self.document.label, &self.text(registry)?);
-            return Self { document, general_for: None, ..self.clone() }.setup(registry);
+            return Self { document, subject: None, ..self.clone() }.setup(registry);
         }
         Setup::new(registry, self.recipe()?, &self.home).map_err(|error| self.locate(error))
     }

@@ -55,6 +55,9 @@ pub struct Outcome {
     /// How many games the weights have learned from, with those of other islands and nodes, where learning was pooled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pooled_games: Option<u64>,
+    /// How many restarts reached their target of fitness, where the recipe has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub good_runs: Option<u64>,
     pub verdict: Verdict,
     /// What the objective adds.
     #[serde(flatten)]
@@ -177,7 +180,7 @@ impl Run {
         let mut session =
             Session::new(&self.setup, &mut self.folder, &mut self.store, self.node.take(), watcher)?;
         let stopped_by = session.train(&mut trainer, interrupt)?;
-        let &Checkpoint { generations, games, .. } = trainer.checkpoint();
+        let &Checkpoint { generations, games, restarts, .. } = trainer.checkpoint();
         let divergences = trainer.checkpoint().divergences();
         let pooled_games = trainer.checkpoint().pooled_games();
         let time = session.store().time()?;
@@ -240,6 +243,12 @@ impl Run {
             Some(_) => remarks += "Little or nothing that other nodes learned has reached its weights.\n",
             None => {}
         }
+        let good_runs = config.restarts.fitness.map(|_| restarts.good);
+        if let Some(good) = good_runs {
+            let ended = counted(restarts.ended, "run");
+            remarks +=
+                &format!("Of {ended} from new founders, {good} reached `restarts.fitness` in training.\n");
+        }
         if divergences > 0 {
             remarks += &format!(
                 "Learning diverged in {}, and was undone there.\n",
@@ -264,6 +273,7 @@ impl Run {
             stopped_by,
             divergences,
             pooled_games,
+            good_runs,
             verdict_text: config.objective.describe(&verdict),
             verdict,
             fields,

@@ -35,6 +35,12 @@ impl Setup {
         recipe.player.check().map_err(under("player"))?;
         recipe.validation.check().map_err(under("validation"))?;
         recipe.migration.check().map_err(under("migration"))?;
+        let restarts = recipe.restarts.unwrap_or_default();
+        restarts.check().map_err(under("restarts"))?;
+        if recipe.budget.good_runs.is_some() && restarts.fitness.is_none() {
+            let reason = "a good run is one that reaches `restarts.fitness`; set that too";
+            return Err(Error::input(reason).under("budget.good_runs"));
+        }
         within("training.size_penalty", recipe.training.size_penalty, 0.0..=1e9)?;
 
         let (objective, start) = match other_objective(&mut recipe, home)? {
@@ -66,6 +72,7 @@ impl Setup {
             method,
             lookahead: recipe.player,
             validation: recipe.validation.clone(),
+            restarts,
             migration: recipe.migration.clone(),
             size_penalty: recipe.training.size_penalty,
             pools_identical: recipe.pools_identical(),
@@ -102,6 +109,9 @@ fn other_objective(recipe: &mut Recipe, home: &Path) -> Result<Option<Box<dyn Ob
         || recipe.start.is_some()
         || recipe.learning.is_some()
         || recipe.contest != json!({});
+    if recipe.data.is_some() && recipe.problem.is_some() {
+        refuse!("a recipe has a [data] section or a [problem] section, and not both");
+    }
     let genome = recipe.genome.clone();
     let Some((kind, section)) = recipe.objective_section() else { return Ok(None) };
     if is_for_games {
@@ -257,6 +267,12 @@ fn check_combination(recipe: &Recipe, config: &TrainConfig) -> Result<usize> {
         let reason =
             format!("this contest ranks from {} to {} candidates, not {count}", sizes.start(), sizes.end());
         return refusal("contest.kind", &reason);
+    }
+    if let Some(reason) = objective.lacks_cases().filter(|_| method.selects_by_cases()) {
+        return refusal(
+            "optimiser.selection",
+            &format!("`lexicase` needs the result of each case, and {reason}"),
+        );
     }
     let Some(learning) = &recipe.learning else {
         if matches!(method, Method::Averaging(_)) {

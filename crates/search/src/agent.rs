@@ -296,14 +296,21 @@ impl Agent {
 
     /// Its model's number for each row of features, outside any game. An evaluator's is in its units.
     ///
-    /// A row holds every feature of the description, and has a reading of the phase clock.
-    pub fn predict<'a>(&self, rows: impl Iterator<Item = &'a [f64]>, clocks: &[i64]) -> Vec<f64> {
+    /// A row holds every feature of the description, and has a reading of the phase clock. `cells` has the
+    /// description's cells for one row after another.
+    pub fn predict(&self, rows: &[&[f64]], cells: &[games::Cell], clocks: &[i64]) -> Vec<f64> {
         if let Search::Bot(bot) = &self.search {
-            return rows.map(|row| bot.predict(row)).collect();
+            return bot.predict(rows);
         }
         let Some(evaluator) = self.evaluator() else { return vec![f64::NAN; clocks.len()] };
         let wanted = &evaluator.inputs().features;
         let mut batch = Batch { clocks: clocks.to_vec(), to_move: vec![0; clocks.len()], ..Batch::default() };
+        if evaluator.inputs().cells {
+            batch.cells = cells.to_vec();
+        }
+        if evaluator.inputs().lead {
+            batch.leads = vec![0.0; clocks.len()];
+        }
         for row in rows {
             batch.features.extend(wanted.iter().map(|&feature| row[feature]));
         }

@@ -1,8 +1,11 @@
 //! Bots: programs that choose their own move, and what they are shown.
 
+use base::simd::Simd;
 use base::{Cancel, Result, Rng};
 use games::position::{self, Line, Position};
 use games::{Cell, Game, Move, Turn};
+
+use crate::evaluator::{Batch, Inputs};
 
 /// Makes a [`Bot`] for each game, and keeps what lasts from one game to the next.
 pub trait BotFactory: Send + Sync {
@@ -20,9 +23,14 @@ pub trait BotFactory: Send + Sync {
         false
     }
 
-    /// The number that it puts on a row of features, outside any game.
-    fn predict(&self, _features: &[f64]) -> f64 {
-        f64::NAN
+    /// Whether those values depend on the position alone, and its bots play any of the highest. It can then be audited.
+    fn scores_by_position(&self) -> bool {
+        false
+    }
+
+    /// The number that it puts on each row of features, outside any game.
+    fn predict(&self, rows: &[&[f64]]) -> Vec<f64> {
+        vec![f64::NAN; rows.len()]
     }
 
     /// The ways in which it has misbehaved so far.
@@ -80,6 +88,9 @@ pub trait RulesQuery {
     /// How many moves there are to choose from after a legal move.
     fn replies(&self, chosen: Move) -> usize;
 
+    /// Fills a batch with the position after each of these legal moves, as the mover sees it.
+    fn afterstates(&self, moves: &[Move], inputs: &Inputs, batch: &mut Batch);
+
     /// The cell of every move so far, the first move first.
     fn log(&self) -> Vec<Option<usize>>;
 
@@ -98,6 +109,7 @@ pub(crate) struct GameQuery<'a, G: Game> {
 }
 
 impl<G: Game> GameQuery<'_, G> {
+    #[inline(always)]
     fn after(&self, chosen: Move) -> G::State {
         let mut next = self.state.clone();
         self.game.play(&mut next, chosen);
@@ -119,6 +131,18 @@ impl<G: Game> RulesQuery for GameQuery<'_, G> {
             self.game.sensible_moves(&next, &mut moves);
         }
         moves.len()
+    }
+
+    fn afterstates(&self, moves: &[Move], inputs: &Inputs, batch: &mut Batch) {
+        batch.clear();
+        Simd::detect().run(
+            #[inline(always)]
+            || {
+                for &chosen in moves {
+                    batch.push(self.game, &self.after(chosen), self.seat, inputs);
+                }
+            },
+        );
     }
 
     fn log(&self) -> Vec<Option<usize>> {

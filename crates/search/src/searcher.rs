@@ -388,8 +388,37 @@ impl<'a, G: Game, F: FastPaths<G>> Searcher<'a, G, F> {
                 };
                 audit::audit(game, &mut possible_moves, &cancel)
             }
+            (Search::Bot(scorer), _) if scorer.scores_by_position() => {
+                let game = self.game;
+                let cancel = self.work.cancel.clone();
+                let mut failure = Ok(());
+                let mut possible_moves = |state: &G::State, seat: usize| {
+                    self.best_scored_moves(state, &**scorer, seat).unwrap_or_else(|error| {
+                        failure = Err(error);
+                        Vec::new()
+                    })
+                };
+                let audit = audit::audit(game, &mut possible_moves, &cancel);
+                failure.and(audit)
+            }
             _ => Ok(None),
         }
+    }
+
+    /// The moves that a program which scores by the position alone might play.
+    fn best_scored_moves(
+        &mut self,
+        state: &G::State,
+        scorer: &dyn BotFactory,
+        seat: usize,
+    ) -> Result<Vec<Move>> {
+        let mut bot = scorer.begin(seat)?;
+        self.ask_bot(state, &Line::default(), &mut *bot, seat, &mut Stream::new(0).rng())?;
+        let values = bot.values();
+        let best = values.iter().copied().fold(f64::NAN, f64::max);
+        // A forced move has no score.
+        let is_best = |&(index, _): &(usize, &Move)| best.is_nan() || values[index] == best;
+        Ok(self.legal.iter().enumerate().filter(is_best).map(|(_, &chosen)| chosen).collect())
     }
 
     fn alpha_beta<'b>(&'b mut self, agent: &'b Agent, seat: usize) -> Option<AlphaBeta<'b, G, F>> {

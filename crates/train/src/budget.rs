@@ -26,6 +26,9 @@ pub struct Budget {
     /// A target for the best training fitness of a generation, which must hold on fresh games.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fitness: Option<f64>,
+    /// A limit on the restarts that have reached their own target of fitness.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub good_runs: Option<u64>,
 }
 
 impl Default for Budget {
@@ -35,13 +38,15 @@ impl Default for Budget {
 }
 
 impl Budget {
-    pub const NONE: Self = Self { time: None, generations: None, games: None, fitness: None };
+    pub const NONE: Self =
+        Self { time: None, generations: None, games: None, fitness: None, good_runs: None };
 
     pub fn check(&self) -> Result<()> {
-        if (Self { fitness: None, ..*self }) == Self::NONE {
+        if (Self { fitness: None, good_runs: None, ..*self }) == Self::NONE {
             refuse!("set at least one of time, generations and games");
         }
         within("generations", self.generations.unwrap_or(1), 1..=i64::MAX as u64)?;
+        within("good_runs", self.good_runs.unwrap_or(1), 1..=i64::MAX as u64)?;
         within("games", self.games.unwrap_or(1), 1..=i64::MAX as u64)
     }
 
@@ -52,9 +57,11 @@ impl Budget {
         generations: u64,
         games: u64,
         fitness: Option<f64>,
+        good_runs: u64,
     ) -> (StopReason, f64) {
         let shares = [
             (StopReason::Fitness, self.fitness.zip(fitness).map(|(target, best)| f64::from(best >= target))),
+            (StopReason::GoodRuns, self.good_runs.map(|limit| good_runs as f64 / limit as f64)),
             (StopReason::Generations, self.generations.map(|limit| generations as f64 / limit as f64)),
             (StopReason::Games, self.games.map(|limit| games as f64 / limit as f64)),
             (StopReason::Time, self.time.map(|limit| time.div_duration_f64(limit))),

@@ -23,12 +23,24 @@ pub struct Checkpoint {
     /// That candidate's fitness on fresh games, where that reached the budget's target.
     #[serde(default)]
     pub(crate) confirmed_fitness: Option<f64>,
+    /// The restarts that have ended, where the recipe has them.
+    #[serde(default, skip_serializing_if = "base::settings::is_default")]
+    pub restarts: RestartCounts,
     pub(crate) islands: Vec<Island>,
     /// The start and the champion, once generation 0 is scored.
     pub(crate) leaders: Option<Leaders>,
     /// The weights that its islands have in common, if they pool outside a cluster.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) commons: Option<Commons>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RestartCounts {
+    pub ended: u64,
+    /// Those among them that reached the target of fitness.
+    pub good: u64,
+    /// The generation in which the present one began.
+    pub(crate) since: u64,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -57,6 +69,7 @@ impl Checkpoint {
             games: 0,
             fitness: None,
             confirmed_fitness: None,
+            restarts: RestartCounts::default(),
             islands,
             leaders: None,
             commons: None,

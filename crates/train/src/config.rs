@@ -11,7 +11,7 @@ use search::{Agent, Lookahead};
 use crate::checksum::checksum;
 use crate::game_objective::search_trial::SearchTrial;
 use crate::objective::Objective;
-use crate::settings::{Migration, Validation};
+use crate::settings::{Migration, Restarts, Validation};
 
 /// The host of a run that is in no cluster.
 const LOCAL_HOST: &str = "local";
@@ -29,6 +29,7 @@ pub struct TrainConfig {
     pub method: Method,
     pub lookahead: Lookahead,
     pub validation: Validation,
+    pub restarts: Restarts,
     pub migration: Migration,
     /// For a learner that pools, a hash that is equal for the runs that it can pool with.
     pub pooling: Option<u64>,

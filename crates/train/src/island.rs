@@ -141,7 +141,7 @@ impl Island {
         }
         let mut fitness = match learning.lone_score {
             // A contest would have nothing to rank.
-            Some(score) => Fitness { scores: vec![score], games: 0 },
+            Some(score) => Fitness { errors: vec![Vec::new()], ..Fitness::new(vec![score], 0) },
             None => span::stage("contest", || self.score(config, &candidates, stream("training"), cancel))?,
         };
         fitness.games += learning.games;
@@ -231,6 +231,13 @@ impl Island {
     pub fn tell(&mut self, config: &TrainConfig, brood: &mut Brood, generation: u64) {
         let representation = &*config.representation;
         config.method.tell(&mut self.optimiser, representation, &brood.candidates, &brood.fitness.scores);
+        let Fitness { scores, errors, .. } = &brood.fitness;
+        config.method.tell_errors(
+            &mut self.optimiser,
+            scores,
+            errors,
+            stream(config, self.number, "parents", generation),
+        );
         self.births += brood.candidates.len() as u64;
         self.memory = std::mem::take(&mut brood.learning.memory);
         self.share.sampler = brood.sampler.take();

@@ -62,6 +62,11 @@ pub trait Objective: Any + Send + Sync {
         false
     }
 
+    /// Why [`Self::score`] gives no errors on single cases, if it does not, as the end of a sentence.
+    fn lacks_cases(&self) -> Option<&'static str> {
+        Some("this objective gives only their mean")
+    }
+
     /// How many candidates it can score at once.
     fn population_sizes(&self) -> RangeInclusive<usize> {
         1..=usize::MAX
@@ -135,6 +140,8 @@ pub struct Fitness {
     pub scores: Vec<f64>,
     /// Games, or whatever else the objective counts its work in.
     pub games: u64,
+    /// For each candidate, its error on each case that they all met. Empty where there are no such cases.
+    pub errors: Vec<Vec<f32>>,
 }
 
 /// An island's best against the champion.
@@ -214,6 +221,11 @@ pub struct Artifact {
 }
 
 impl Fitness {
+    /// Scores without errors on single cases.
+    pub fn new(scores: Vec<f64>, games: u64) -> Self {
+        Self { scores, games, errors: Vec::new() }
+    }
+
     /// Gives candidates with the same genes the mean of their scores, since only chance can have told them apart.
     pub fn pool_identical(&mut self, candidates: &[Candidate]) {
         // Adding 0 makes -0 and 0 the same.

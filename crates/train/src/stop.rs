@@ -30,6 +30,8 @@ pub enum StopReason {
     Terminate,
     /// The process's terminal was closed.
     Hangup,
+    /// Enough restarts reached their target of fitness.
+    GoodRuns,
 }
 
 impl fmt::Display for StopReason {
@@ -39,6 +41,7 @@ impl fmt::Display for StopReason {
             Self::Generations => "its limit on generations",
             Self::Games => "its limit on games",
             Self::Fitness => "its fitness target, which fresh games confirmed",
+            Self::GoodRuns => "its number of good runs",
             Self::Interrupt => "Ctrl-C",
             Self::Terminate => "a request to terminate",
             Self::Hangup => "the closing of its terminal",

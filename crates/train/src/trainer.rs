@@ -16,6 +16,7 @@ use crate::config::TrainConfig;
 use crate::island::Brood;
 use crate::migrant::Migrant;
 use crate::objective::Challenge;
+use crate::settings::Restarts;
 use crate::stop::StopReason;
 
 /// How many names each session of a node has to itself.
@@ -51,6 +52,12 @@ pub struct Generation {
 struct Scored {
     brood: Brood,
     confirmed_fitness: Option<f64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum RestartEnding {
+    Good,
+    OutOfGenerations,
 }
 
 pub struct Trainer<'a> {
@@ -112,8 +119,8 @@ impl<'a> Trainer<'a> {
 
     /// The nearest limit of the budget, and the share of it that is used up after this much training time.
     pub fn spent(&self, time: Duration) -> (StopReason, f64) {
-        let Checkpoint { generations, games, confirmed_fitness, .. } = self.checkpoint;
-        self.budget.spent(time, generations, games, confirmed_fitness)
+        let Checkpoint { generations, games, confirmed_fitness, restarts, .. } = self.checkpoint;
+        self.budget.spent(time, generations, games, confirmed_fitness, restarts.good)
     }
 
     /// Breeds one generation. If it is cancelled meanwhile, nothing changes and there is no result.
@@ -122,7 +129,8 @@ impl<'a> Trainer<'a> {
         let generation = self.checkpoint.generations;
         let Some(scored) = cancel.unless_cancelled(self.breed(cancel))? else { return Ok(None) };
 
-        let validates = self.is_time_to_validate(generation);
+        let ending = self.ending_of_restart(&scored);
+        let validates = self.is_time_to_validate(generation) || ending.is_some();
         let migration_interval = config.migration.every.unwrap_or(config.validation.every);
         let migrates =
             self.checkpoint.islands.len() > 1 && (generation + 1).is_multiple_of(migration_interval);
@@ -155,12 +163,36 @@ impl<'a> Trainer<'a> {
                 return Ok(None);
             }
         }
+        if let Some(ending) = ending {
+            self.restart(ending)?;
+        }
         // The yardstick affects nothing, so the generation stands without it.
         let mut yardstick = None;
         if generation == 0 || validates {
             yardstick = cancel.unless_cancelled(span::stage("validation", || self.measure(cancel)))?;
         }
         Ok(Some(self.summarise(&candidates, &scores, yardstick)))
+    }
+
+    /// How the present restart ends with this generation, if it does.
+    fn ending_of_restart(&self, scored: &[Scored]) -> Option<RestartEnding> {
+        let Restarts { generations, fitness } = self.config.restarts;
+        let mut scores = scored.iter().flat_map(|island| &island.brood.fitness.scores);
+        if fitness.is_some_and(|target| scores.any(|&score| score >= target)) {
+            return Some(RestartEnding::Good);
+        }
+        let age = self.checkpoint.generations + 1 - self.checkpoint.restarts.since;
+        generations.is_some_and(|limit| age >= limit).then_some(RestartEnding::OutOfGenerations)
+    }
+
+    /// Begins every island afresh. The champion stays.
+    fn restart(&mut self, ending: RestartEnding) -> Result<()> {
+        let Checkpoint { restarts, islands, generations, .. } = &mut self.checkpoint;
+        restarts.ended += 1;
+        restarts.good += u64::from(ending == RestartEnding::Good);
+        restarts.since = *generations;
+        let start = self.config.representation.start();
+        islands.iter_mut().try_for_each(|island| island.restart(self.config, start, *generations))
     }
 
     fn is_time_to_validate(&mut self, generation: u64) -> bool {
@@ -280,7 +312,9 @@ impl<'a> Trainer<'a> {
             // Until generation 0 is scored, any founder is as good as another.
             return Ok(self.first_leaders(&self.checkpoint.islands[0].best(self.config)));
         }
-        if generations == 1 || generations.is_multiple_of(self.config.validation.every) {
+        let has_just_restarted = generations == self.checkpoint.restarts.since;
+        if generations == 1 || has_just_restarted || generations.is_multiple_of(self.config.validation.every)
+        {
             return Ok(self.leaders().clone());
         }
         self.challenge(cancel)

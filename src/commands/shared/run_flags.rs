@@ -97,7 +97,7 @@ impl BudgetArgs {
     /// The budget that the flags give, or `None` if none was used.
     pub fn budget(&self) -> Option<Budget> {
         let budget =
-            Budget { time: self.time, generations: self.generations, games: self.games, fitness: None };
+            Budget { time: self.time, generations: self.generations, games: self.games, ..Budget::NONE };
         (budget != Budget::NONE).then_some(budget)
     }
 }

@@ -1,6 +1,8 @@
-//! One writer for each genome that can be exported. Critters and register programs need their interpreters.
+//! One writer for each genome that can be exported. Register programs, and critters that cannot be traced, need their
+//! interpreters.
 
 mod bits;
+pub mod critter;
 mod network;
 mod ntuple;
 mod trees;
@@ -35,6 +37,8 @@ pub fn write_model(model: &dyn Model, export: &mut Export<'_>) -> Result<String>
         Ok(bits::write(bit_string, export))
     } else if let Some(forest) = any.downcast_ref() {
         trees::write(forest, export)
+    } else if let Some(scorer) = any.downcast_ref().filter(|_| export.sources.is_some()) {
+        critter::write(scorer, export)
     } else {
         Err(not_exportable(model))
     }

@@ -47,7 +47,8 @@ fn expression(tree: &[Node], export: &mut Export<'_>) -> Result<String> {
     let language = export.code.language;
     let value = match tree[0] {
         Node::Number(number) => return Ok(language.real(number)),
-        Node::Feature(feature) => return export.feature(feature),
+        Node::Input(feature) if feature < export.game.features.len() => return export.feature(feature),
+        Node::Input(input) => cell(input - export.game.features.len(), export),
         Node::Arithmetic(operator) => {
             let (left, right) = operands(tree, export)?;
             formulas::arithmetic(&mut export.code, operator, &left, &right)
@@ -65,6 +66,20 @@ fn expression(tree: &[Node], export: &mut Export<'_>) -> Result<String> {
     }
     let variable = export.code.fresh("part");
     Ok(export.code.set(&variable, Type::Real, &value))
+}
+
+/// A cell as trees read it: a count as it is, and a piece as 1 if it is the viewer's and -1 if it is another seat's.
+fn cell(place: usize, export: &mut Export<'_>) -> String {
+    let (game, language) = (export.game, export.code.language);
+    let content = language.at("view", &export.source_of(place));
+    if !game.contents.holds_piece(place) {
+        return language.to_real(&content);
+    }
+    let sign = language.choose(&format!("content > {}", game.contents.kinds), "-1.0", "1.0");
+    let is_owned = language.both("content > 0", &format!("content <= {}", game.owned_kinds()));
+    let piece =
+        export.code.helper("piece", &[("content", Type::Int)], &language.choose(&is_owned, &sign, "0.0"));
+    format!("{piece}({content})")
 }
 
 /// The expressions for the two branches of a function.

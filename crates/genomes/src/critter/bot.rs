@@ -10,7 +10,9 @@ use search::{Bot, Observation};
 use super::host::{CritterHost, NO_MOVE};
 use super::observer::Observer;
 use super::program::Critter;
-use super::rules::{Board, Mode};
+use super::rules::Mode;
+use super::sight::{Boards, Fact};
+use crate::move_view::least_symmetry;
 
 /// The most memory of one critter's stacks, in cells.
 const MAX_CELLS: usize = 1 << 20;
@@ -24,6 +26,9 @@ pub struct CritterBot<'a, O> {
     move_at: Vec<u32>,
     /// A scorer's score for each legal move in the last turn.
     values: Vec<f64>,
+    boards: Boards,
+    /// How the last run ended.
+    halt: Halt,
     observer: O,
 }
 
@@ -36,44 +41,43 @@ impl<'a, O: Observer> CritterBot<'a, O> {
         let room = MAX_CELLS + space.footprint();
         let meter = Meter::new(critter.rules.prices(), critter.tokens_at_birth());
         let machine = Machine::new(space, critter.code.dimensions, room);
-        Self { critter, seat, machine, meter, values: Vec::new(), move_at: Vec::new(), observer }
+        Self {
+            critter,
+            seat,
+            machine,
+            meter,
+            values: Vec::new(),
+            move_at: Vec::new(),
+            boards: Boards::default(),
+            halt: Halt::Exhausted,
+            observer,
+        }
     }
 
-    /// Writes a view of the position at the origin of the critter's space.
+    /// Writes these values at the origin of the critter's space, in rows of this width.
+    fn write(&mut self, width: usize, count: usize, value: impl Fn(usize) -> Cell) {
+        for (y, first) in (0..count).step_by(width).enumerate() {
+            self.machine.space.write_row([0, y as Cell, 0, 0], (first..count.min(first + width)).map(&value));
+        }
+    }
+
     fn write_board(&mut self, cells: &[games::Cell]) {
-        let Critter { world, rules, .. } = self.critter;
-        let symbol = |content: games::Cell| {
-            // The owner counts from the viewer.
-            let owner = (content - 1) / world.kinds;
-            let kind = (content - 1) % world.kinds;
-            match rules.board {
-                Board::Classic if content == 0 => b'.'.into(),
-                Board::Classic if owner as usize >= world.seats => b'#'.into(),
-                Board::Classic => {
-                    Cell::from(b"xoabcd"[(owner as usize + self.seat) % world.seats]) + 256 * kind
-                }
-                Board::Relative if content == 0 => 0,
-                Board::Relative if owner == 0 => kind + 1,
-                Board::Relative => (kind + 1) * -owner,
-            }
-        };
-        // Most games have no other contents, so this saves dividing for each cell.
-        let usual_symbols = [0, 1, 2].map(symbol);
-        for (y, row) in cells.chunks(world.width).enumerate() {
-            let pieces_in_row = world.pieces.saturating_sub(y * world.width);
-            let value = |(x, &content): (usize, &games::Cell)| {
-                if x >= pieces_in_row {
-                    return content;
-                }
-                usual_symbols.get(content as usize).copied().unwrap_or_else(|| symbol(content))
-            };
-            self.machine.space.write_row([0, y as Cell, 0, 0], row.iter().enumerate().map(value));
+        let (world, seat) = (&*self.critter.world, self.seat);
+        self.write(world.width, cells.len(), |cell| world.shown(cells, cell, seat));
+    }
+
+    /// Writes a move's view, and under it the facts about the move.
+    fn write_view(&mut self, value: impl Fn(usize) -> Cell, fact: impl Fn(Fact) -> Cell) {
+        let world = &*self.critter.world;
+        self.write(world.view_width, world.views.places(), value);
+        if self.critter.code.dimensions > 1 {
+            self.machine.space.write_row([0, world.view_height() as Cell, 0, 0], Fact::ALL.map(fact));
         }
     }
 
     /// Runs the machine until it halts, and returns the move that the critter named.
     fn run(&mut self, legal_moves: usize, rng: &mut Rng) -> Option<usize> {
-        let Self { critter, machine, meter, move_at, observer, .. } = self;
+        let Self { critter, machine, meter, move_at, halt, observer, .. } = self;
         let patience = if critter.rules.patience == 0 { u64::MAX } else { critter.rules.patience };
         let observer = RefCell::new(observer);
         let mut host = CritterHost {
@@ -93,18 +97,38 @@ impl<'a, O: Observer> CritterBot<'a, O> {
             }
             true
         };
-        let halt = machine.run_while(&mut host, before_each_step);
-        observer.borrow_mut().halt(halt.unwrap_or(Halt::Exhausted));
+        *halt = machine.run_while(&mut host, before_each_step).unwrap_or(Halt::Exhausted);
+        observer.borrow_mut().halt(*halt);
         *meter = host.meter;
         host.chosen
     }
 
     fn take_turn(&mut self, observation: &Observation<'_>, rng: &mut Rng) -> Option<usize> {
-        self.write_board(observation.cells);
-        match self.critter.rules.mode {
-            Mode::Mover => self.name_move(observation, rng),
-            Mode::Scorer => Some(self.best_scored(observation, rng)),
+        let rules = &self.critter.rules;
+        let mut boards = std::mem::take(&mut self.boards);
+        boards.look(rules, observation);
+        if !rules.has_move_views() {
+            self.write_board(boards.of(0));
         }
+        let chosen = match rules.mode {
+            Mode::Mover => self.name_move(observation, rng),
+            Mode::Scorer => Some(self.best_scored(observation, &boards, rng)),
+        };
+        self.boards = boards;
+        chosen
+    }
+
+    /// Takes a turn on a board in which each place shows the cell `sources[place]`.
+    fn take_turn_on(
+        &mut self,
+        sources: &[usize],
+        observation: &Observation<'_>,
+        rng: &mut Rng,
+    ) -> Option<usize> {
+        let cells: Vec<_> = sources.iter().map(|&source| observation.cells[source]).collect();
+        let place_of = |cell: usize| sources.iter().position(|&source| source == cell);
+        let targets: Vec<_> = observation.targets.iter().map(|target| target.and_then(place_of)).collect();
+        self.take_turn(&Observation { cells: &cells, targets: &targets, ..*observation }, rng)
     }
 
     /// Fills `move_at`. Where several moves have one cell, it stands for the first.
@@ -135,7 +159,7 @@ impl<'a, O: Observer> CritterBot<'a, O> {
     }
 
     /// Runs a scorer on a stack, and returns the top of what it leaves, however it stops.
-    pub fn score(&mut self, stack: impl IntoIterator<Item = Cell>, offset: Vector, rng: &mut Rng) -> Cell {
+    fn score(&mut self, stack: impl IntoIterator<Item = Cell>, offset: Vector, rng: &mut Rng) -> Cell {
         self.meter = Meter::new(self.critter.rules.prices(), self.critter.rules.tokens);
         self.machine.restart(self.critter.fence.least);
         self.machine.pointer.stack.extend(stack);
@@ -144,30 +168,47 @@ impl<'a, O: Observer> CritterBot<'a, O> {
         self.machine.pointer.peek()
     }
 
-    /// Runs a scorer on the legal move with this index.
-    #[inline]
-    fn score_move(&mut self, observation: &Observation<'_>, index: usize, rng: &mut Rng) -> Cell {
-        let Critter { world, rules, .. } = self.critter;
-        let target = observation.targets[index];
-        let x = target.map_or(index, |cell| cell % world.width);
-        let y = target.map_or(0, |cell| cell / world.width);
-        let from_edge = |along: usize, side: usize| along.min(side - 1 - along) as Cell;
-        let place = if target.is_some() && world.is_grid {
-            [from_edge(x, world.width), from_edge(y, world.height)]
-        } else {
-            [y as Cell, x as Cell]
-        };
-        let gain = rules.gain.then(|| observation.rules.gain(observation.legal[index]) as Cell);
-        let replies = rules.replies.then(|| observation.rules.replies(observation.legal[index]) as Cell);
-        let offset = if rules.relative_reads { [x as Cell, y as Cell, 0, 0] } else { Vector::default() };
-        self.score(replies.into_iter().chain(gain).chain(place), offset, rng)
+    /// Its answer to these inputs, as [`super::answers::of`] describes it.
+    pub fn answer(&mut self, inputs: &[Cell], rng: &mut Rng) -> Option<Cell> {
+        let rules = &self.critter.rules;
+        if !rules.has_move_views() {
+            return Some(self.score(inputs.iter().rev().copied(), Vector::default(), rng));
+        }
+        self.write_view(|place| inputs[place], |_| 0);
+        let top = self.score(Fact::on_stack(rules).map(|_| 0), Vector::default(), rng);
+        matches!(self.halt, Halt::Quit(_) | Halt::Answered).then_some(top)
     }
 
-    fn best_scored(&mut self, observation: &Observation<'_>, rng: &mut Rng) -> usize {
+    /// Runs a scorer on the legal move with this index.
+    #[inline]
+    fn score_move(
+        &mut self,
+        observation: &Observation<'_>,
+        boards: &Boards,
+        index: usize,
+        rng: &mut Rng,
+    ) -> Cell {
+        let Critter { world, rules, .. } = self.critter;
+        let target = observation.targets[index];
+        let fact = |fact: Fact| if fact.is_told(rules) { fact.of(world, observation, index) } else { 0 };
+        if rules.has_move_views() {
+            let (sources, seat) = (world.views.sources(target), self.seat);
+            self.write_view(|place| world.shown(boards.of(index), sources[place].into(), seat), fact);
+        }
+        let offset = match target.map(|cell| world.views.turned_cell(cell)) {
+            _ if !rules.relative_reads => [0, 0],
+            _ if rules.window > 0 => [rules.window; 2],
+            Some(cell) => [cell % world.width, cell / world.width],
+            None => [index, 0],
+        };
+        self.score(Fact::on_stack(rules).map(fact), [offset[0] as Cell, offset[1] as Cell, 0, 0], rng)
+    }
+
+    fn best_scored(&mut self, observation: &Observation<'_>, boards: &Boards, rng: &mut Rng) -> usize {
         let random_bits = rng.bits() as u32;
         self.values.clear();
         for index in 0..observation.targets.len() {
-            let score = self.score_move(observation, index, rng);
+            let score = self.score_move(observation, boards, index, rng);
             self.values.push(score.into());
         }
         search::any_best(&self.values, random_bits)
@@ -186,14 +227,14 @@ impl<O: Observer> Bot for CritterBot<'_, O> {
         if observation.legal.len() == 1 && (observation.targets[0].is_none() || rules.mode == Mode::Scorer) {
             return Ok(Some(0));
         }
-        if !rules.mirrored {
-            return Ok(self.take_turn(observation, rng));
-        }
-        let cells: Vec<_> =
-            (0..observation.cells.len()).map(|cell| observation.cells[world.mirror(cell)]).collect();
-        let targets: Vec<_> =
-            observation.targets.iter().map(|target| target.map(|cell| world.mirror(cell))).collect();
-        Ok(self.take_turn(&Observation { cells: &cells, targets: &targets, ..*observation }, rng))
+        Ok(if rules.mirrored {
+            let sources: Vec<usize> = (0..world.cells).map(|cell| world.mirror(cell)).collect();
+            self.take_turn_on(&sources, observation, rng)
+        } else if world.mover_symmetries.is_empty() || rules.blind {
+            self.take_turn(observation, rng)
+        } else {
+            self.take_turn_on(least_symmetry(&world.mover_symmetries, observation.cells), observation, rng)
+        })
     }
 }
 

@@ -63,7 +63,7 @@ impl<O: Observer> CritterHost<'_, '_, O> {
 
     /// The legal move nearest to these coordinates, taken modulo the board. Of equally near moves it is the first.
     fn nearest_move(&self, x: Cell, y: Cell) -> usize {
-        let World { width, height, .. } = self.critter.world;
+        let World { width, height, .. } = *self.critter.world;
         let column = x.rem_euclid(width as Cell) as usize;
         let row = y.rem_euclid(height as Cell) as usize;
         let squared_distance =

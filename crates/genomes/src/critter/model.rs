@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use arena::AnyGame;
-use base::{Error, Result, Stream, settings};
-use funge::{Cell, Vector};
+use base::{Error, Result, settings};
 use games::Description;
 use games::position::Line;
 use search::{Bot, BotFactory, Policy};
@@ -14,34 +13,37 @@ use serde_json::Value;
 use super::bot::CritterBot;
 use super::cached_bot::CachedBot;
 use super::code::Code;
+use super::lane_bot::LaneBot;
 use super::program::Critter;
 use super::rules::{Mode, Rules};
-use super::{profile, trace};
+use super::{answers, blinding, profile, reading, stepper};
 use crate::Model;
 use crate::picture::Picture;
 
 impl BotFactory for Critter {
     fn begin(&self, seat: usize) -> Result<Box<dyn Bot + '_>> {
-        Ok(match self.rules.mode {
-            Mode::Mover => Box::new(CachedBot::new(self, seat)),
-            Mode::Scorer => Box::new(CritterBot::new(self, seat, ())),
+        Ok(match (self.rules.mode, self.lanes()) {
+            (Mode::Mover, _) => Box::new(CachedBot::new(self, seat)),
+            (Mode::Scorer, Some(program)) => Box::new(LaneBot::new(self, program, seat)),
+            (Mode::Scorer, None) => Box::new(CritterBot::new(self, seat, ())),
         })
     }
 
-    /// The features are on the stack in hundredths, the first on top. The critter begins afresh on every row.
-    fn predict(&self, features: &[f64]) -> f64 {
-        let stack = features.iter().rev().map(|feature| (100.0 * feature).round() as Cell);
-        let hundredths =
-            CritterBot::new(self, 0, ()).score(stack, Vector::default(), &mut Stream::new(0).rng());
-        f64::from(hundredths) / 100.0
+    fn predict(&self, rows: &[&[f64]]) -> Vec<f64> {
+        answers::of(self, rows)
     }
 
     fn scores_moves(&self) -> bool {
         self.rules.mode == Mode::Scorer
     }
 
+    fn scores_by_position(&self) -> bool {
+        self.trace().is_some()
+    }
+
+    /// Code that can be traced writes nothing, and draws no lots.
     fn remembers(&self) -> bool {
-        true
+        self.trace().is_none()
     }
 }
 
@@ -79,15 +81,24 @@ impl Model for Critter {
         })
     }
 
-    fn describe(&self, _: &Description) -> String {
-        format!("{}\n\n{}", self.heading(), self.code.draw(None))
+    fn describe(&self, game: &Description) -> String {
+        format!("{}\n\n{}{}", self.heading(), self.code.draw(None), reading::describe(self, game))
+    }
+
+    fn blinded(&self) -> Option<Arc<dyn Model>> {
+        Some(Arc::new(blinding::blinded(self)))
+    }
+
+    fn formula(&self, game: &Description) -> Option<String> {
+        reading::answer_formula(self, game)
     }
 
     fn describe_in_play(&self, arena: &dyn AnyGame) -> Result<String> {
-        profile::describe(self, arena)
+        let formula = reading::describe(self, arena.description());
+        Ok(format!("{}{formula}\n{}", profile::describe(self, arena)?, blinding::describe(self, arena)?))
     }
 
     fn inside(&self, arena: &dyn AnyGame, sample: &Line) -> Result<Vec<Picture>> {
-        Ok(vec![trace::picture(self, arena, sample)?])
+        Ok(vec![stepper::picture(self, arena, sample)?])
     }
 }

@@ -1,5 +1,7 @@
 //! A critter ready to run: its code, its rules, and its place in a game's world.
 
+use std::sync::{Arc, OnceLock};
+
 use base::{Result, refuse};
 use funge::{Bounds, Cell, Vector};
 use games::Description;
@@ -7,7 +9,9 @@ use games::Description;
 use super::blueprint_line;
 use super::code::{Code, MAX_SIDE};
 use super::forfeit_cache::ForfeitCache;
+use super::lanes::LaneProgram;
 use super::rules::{Mode, Rules};
+use super::trace::Trace;
 use super::world::World;
 
 /// The most cells within a critter's fence.
@@ -17,7 +21,7 @@ const MAX_SPACE: u64 = 1 << 20;
 pub struct Critter {
     pub(super) code: Code,
     pub(super) rules: Rules,
-    pub(super) world: World,
+    pub(super) world: Arc<World>,
     /// The space that the critter may write in. The code lies at its least corner, and the board at the origin.
     pub(super) fence: Bounds,
     /// Where each row of the code lies.
@@ -25,15 +29,22 @@ pub struct Critter {
     /// The stack with which a mover begins each turn, bottom first.
     pub(super) first_stack: Vec<Cell>,
     pub(super) forfeits: ForfeitCache,
+    /// A scorer's trace, and the program for its score, each from when it is first needed.
+    trace: Arc<OnceLock<Option<Trace>>>,
+    lanes: Arc<OnceLock<Option<LaneProgram>>>,
 }
 
 impl Critter {
     pub(super) fn new(code: Code, rules: Rules, game: &Description) -> Result<Self> {
-        let world = World::of(game);
-        if code.dimensions == 1 && world.height > 1 {
-            refuse!("the board of {} needs a critter of at least 2 dimensions", game.name);
+        Self::in_world(code, rules, Arc::new(World::new(game, &rules)?))
+    }
+
+    /// The same in a world that was made for these rules.
+    pub(super) fn in_world(code: Code, rules: Rules, world: Arc<World>) -> Result<Self> {
+        if code.dimensions == 1 && world.view_height() > 1 {
+            refuse!("the board of {} needs a critter of at least 2 dimensions", world.name);
         }
-        let board = [world.width as Cell, world.height as Cell, 1, 1];
+        let board = [world.view_width as Cell, world.view_height() as Cell, 1, 1];
         let mut fence = Bounds::default();
         for (axis, &length) in board.iter().enumerate().take(code.dimensions) {
             let reach = length.max(code.side as Cell);
@@ -43,24 +54,45 @@ impl Critter {
         if fence.volume() > MAX_SPACE || world.height > MAX_SIDE {
             refuse!(
                 "a critter of this size needs too large a space on {}; use a shorter side or fewer dimensions",
-                game.name
+                world.name
             );
         }
         let mut first_column = code.bounds();
         first_column.greatest[0] = 0;
         let row_starts = first_column.positions().map(|at| funge::add(at, fence.least)).collect();
         let forfeits = ForfeitCache::default();
-        let mut critter = Self { code, rules, world, fence, row_starts, first_stack: Vec::new(), forfeits };
-        critter.first_stack = critter.facts(board, game);
+        let (first_stack, trace, lanes) = Default::default();
+        let mut critter = Self { code, rules, world, fence, row_starts, first_stack, forfeits, trace, lanes };
+        critter.first_stack = critter.facts(board);
         Ok(critter)
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The formula that a scorer computes, if tracing can find it.
+    pub fn trace(&self) -> Option<&Trace> {
+        let reach = [self.fence.greatest[0], self.fence.greatest[1]];
+        self.trace.get_or_init(|| Trace::of(&self.code, &self.rules, &self.world, reach)).as_ref()
+    }
+
+    /// The program that gives a traced scorer's scores.
+    pub(super) fn lanes(&self) -> Option<&LaneProgram> {
+        let compile = |trace: &Trace| LaneProgram::new(&trace.formula, &[trace.outcome.score]);
+        self.lanes.get_or_init(|| self.trace().map(compile)).as_ref()
     }
 
     /// What a mover is told: the sizes of the board, its space and its code, the costs, its tokens, its number of
     /// dimensions and the game's initial.
-    fn facts(&self, board: Vector, game: &Description) -> Vec<Cell> {
+    fn facts(&self, board: Vector) -> Vec<Cell> {
         let Code { dimensions, side, .. } = self.code;
         let Rules { thread_cost, push_cost, repeat_cost, instruction_cost, .. } = self.rules;
-        let initial = game.name.bytes().next().unwrap_or(0).to_ascii_uppercase();
+        let initial = self.world.name.bytes().next().unwrap_or(0).to_ascii_uppercase();
         let mut facts = Vec::new();
         facts.extend(&board[..dimensions]);
         facts.extend(&self.fence.greatest[..dimensions]);

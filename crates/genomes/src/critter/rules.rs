@@ -1,12 +1,17 @@
 //! The rules that a critter runs under. The defaults are the classic ones.
 
-use base::{Options, Result, settings, within};
+use base::{Error, Options, Result, settings, within};
 use funge::meter::Prices;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 /// The limit on a budget of tokens, and on each cost.
 const MAX_TOKENS: u64 = 10_000_000;
+
+/// A window of this reach has coordinates that are each one digit.
+const MAX_WINDOW: usize = 7;
+/// The scale of a critter that does not state one.
+const HUNDREDTHS: u32 = 100;
 
 /// How a critter chooses its move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,6 +61,27 @@ pub struct Rules {
     /// Whether the critter sees the board, and names its moves, mirrored left to right.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub mirrored: bool,
+    /// Whether a scorer is shown the board as it is after the move that it is scoring.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub after_move: bool,
+    /// Whether the game's symmetries turn the board: for a scorer so that the move is as early a cell as it can be,
+    /// and for a mover so that all symmetric positions look alike.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub turned: bool,
+    /// Unless this is 0, a scorer is shown only the square that reaches this far from the move.
+    #[serde(skip_serializing_if = "settings::is_default")]
+    pub window: usize,
+    /// Whether the board is shown empty, but for the piece that a scorer's move has placed.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub blind: bool,
+    /// Outside a game, inputs are multiplied by this and rounded, and the answer is divided by it.
+    #[serde(skip_serializing_if = "is_hundredths")]
+    pub scale: u32,
+}
+
+#[expect(clippy::trivially_copy_pass_by_ref, reason = "serde passes a reference")]
+fn is_hundredths(scale: &u32) -> bool {
+    *scale == HUNDREDTHS
 }
 
 impl Default for Rules {
@@ -76,6 +102,11 @@ impl Default for Rules {
             gain: false,
             replies: false,
             mirrored: false,
+            after_move: false,
+            turned: false,
+            window: 0,
+            blind: false,
+            scale: HUNDREDTHS,
         }
     }
 }
@@ -87,13 +118,29 @@ impl Rules {
         within("code_cost", self.code_cost, 0..=MAX_TOKENS)?;
         within("push_cost", self.push_cost, 0..=MAX_TOKENS)?;
         within("repeat_cost", self.repeat_cost, 0..=MAX_TOKENS)?;
-        within("thread_cost", self.thread_cost, 0..=MAX_TOKENS)
+        within("thread_cost", self.thread_cost, 0..=MAX_TOKENS)?;
+        within("window", self.window, 0..=MAX_WINDOW)?;
+        within("scale", self.scale, 1..=1_000_000)?;
+        if self.mirrored && (self.turned || self.has_move_views()) {
+            let reason = "a mirrored board cannot also be `turned`, `after_move` or in a `window`; drop one";
+            return Err(Error::input(reason).under("mirrored"));
+        }
+        Ok(())
+    }
+
+    /// Whether it is a scorer that is shown a view of its own for each move.
+    pub fn has_move_views(&self) -> bool {
+        self.mode == Mode::Scorer && (self.after_move || self.turned || self.window > 0)
     }
 
     /// The classic rules, changed by the options of an imported player.
     pub fn from_options(options: &mut Options, mirrored: bool) -> Result<Self> {
         let mut table = settings::encode(&Self::default());
+        // These are left out while they have their defaults.
         table["mirrored"] = mirrored.into();
+        table["after_move"] = false.into();
+        table["turned"] = false.into();
+        table["window"] = 0.into();
         // An option is JSON, such as a number or `true`, or else a plain word.
         let read = |text: &str| Ok(text.to_lowercase().parse().unwrap_or_else(|_| Value::from(text)));
         for (key, value) in table.as_object_mut().expect("a struct is encoded as a table") {

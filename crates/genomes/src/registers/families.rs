@@ -4,10 +4,12 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::function::{Function, StackEffect};
+use super::globals::Measure;
+use super::measures::MEASURES;
 use super::register::{
     ALL, BOOL, COLOR, COOR, FLAVOR, FLOAT, Fields, INT, LIST, List, RECT, Register, other,
 };
-use super::sources::{self, Frame, Source, local};
+use super::sources::{self, Frame, GRID, Source, local};
 
 /// Floats stay within this, so that no function can give an infinity or NaN.
 const MAX_FLOAT: f32 = 1e12;
@@ -36,14 +38,18 @@ impl Families {
             for Source { name, reads, get } in sources.iter().cloned() {
                 self.functions.push(Function {
                     name: pattern.replace('#', &name),
+                    parts: (pattern, name),
+                    is_classic: true,
                     family: self.family,
                     reads: reads | u32::from(fields),
                     writes: field,
                     stack_effect: StackEffect::None,
-                    run: Box::new(move |registers, a, b, globals| {
-                        let operand = get(Frame { a: &registers[a], b: &registers[b], globals });
-                        let value = operation(&registers[a], operand);
-                        store(&mut registers[a], value);
+                    run: Box::new(move |registers, operands, globals| {
+                        for [a, b] in operands.each() {
+                            let operand = get(Frame { a: &registers[a], b: &registers[b], globals });
+                            let value = operation(&registers[a], operand);
+                            store(&mut registers[a], value);
+                        }
                     }),
                 });
             }
@@ -223,13 +229,17 @@ impl Families {
     ) {
         self.functions.push(Function {
             name: name.to_owned(),
+            parts: ("#", name.to_owned()),
+            is_classic: true,
             family: self.family,
             reads: reads.into(),
             writes,
             stack_effect,
-            run: Box::new(move |registers, a, b, _| {
-                if let Ok([a, b]) = registers.get_disjoint_mut([a, b]) {
-                    change(a, b);
+            run: Box::new(move |registers, operands, _| {
+                for pair in operands.each() {
+                    if let Ok([a, b]) = registers.get_disjoint_mut(pair) {
+                        change(a, b);
+                    }
                 }
             }),
         });
@@ -262,6 +272,58 @@ impl Families {
         });
     }
 
+    /// Adds the function that applies an operation to a measure's value at Coor, which is 0 off the board.
+    fn apply_to_measure(
+        &mut self,
+        measure: &'static Measure,
+        (pattern, reads, writes): (&'static str, Fields, Fields),
+        operation: impl Fn(&mut Register, f32) + Send + Sync + 'static,
+    ) {
+        self.functions.push(Function {
+            name: pattern.replace('#', &measure.name),
+            parts: (pattern, measure.name.clone()),
+            is_classic: false,
+            family: measure.family,
+            reads: u32::from(reads | COOR) | GRID,
+            writes,
+            stack_effect: StackEffect::None,
+            run: Box::new(move |registers, operands, globals| {
+                let (goban, map) = (globals.goban(), globals.map(measure));
+                for register in &mut registers[operands.first[0]..][..operands.runs] {
+                    let at = register.coor;
+                    operation(register, globals.cell(at).map_or(0.0, |_| map[goban.point(at)].into()));
+                }
+            }),
+        });
+    }
+
+    /// A measure is at most 127, which is lost in rounding long before a Float reaches its limit.
+    fn measures(&mut self) {
+        let weights = [
+            ("add # to Float", 1.0),
+            ("subtract # from Float", -1.0),
+            ("add twice # to Float", 2.0),
+            ("subtract twice # from Float", -2.0),
+            ("add four times # to Float", 4.0),
+            ("subtract four times # from Float", -4.0),
+            ("add a quarter of # to Float", 0.25),
+            ("subtract a quarter of # from Float", -0.25),
+        ];
+        for measure in MEASURES.iter() {
+            for (pattern, weight) in weights {
+                self.apply_to_measure(measure, (pattern, FLOAT, FLOAT), move |a, x| a.float += weight * x);
+            }
+            for (pattern, weight) in
+                [("if Bool, add # to Float", 1.0), ("if Bool, subtract # from Float", -1.0)]
+            {
+                self.apply_to_measure(measure, (pattern, FLOAT | BOOL, FLOAT), move |a, x| {
+                    a.float += if a.bool { weight * x } else { 0.0 };
+                });
+            }
+            self.apply_to_measure(measure, ("make Bool true only for #", 0, BOOL), |a, x| a.bool = x > 0.0);
+        }
+    }
+
     /// Every function. Random programs draw from them by index, so the order is part of a seed's meaning.
     pub fn all() -> Vec<Function> {
         let mut families = Self::default();
@@ -272,6 +334,7 @@ impl Families {
         families.colours();
         families.lists();
         families.transfers();
+        families.measures();
         families.functions
     }
 }

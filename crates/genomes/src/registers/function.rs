@@ -13,11 +13,31 @@ pub enum StackEffect {
     Pop,
 }
 
-/// Takes all the registers, the indices of the atom's two, and the position.
-type Body = dyn Fn(&mut [Register], usize, usize, &Globals<'_>) + Send + Sync;
+/// Where an atom's two registers are for each of several runs. A turn's runs go in step, one atom at a time, so that
+/// the processor can predict the calls.
+#[derive(Clone, Copy)]
+pub struct Operands {
+    /// The indices for the first run. Each later run's are one more.
+    pub first: [usize; 2],
+    pub runs: usize,
+}
+
+impl Operands {
+    #[inline(always)]
+    pub fn each(self) -> impl Iterator<Item = [usize; 2]> {
+        (0..self.runs).map(move |run| self.first.map(|index| index + run))
+    }
+}
+
+/// Takes the registers of all the runs, and the position.
+type Body = dyn Fn(&mut [Register], Operands, &Globals<'_>) + Send + Sync;
 
 pub struct Function {
     pub name: String,
+    /// The name with `#` in place of the operand's words, and those words. Functions that share either are akin.
+    pub parts: (&'static str, String),
+    /// Whether it is in the table of the first release, which has about as many as b!Gollem had built.
+    pub is_classic: bool,
     /// The heading that the manual lists the function under.
     pub family: &'static str,
     /// The [`Fields`] that the function reads, and [`GRID`] and [`INPUTS`].

@@ -4,9 +4,10 @@ use std::cell::OnceCell;
 
 use games::{Cell, Description, Grid};
 
+use super::chains::{Chain, ChainMap, SIDES};
+use super::goban::Goban;
 use super::register::{Color, Coor};
 
-pub const SIDES: [Coor; 4] = [Coor(0, -1), Coor(-1, 0), Coor(1, 0), Coor(0, 1)];
 pub const DIAGONALS: [Coor; 4] = [Coor(-1, -1), Coor(1, -1), Coor(-1, 1), Coor(1, 1)];
 /// How far charge spreads.
 const FIELD_SWEEPS: usize = 4;
@@ -34,25 +35,20 @@ impl Geometry {
     }
 }
 
-/// Connected stones of one colour, or a connected empty region.
-#[derive(Default)]
-pub struct Chain {
-    /// Where the chain begins among the map's points: its stones come first, and then its liberties.
-    first: usize,
-    pub size: usize,
-    pub liberties: usize,
-    /// The colours that touch it.
-    pub borders: u8,
+/// A number for each empty point of the board, such as how many hanes a move there makes.
+pub struct Measure {
+    /// The words for it within a function's name.
+    pub name: String,
+    pub family: &'static str,
+    /// Its place among all measures, which is below [`MAX_MEASURES`].
+    pub index: usize,
+    /// Works out its value at each point of the goban.
+    pub map: Box<Mapper>,
 }
 
-const NO_CHAIN: u16 = u16::MAX;
+type Mapper = dyn Fn(&Globals<'_>) -> Vec<i8> + Send + Sync;
 
-struct ChainMap {
-    /// The index of each cell's chain.
-    chain_of: Vec<u16>,
-    chains: Vec<Chain>,
-    points: Vec<Coor>,
-}
+const MAX_MEASURES: usize = 96;
 
 pub struct Globals<'a> {
     geometry: Geometry,
@@ -61,7 +57,9 @@ pub struct Globals<'a> {
     inputs: &'a [f32],
     /// Gives the cell of each move so far.
     history: &'a dyn Fn() -> Vec<Option<usize>>,
+    goban: OnceCell<Goban>,
     chain_map: OnceCell<ChainMap>,
+    maps: OnceCell<Box<[OnceCell<Vec<i8>>; MAX_MEASURES]>>,
     field: OnceCell<Vec<f32>>,
     log: OnceCell<Vec<Option<usize>>>,
 }
@@ -78,7 +76,9 @@ impl<'a> Globals<'a> {
             cells,
             inputs,
             history,
+            goban: OnceCell::new(),
             chain_map: OnceCell::new(),
+            maps: OnceCell::new(),
             field: OnceCell::new(),
             log: OnceCell::new(),
         }
@@ -124,80 +124,52 @@ impl<'a> Globals<'a> {
         offsets.iter().map(|&offset| i32::from(self.color(at.plus(offset)) == Some(color))).sum()
     }
 
-    fn chain_map(&self) -> &ChainMap {
-        self.chain_map.get_or_init(|| self.find_chains())
+    /// The line of a point, from 1 at the edge.
+    #[inline]
+    pub fn line(&self, at: Coor) -> i32 {
+        let Coor(right, down) = self.far_corner().minus(at);
+        i32::from(at.0.min(at.1).min(right).min(down)) + 1
     }
 
-    /// Finds every chain by a breadth-first flood fill, whose queue is the chain's own list of points.
-    fn find_chains(&self) -> ChainMap {
-        let count = self.geometry.grid.cells();
-        let mut chain_of = vec![NO_CHAIN; count];
-        let mut chains = Vec::with_capacity(count);
-        let mut points = Vec::with_capacity(3 * count);
-        // The last chain that counted each cell as a liberty.
-        let mut liberty_of = vec![NO_CHAIN; count];
-        let mut liberties = Vec::with_capacity(count);
-        for seed in 0..count {
-            if chain_of[seed] != NO_CHAIN {
-                continue;
-            }
-            let id = chains.len() as u16;
-            let color = self.color(self.geometry.coor(seed));
-            let mut chain = Chain { first: points.len(), ..Chain::default() };
-            chain_of[seed] = id;
-            points.push(self.geometry.coor(seed));
-            while let Some(&at) = points.get(chain.first + chain.size) {
-                chain.size += 1;
-                for near in SIDES.map(|side| at.plus(side)) {
-                    let Some(cell) = self.cell(near) else { continue };
-                    let Some(there) = self.color(near) else { continue };
-                    if Some(there) != color {
-                        chain.borders |= there.flavor();
-                        if there == Color::Empty && liberty_of[cell] != id {
-                            liberty_of[cell] = id;
-                            liberties.push(near);
-                        }
-                    } else if chain_of[cell] != id {
-                        chain_of[cell] = id;
-                        points.push(near);
-                    }
-                }
-            }
-            chain.liberties = liberties.len();
-            points.append(&mut liberties);
-            chains.push(chain);
-        }
-        ChainMap { chain_of, chains, points }
+    #[inline]
+    pub fn goban(&self) -> &Goban {
+        self.goban.get_or_init(|| Goban::new(self.geometry.grid, self.cells, self.geometry.kinds))
+    }
+
+    #[inline]
+    pub fn chain_map(&self) -> &ChainMap {
+        self.chain_map.get_or_init(|| ChainMap::new(self.goban()))
+    }
+
+    /// A measure's value at each point of the goban.
+    pub fn map(&self, measure: &Measure) -> &[i8] {
+        let maps = self.maps.get_or_init(|| Box::new([const { OnceCell::new() }; MAX_MEASURES]));
+        maps[measure.index].get_or_init(|| (measure.map)(self))
     }
 
     /// The chain at a point, if that is on the board.
     #[inline]
     pub fn chain(&self, at: Coor) -> Option<&Chain> {
-        let cell = self.cell(at)?;
-        let map = self.chain_map();
-        map.chains.get(usize::from(map.chain_of[cell]))
+        self.cell(at).map(|_| self.chain_map().at(self.goban().point(at)))
     }
 
     pub fn stones(&self, chain: &Chain) -> &[Coor] {
-        &self.chain_map().points[chain.first..][..chain.size]
+        self.chain_map().stones(chain)
     }
 
     pub fn liberties(&self, chain: &Chain) -> &[Coor] {
-        &self.chain_map().points[chain.first + chain.size..][..chain.liberties]
+        self.chain_map().liberties(chain)
     }
 
-    /// The different chains of one colour that touch a point.
+    /// The different chains of one colour that touch a point, which may be just off the board.
     #[inline]
     pub fn chains_beside(&self, at: Coor, color: Color) -> impl Iterator<Item = &Chain> {
-        let chains = SIDES.map(|side| {
-            Some(at.plus(side))
-                .filter(|&near| self.color(near) == Some(color))
-                .and_then(|near| self.chain(near))
-        });
-        let first_of = move |side: usize| chains[side].map(|chain| chain.first);
-        (0..4)
-            .filter(move |&side| (0..side).all(|earlier| first_of(earlier) != first_of(side)))
-            .filter_map(move |side| chains[side])
+        let (goban, corner) = (self.goban(), self.far_corner());
+        // Nothing touches the corner of the margin.
+        let is_near = (-1..=corner.0.saturating_add(1)).contains(&at.0)
+            && (-1..=corner.1.saturating_add(1)).contains(&at.1);
+        let offset = goban.step(if is_near { at } else { Coor(-1, -1) });
+        self.chain_map().beside(goban, goban.point(Coor(0, 0)).wrapping_add_signed(offset), color as u8)
     }
 
     /// The liberties, up to 8, that a stone of this colour would have here. Each neighbour that it takes is one.

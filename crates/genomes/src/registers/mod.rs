@@ -2,13 +2,19 @@
 //!
 //! A program is a straight line of instructions, called atoms. Each is a function and a pair of registers.
 
+mod chains;
 mod families;
 mod function;
 mod globals;
+mod goban;
+mod ladders;
+mod measures;
 mod model;
 mod program;
 mod register;
 mod representation;
+mod shapes;
+mod small_edits;
 mod sources;
 mod table;
 

@@ -8,9 +8,9 @@ use games::Description;
 use search::{Bot, BotFactory, Observation};
 use serde::{Deserialize, Serialize};
 
-use super::function::{Function, StackEffect};
+use super::function::{Function, Operands, StackEffect};
 use super::globals::{Geometry, Globals};
-use super::register::{ALL, COOR, Coor, FLOAT, Fields, Rect, Register, of_other};
+use super::register::{ALL, COOR, Coor, FLOAT, Fields, Register, of_other};
 
 pub const REGISTERS: [&str; 4] = ["alpha", "beta", "gamma", "stack"];
 pub const MAX_ATOMS: usize = 2000;
@@ -87,36 +87,49 @@ fn find_live(atoms: &[Atom], needed: &mut [Fields]) -> Vec<bool> {
     is_live
 }
 
+/// Whether each atom can affect the result, and which fields of each register are read before they are written.
+pub fn liveness(mode: Mode, atoms: &[Atom]) -> (Vec<bool>, Vec<Fields>) {
+    let flat = flatten_stack(atoms);
+    let register_count = flat.iter().flat_map(|atom| atom.registers).fold(STACK, usize::max) + 1;
+    let mut needed: Vec<Fields> = vec![0; register_count];
+    needed[0] = if mode == Mode::Scorer { FLOAT } else { COOR };
+    (find_live(&flat, &mut needed), needed)
+}
+
 impl Program {
     pub fn new(mode: Mode, atoms: Vec<Atom>, game: &Description) -> Self {
+        let (is_live, needed) = liveness(mode, &atoms);
+        let register_count = needed.len();
         let flat = flatten_stack(&atoms);
-        let register_count = flat.iter().flat_map(|atom| atom.registers).fold(STACK, usize::max) + 1;
-        let mut needed: Vec<Fields> = vec![0; register_count];
-        needed[0] = if mode == Mode::Scorer { FLOAT } else { COOR };
-        let is_live = find_live(&flat, &mut needed);
         let steps =
             flat.into_iter().zip(&is_live).filter_map(|(atom, &is_live)| is_live.then_some(atom)).collect();
         let fresh = (0..register_count).filter(|&register| needed[register] != 0).collect();
         Self { mode, atoms, is_live, steps, fresh, register_count, geometry: Geometry::of(game) }
     }
 
-    /// Runs the program and returns alpha.
+    /// Runs the program once for each start, and returns each run's alpha. `registers` is room to work in.
     ///
-    /// Every register begins with `start` in its Coor, the box around that in its Rect, and zeros.
-    #[inline]
-    fn run<'a>(&self, registers: &'a mut [Register], start: Coor, globals: &Globals<'_>) -> &'a Register {
-        for &register in &self.fresh {
-            registers[register] =
-                Register { coor: start, rect: Rect::around(start, 1), ..Register::default() };
+    /// Every register begins with the start in its Coor, the box around that in its Rect, and zeros.
+    fn run<'a>(
+        &self,
+        registers: &'a mut Vec<Register>,
+        starts: &[Coor],
+        globals: &Globals<'_>,
+    ) -> &'a [Register] {
+        let runs = starts.len();
+        if registers.len() < self.register_count * runs {
+            registers.resize(self.register_count * runs, Register::default());
         }
-        for &Atom { function, registers: [a, b] } in &self.steps {
-            (function.run)(registers, a, b, globals);
+        for &fresh in &self.fresh {
+            for (register, &start) in registers[fresh * runs..].iter_mut().zip(starts) {
+                register.reset(start);
+            }
         }
-        &registers[0]
-    }
-
-    fn registers(&self) -> Vec<Register> {
-        vec![Register::default(); self.register_count]
+        for atom in &self.steps {
+            let operands = Operands { first: atom.registers.map(|register| register * runs), runs };
+            (atom.function.run)(registers, operands, globals);
+        }
+        &registers[..runs]
     }
 }
 
@@ -129,10 +142,16 @@ struct ProgramBot<'a> {
 }
 
 impl BotFactory for Program {
-    fn predict(&self, features: &[f64]) -> f64 {
-        let inputs: Vec<f32> = features.iter().map(|&feature| feature.clamp(-1e12, 1e12) as f32).collect();
-        let globals = Globals::new(self.geometry, &[], &inputs, &Vec::new);
-        f64::from(self.run(&mut self.registers(), Coor::default(), &globals).float)
+    fn predict(&self, rows: &[&[f64]]) -> Vec<f64> {
+        let mut registers = Vec::new();
+        let mut inputs = Vec::new();
+        let answer = |features: &&[f64]| {
+            inputs.clear();
+            inputs.extend(features.iter().map(|&feature| feature.clamp(-1e12, 1e12) as f32));
+            let globals = Globals::new(self.geometry, &[], &inputs, &Vec::new);
+            f64::from(self.run(&mut registers, &[Coor::default()], &globals)[0].float)
+        };
+        rows.iter().map(answer).collect()
     }
 
     fn scores_moves(&self) -> bool {
@@ -140,7 +159,7 @@ impl BotFactory for Program {
     }
 
     fn begin(&self, _: usize) -> Result<Box<dyn Bot + '_>> {
-        Ok(Box::new(ProgramBot { program: self, registers: self.registers(), values: Vec::new() }))
+        Ok(Box::new(ProgramBot { program: self, registers: Vec::new(), values: Vec::new() }))
     }
 }
 
@@ -162,14 +181,17 @@ impl Bot for ProgramBot<'_> {
             Some(cell) if has_grid => program.geometry.coor(cell),
             _ => Coor(target.unwrap_or(index).min(127) as i8, spare_row),
         });
+        let places: Vec<Coor> = places.collect();
         values.clear();
         match program.mode {
             Mode::Scorer => {
-                values.extend(places.map(|place| f64::from(program.run(registers, place, &globals).float)));
+                values.extend(
+                    program.run(registers, &places, &globals).iter().map(|alpha| f64::from(alpha.float)),
+                );
             }
             Mode::Mover => {
-                let wanted = program.run(registers, Coor::default(), &globals).coor;
-                values.extend(places.map(|place| -f64::from(place.distance(wanted))));
+                let wanted = program.run(registers, &[Coor::default()], &globals)[0].coor;
+                values.extend(places.iter().map(|place| -f64::from(place.distance(wanted))));
             }
         }
         Ok(Some(search::any_best(values, rng.bits() as u32)))
@@ -181,6 +203,7 @@ mod tests {
     use games::Game;
     use games::go::{Rules, SmallGo};
 
+    use super::super::register::Rect;
     use super::super::table::TABLE;
     use super::*;
 
@@ -192,7 +215,9 @@ mod tests {
             let top = registers.len() - 1;
             let [a, b] = atom.registers.map(|register| if register == STACK { top } else { register });
             match atom.function.stack_effect {
-                StackEffect::None => (atom.function.run)(&mut registers, a, b, globals),
+                StackEffect::None => {
+                    (atom.function.run)(&mut registers, Operands { first: [a, b], runs: 1 }, globals)
+                }
                 StackEffect::Push => registers.push(registers[a]),
                 StackEffect::Pop => {
                     registers[a] = registers[top];
@@ -207,20 +232,21 @@ mod tests {
     fn skipping_dead_atoms_changes_nothing() {
         let game = SmallGo::new(Rules { size: 5, komi: 0.5 });
         let mut rng = base::Stream::new(1).rng();
+        let transfers: Vec<_> =
+            TABLE.iter().filter(|function| function.family.starts_with("Registers")).collect();
         for _ in 0..2000 {
             let atom = |_| {
-                let from = if rng.chance(0.2) { &TABLE[TABLE.len() - 12..] } else { &TABLE[..] };
-                Atom { function: rng.pick(from), registers: [rng.below(4), rng.below(4)] }
+                let function = if rng.chance(0.2) { *rng.pick(&transfers) } else { rng.pick(&TABLE) };
+                Atom { function, registers: [rng.below(4), rng.below(4)] }
             };
             let program = Program::new(Mode::Scorer, (0..60).map(atom).collect(), game.description());
             let cells: [i32; 25] = std::array::from_fn(|_| rng.below(3) as i32);
-            let mut registers = program.registers();
+            let mut registers = Vec::new();
             let globals = Globals::new(program.geometry, &cells, &[1.5, -2.0], &Vec::new);
-            for start in [Coor(0, 0), Coor(2, 3)] {
-                assert_eq!(
-                    program.run(&mut registers, start, &globals).float,
-                    plain_float(&program.atoms, start, &globals)
-                );
+            for starts in [&[Coor(0, 0), Coor(2, 3), Coor(4, 1)][..], &[Coor(1, 1), Coor(0, -1)]] {
+                for (alpha, &start) in program.run(&mut registers, starts, &globals).iter().zip(starts) {
+                    assert_eq!(alpha.float, plain_float(&program.atoms, start, &globals));
+                }
             }
         }
     }

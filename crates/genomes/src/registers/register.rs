@@ -154,3 +154,14 @@ pub struct Register {
     pub list: List,
     pub rect: Rect,
 }
+
+impl Register {
+    /// Makes it what a run begins with. The list's items, which are most of it, need not be written.
+    #[inline(always)]
+    pub fn reset(&mut self, start: Coor) {
+        (self.bool, self.color, self.flavor, self.float, self.int) = Default::default();
+        self.coor = start;
+        self.list.length = 0;
+        self.rect = Rect::around(start, 1);
+    }
+}

@@ -1,4 +1,6 @@
-//! Breeding register programs with four crossovers and three mutations. A gene is a function's code and two registers.
+//! Breeding register programs with four crossovers, three mutations and three small edits.
+//!
+//! A gene is a function's code and two registers.
 
 use std::sync::Arc;
 
@@ -8,7 +10,9 @@ use games::Description;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::function::Function;
 use super::program::{Atom, MAX_ATOMS, Mode, Program};
+use super::small_edits;
 use super::table::{TABLE, by_code};
 use crate::{Blueprint, Model, Representation};
 
@@ -16,7 +20,7 @@ use crate::{Blueprint, Model, Representation};
 const REGISTER_BITS: u32 = 4;
 const REGISTER_MASK: u32 = (1 << REGISTER_BITS) - 1;
 
-/// The first four share the crossovers, and the last three the mutations, in these proportions.
+/// The first four share the crossovers, and the rest the mutations, in these proportions.
 #[derive(Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Rates {
@@ -27,6 +31,9 @@ struct Rates {
     permute: f64,
     permute_substring: f64,
     point_mutation: f64,
+    insert: f64,
+    delete: f64,
+    nudge: f64,
 }
 
 impl Default for Rates {
@@ -39,6 +46,9 @@ impl Default for Rates {
             permute: 0.1,
             permute_substring: 1.0,
             point_mutation: 9.0,
+            insert: 0.0,
+            delete: 0.0,
+            nudge: 0.0,
         }
     }
 }
@@ -56,6 +66,18 @@ enum Mutation {
     Permute,
     PermuteSubstring,
     Point,
+    Insert,
+    Delete,
+    Nudge,
+}
+
+/// Which functions new atoms are drawn from.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Table {
+    Classic,
+    /// Those, and the families that Go needs.
+    Full,
 }
 
 impl Rates {
@@ -63,8 +85,8 @@ impl Rates {
         [self.copy, self.one_point, self.two_point, self.uniform]
     }
 
-    fn mutations(&self) -> [f64; 3] {
-        [self.permute, self.permute_substring, self.point_mutation]
+    fn mutations(&self) -> [f64; 6] {
+        [self.permute, self.permute_substring, self.point_mutation, self.insert, self.delete, self.nudge]
     }
 
     fn draw_crossover(&self, rng: &mut Rng) -> Crossover {
@@ -73,7 +95,8 @@ impl Rates {
     }
 
     fn draw_mutation(&self, rng: &mut Rng) -> Mutation {
-        let all = [Mutation::Permute, Mutation::PermuteSubstring, Mutation::Point];
+        use Mutation::{Delete, Insert, Nudge, Permute, PermuteSubstring, Point};
+        let all = [Permute, PermuteSubstring, Point, Insert, Delete, Nudge];
         all[rng.weighted(&self.mutations())]
     }
 }
@@ -82,6 +105,7 @@ impl Rates {
 #[serde(default, deny_unknown_fields)]
 struct Settings {
     mode: Mode,
+    table: Table,
     /// The length of a new program.
     atoms: usize,
     max_atoms: usize,
@@ -92,14 +116,22 @@ struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { mode: Mode::Scorer, atoms: 40, max_atoms: 120, points: 4.0, rates: Rates::default() }
+        Self {
+            mode: Mode::Scorer,
+            table: Table::Classic,
+            atoms: 40,
+            max_atoms: 120,
+            points: 4.0,
+            rates: Rates::default(),
+        }
     }
 }
 
 struct Programs {
     settings: Settings,
     game: Description,
-    /// The codes of the functions that suit the game.
+    /// The functions of the table that suit the game, and their codes.
+    functions: Vec<&'static Function>,
     codes: Vec<u32>,
     start: Option<Genes>,
 }
@@ -118,13 +150,12 @@ pub fn build(blueprint: Blueprint<'_>) -> Result<Box<dyn Representation>> {
     for rate in settings.rates.crossovers().into_iter().chain(settings.rates.mutations()) {
         within("rates", rate, 0.0..=1e6)?;
     }
-    let codes = TABLE
-        .iter()
-        .filter(|function| function.suits(game.grid().is_some()))
-        .map(|function| function.code())
-        .collect();
+    let is_offered = |function: &&Function| function.is_classic || settings.table == Table::Full;
+    let functions: Vec<&Function> =
+        TABLE.iter().filter(is_offered).filter(|function| function.suits(game.grid().is_some())).collect();
+    let codes = functions.iter().map(|function| function.code()).collect();
     let start = start.map(|start| Genes::from_code(start.atoms.iter().map(encode).collect()));
-    Ok(Box::new(Programs { settings, game: game.clone(), codes, start }))
+    Ok(Box::new(Programs { settings, game: game.clone(), functions, codes, start }))
 }
 
 fn encode(atom: &Atom) -> u32 {
@@ -148,6 +179,13 @@ fn stretch(length: usize, rng: &mut Rng) -> std::ops::Range<usize> {
 impl Programs {
     fn any_gene(&self, rng: &mut Rng) -> u32 {
         rng.pick(&self.codes) << REGISTER_BITS | rng.below(16) as u32
+    }
+
+    /// Edits genes as atoms.
+    fn edit(code: &mut Vec<u32>, edit: impl FnOnce(&mut Vec<Atom>)) {
+        let mut atoms = code.iter().copied().filter_map(decode).collect();
+        edit(&mut atoms);
+        *code = atoms.iter().map(encode).collect();
     }
 
     /// Redraws each atom's registers, and its function, with a small chance.
@@ -192,6 +230,7 @@ impl Genome for Programs {
     }
 
     fn mutate(&self, genes: &mut Genes, rng: &mut Rng) {
+        let Settings { mode, max_atoms, .. } = self.settings;
         let code = &mut genes.code;
         match self.settings.rates.draw_mutation(rng) {
             Mutation::Permute => rng.shuffle(code),
@@ -200,6 +239,20 @@ impl Genome for Programs {
                 rng.shuffle(&mut code[shuffled]);
             }
             Mutation::Point => self.mutate_points(code, rng),
+            Mutation::Insert => {
+                if code.len() == max_atoms {
+                    code.remove(rng.below(code.len()));
+                }
+                Self::edit(code, |atoms| small_edits::insert(atoms, mode, &self.functions, rng));
+                if code.is_empty() {
+                    code.push(self.any_gene(rng));
+                }
+            }
+            Mutation::Delete if code.len() > 1 => _ = code.remove(rng.below(code.len())),
+            Mutation::Delete => {}
+            Mutation::Nudge => {
+                Self::edit(code, |atoms| small_edits::nudge(atoms, mode, &self.functions, rng))
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 //! Where the operands of functions come from.
 
-use super::globals::{DIAGONALS, Globals, SIDES};
+use super::chains::SIDES;
+use super::globals::{DIAGONALS, Globals};
 use super::register::{
     BOOL, COLOR, COOR, Color, Coor, FLAVOR, FLOAT, Fields, INT, LIST, List, RECT, Rect, Register, other,
 };
@@ -53,7 +54,7 @@ pub fn global<T>(
     Source { reads: u32::from(fields) | GRID, ..local(name, fields, get) }
 }
 
-const OWNERS: [(&str, Color); 2] = [("my", Color::Mine), ("their", Color::Theirs)];
+pub const OWNERS: [(&str, Color); 2] = [("my", Color::Mine), ("their", Color::Theirs)];
 
 /// The sources of Ints. The first four are Int, other Int, 1 and 2, and the rest measure something.
 pub fn ints() -> Vec<Source<i32>> {
@@ -64,11 +65,7 @@ pub fn ints() -> Vec<Source<i32>> {
         local("2", 0, |_| 2),
         local("the column of Coor", COOR, |f| f.a.coor.0.into()),
         local("the length of List", LIST, |f| f.a.list.len() as i32),
-        global("the line of Coor", COOR, |f| {
-            let Coor(x, y) = f.a.coor;
-            let Coor(right, down) = f.globals.far_corner().minus(f.a.coor);
-            i32::from(x.min(y).min(right).min(down)) + 1
-        }),
+        global("the line of Coor", COOR, |f| f.globals.line(f.a.coor)),
         global("the size of the chain at Coor", COOR, |f| {
             f.globals.chain(f.a.coor).map_or(0, |chain| chain.size as i32)
         }),

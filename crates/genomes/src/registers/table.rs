@@ -21,10 +21,14 @@ pub fn reference_page() -> String {
     let mut page = format!(
         "# The functions of register programs\n\n\
          This page is generated from the table, and a test keeps it so. Of these {} functions, {} suit a game with a \
-         grid. Those that read an input are for games without one, whose inputs are their cells, and for forecasts.\n\n\
+         grid. Those that read an input are for games without one, whose inputs are their cells, and for forecasts and problems. \
+         The families from Shapes on are only in the [full table](recipes.md#registers).\n\n\
          A plain field such as `Float` is that of an atom's first register, and `other Float` that of its second. \
          Every function is total: x / 0 is 1, a point off the board is in no chain, numbers stop at their limits, \
-         and a list drops what is added beyond {} points.\n",
+         and a list drops what is added beyond {} points.\n\n\
+         The families from Shapes on measure a move at Coor, and are 0 unless that is a free point. `whether` is 1 or 0. \
+         In the turned view, `out` is towards the nearest edge and `back` towards the next nearest, and a stone is 1 \
+         if it is mine and -1 if it is theirs. A chain that can take an attacker counts as escaping its ladder.\n",
         base::text::grouped(TABLE.len() as u64),
         base::text::grouped(TABLE.iter().filter(|function| function.suits(true)).count() as u64),
         MAX_LIST_LENGTH,
@@ -42,9 +46,12 @@ mod tests {
     use games::go::{Rules, SmallGo};
     use games::{Game, conformance};
 
+    use super::super::function::Operands;
     use super::super::globals::{Geometry, Globals};
     use super::super::register::{Color, Coor, Rect, Register};
     use super::*;
+
+    const FIRST_TWO: Operands = Operands { first: [0, 1], runs: 1 };
 
     fn any_register(rng: &mut Rng) -> Register {
         let coor = |rng: &mut Rng| Coor(rng.below(8) as i8 - 1, rng.below(7) as i8);
@@ -99,13 +106,13 @@ mod tests {
     }
 
     #[test]
-    fn over_a_thousand_functions_all_behave_differently() {
-        assert!(TABLE.iter().filter(|function| function.suits(true)).count() > 1000);
+    fn two_thousand_functions_all_behave_differently() {
+        assert!(TABLE.iter().filter(|function| function.suits(true)).count() > 2000);
         let mut behaviours: Vec<u64> = TABLE.iter().map(|function| function.stack_effect as u64).collect();
         on_many_states(3000, |globals, before, _| {
             for (function, behaviour) in TABLE.iter().zip(&mut behaviours) {
                 let mut registers = before;
-                (function.run)(&mut registers, 0, 1, globals);
+                (function.run)(&mut registers, FIRST_TWO, globals);
                 for Register { bool, coor, color, flavor, float, int, list, rect } in registers {
                     assert!(float.is_finite(), "{}", function.name);
                     let points = list
@@ -154,8 +161,8 @@ mod tests {
                     keep_if_read!(0 bool, 1 coor, 2 color, 3 flavor, 4 float, 5 int, 6 list, 7 rect);
                 }
                 let mut after = before;
-                (function.run)(&mut after, 0, 1, globals);
-                (function.run)(&mut altered, 0, 1, globals);
+                (function.run)(&mut after, FIRST_TWO, globals);
+                (function.run)(&mut altered, FIRST_TWO, globals);
                 let [before, after, altered] =
                     [before, after, altered].map(|pair| pair.each_ref().map(fields).concat());
                 for bit in 0..16 {

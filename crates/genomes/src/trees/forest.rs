@@ -2,15 +2,18 @@
 //!
 //! Each tree runs as a postfix program on a stack machine, whose every slot holds the values for several positions.
 
+use std::sync::Arc;
+
 use base::simd::Simd;
 use base::{Result, refuse};
 use games::formula::Operator;
-use games::{Description, Phase};
+use games::{Cell, Description, Phase};
 use search::{Batch, Evaluator, Inputs};
 use serde::{Deserialize, Serialize};
 
 use super::simplify::simplify;
 use super::tree::{Node, Tree, depth};
+use crate::move_view::MoveViews;
 
 pub const MAX_TREES: usize = 64;
 
@@ -53,23 +56,50 @@ pub struct Forest {
     trees: Vec<Tree>,
     /// The trees, simplified and in the order of evaluation, with features numbered as the batch has them.
     programs: Vec<Tree>,
+    board: Board,
+    /// For trees that see the board turned, the view of each move.
+    views: Option<Arc<MoveViews>>,
     stack_size: usize,
     phase: Phase,
     inputs: Inputs,
     simd: Simd,
 }
 
-/// A tree as a program. The features that it reads are added to `features`, and numbered by their place there.
-fn compile(tree: &[Node], features: &mut Vec<usize>) -> Tree {
+/// What it takes to read a game's cells as numbers.
+struct Board {
+    /// The number of the first input that is a cell.
+    first_input: usize,
+    cells: usize,
+    pieces: usize,
+    kinds: Cell,
+    owned_kinds: Cell,
+}
+
+impl Board {
+    /// A count as it is. A piece is 1 if it is the viewer's, -1 if it is another seat's, and otherwise 0.
+    #[inline(always)]
+    fn read(&self, batch: &Batch, row: usize, cell: usize) -> f64 {
+        let content = batch.cells[row * self.cells + cell];
+        let is_owned = Cell::from((content > 0) & (content <= self.owned_kinds));
+        let piece = is_owned * (1 - 2 * Cell::from(content > self.kinds));
+        f64::from(if cell < self.pieces { piece } else { content })
+    }
+}
+
+/// A tree as a program. The features that it reads are added to `features`, and numbered by their place there. The
+/// inputs from `first_cell` on keep their numbers.
+fn compile(tree: &[Node], first_cell: usize, features: &mut Vec<usize>) -> Tree {
     let mut program = simplify(tree);
     program.reverse();
     for node in &mut program {
-        if let Node::Feature(feature) = *node {
+        if let Node::Input(feature) = *node
+            && feature < first_cell
+        {
             let column = features.iter().position(|&read| read == feature).unwrap_or(features.len());
             if column == features.len() {
                 features.push(feature);
             }
-            *node = Node::Feature(column);
+            *node = Node::Input(column);
         }
     }
     program
@@ -86,13 +116,40 @@ fn lower(one: Lanes, other: Lanes) -> Lanes {
 impl Forest {
     pub(super) fn new(combine: Combine, trees: Vec<Tree>, game: &Description) -> Self {
         let mut features = Vec::new();
-        let programs = trees.iter().map(|tree| compile(tree, &mut features)).collect();
+        let board = Board {
+            first_input: game.features.len(),
+            cells: game.cells.len(),
+            pieces: game.contents.pieces,
+            kinds: game.contents.kinds as Cell,
+            owned_kinds: game.owned_kinds(),
+        };
+        let programs: Vec<Tree> =
+            trees.iter().map(|tree| compile(tree, board.first_input, &mut features)).collect();
+        let cells = programs
+            .iter()
+            .flatten()
+            .any(|node| matches!(*node, Node::Input(input) if input >= board.first_input));
         let branches_on_time = trees.iter().flatten().any(|node| matches!(node, Node::Until(_)));
         let has_phases = branches_on_time || (combine == Combine::Phase && trees.len() > 1);
-        let inputs =
-            Inputs { features, clock: has_phases, luck: combine == Combine::Random, ..Inputs::default() };
+        let inputs = Inputs {
+            features,
+            cells,
+            clock: has_phases,
+            luck: combine == Combine::Random,
+            ..Inputs::default()
+        };
         let stack_size = trees.iter().map(|tree| depth(tree)).max().unwrap_or(1);
-        Self { combine, trees, programs, stack_size, phase: game.clock.clone(), inputs, simd: Simd::detect() }
+        let phase = game.clock.clone();
+        Self { combine, trees, programs, board, views: None, stack_size, phase, inputs, simd: Simd::detect() }
+    }
+
+    /// The same trees, which see the board turned for each move if there are views.
+    pub(super) fn seeing(self, views: Option<Arc<MoveViews>>) -> Self {
+        Self { views, ..self }
+    }
+
+    pub fn views(&self) -> Option<&MoveViews> {
+        self.views.as_deref()
     }
 
     /// The same for trees from a file, which may have too few or too many.
@@ -140,10 +197,16 @@ impl Forest {
             }
             stack[size - 1] = match node {
                 Node::Number(number) => [number; LANES],
-                Node::Feature(column) => each_lane!(|lane| batch.features[rows[lane] * width + column]),
+                Node::Input(input) if input >= self.board.first_input => {
+                    each_lane!(|lane| self.board.read(batch, rows[lane], input - self.board.first_input))
+                }
+                Node::Input(column) => each_lane!(|lane| batch.features[rows[lane] * width + column]),
                 Node::Arithmetic(Operator::Add) => apply!(Operator::Add),
                 Node::Arithmetic(Operator::Subtract) => apply!(Operator::Subtract),
                 Node::Arithmetic(Operator::Multiply) => apply!(Operator::Multiply),
+                Node::Arithmetic(Operator::Max) => apply!(Operator::Max),
+                Node::Arithmetic(Operator::Less) => apply!(Operator::Less),
+                Node::Arithmetic(Operator::Equal) => apply!(Operator::Equal),
                 Node::Arithmetic(_) => apply!(Operator::Divide),
                 Node::Until(sixtieths) => {
                     let is_early =

@@ -1,4 +1,4 @@
-//! `.trees` files: an optional `combine` line, then one tree on each line. `#` and `;` start comments.
+//! `.trees` files: optional `combine` and `turned` lines, then one tree on each line. `#` and `;` start comments.
 
 use std::sync::Arc;
 
@@ -8,11 +8,13 @@ use games::Description;
 
 use super::forest::{Combine, Forest};
 use super::syntax;
+use super::turned::turned_views;
 use crate::Imported;
 
 pub fn read(bytes: &[u8], _: &mut Options, game: &Description) -> Result<Imported> {
     let text = base::text::read(bytes)?;
     let mut combine = Combine::Phase;
+    let mut is_turned = false;
     let mut trees = Vec::new();
     for (content, line) in text.lines().zip(1..) {
         let content = content.split(['#', ';']).next().unwrap_or_default();
@@ -26,12 +28,14 @@ pub fn read(bytes: &[u8], _: &mut Options, game: &Description) -> Result<Importe
         {
             let found = names::find("way to combine", name, &Combine::ALL.map(Combine::name));
             combine = Combine::ALL[found.map_err(|error| at(word.len() + 2, error))?];
+        } else if content.trim().eq_ignore_ascii_case("turned") && syntax::primitive(content, game).is_err() {
+            is_turned = true;
         } else {
             let tree = syntax::parse(content, label_length(content), game);
             trees.push(tree.map_err(|(column, error)| at(column, error))?);
         }
     }
-    Ok((Arc::new(Forest::checked(combine, trees, game)?), None))
+    Ok((Arc::new(Forest::checked(combine, trees, game)?.seeing(turned_views(is_turned, game)?)), None))
 }
 
 /// The length of a label such as `ADF0:` in front of a tree, or 0.

@@ -1,5 +1,7 @@
 //! Trees as people write formulas.
 
+use games::formula::Operator;
+
 use super::syntax::spell_node;
 use super::tree::{Node, branches};
 
@@ -11,8 +13,14 @@ pub fn spell(tree: &[Node], terminals: &[String]) -> String {
         return head;
     }
     let (left, right) = branches(tree);
-    if let Node::Until(_) = root {
-        return format!("{head}({}, {})", spell(left, terminals), spell(right, terminals));
+    match root {
+        Node::Until(_) | Node::Arithmetic(Operator::Max) => {
+            return format!("{head}({}, {})", spell(left, terminals), spell(right, terminals));
+        }
+        Node::Arithmetic(Operator::Less | Operator::Equal) => {
+            return format!("[{} {head} {}]", spell(left, terminals), spell(right, terminals));
+        }
+        _ => {}
     }
     let left = operand(left, root.precedence(), terminals);
     let right = operand(right, root.precedence() + 1, terminals);

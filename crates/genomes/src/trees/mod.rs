@@ -1,4 +1,4 @@
-//! Expression trees over a game's features, bred by genetic programming (Koza, 1992).
+//! Expression trees over a game's features and cells, bred by genetic programming (Koza, 1992).
 //!
 //! Every function takes two branches, and there are no types or automatically defined functions.
 
@@ -14,6 +14,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod turned;
 
 pub use forest::{Combine, Forest};
 pub use simplify::simplify;

@@ -6,13 +6,14 @@ use arena::AnyGame;
 use base::{Result, settings};
 use games::Description;
 use games::position::Line;
-use search::Policy;
+use search::{Evaluator, Policy};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::forest::{Combine, Forest};
 use super::simplify::simplify;
 use super::tree::{Node, branches};
+use super::turned::turned_views;
 use super::{infix, syntax};
 use crate::Model;
 use crate::picture::{Branch, Picture, View};
@@ -23,6 +24,8 @@ struct Saved {
     combine: Combine,
     /// Each tree as an S-expression.
     trees: Vec<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    turned: bool,
 }
 
 pub fn load(saved: Value, game: &Description) -> Result<Arc<dyn Model>> {
@@ -34,7 +37,7 @@ pub fn load(saved: Value, game: &Description) -> Result<Arc<dyn Model>> {
         })?;
         trees.push(tree);
     }
-    Ok(Arc::new(Forest::checked(saved.combine, trees, game)?))
+    Ok(Arc::new(Forest::checked(saved.combine, trees, game)?.seeing(turned_views(saved.turned, game)?)))
 }
 
 impl Model for Forest {
@@ -43,13 +46,13 @@ impl Model for Forest {
     }
 
     fn policy(self: Arc<Self>) -> Policy {
-        Policy::from_evaluator(self)
+        if self.views().is_some() { Policy::from_bot(self) } else { Policy::from_evaluator(self) }
     }
 
     fn save(&self, game: &Description) -> Value {
         let terminals = syntax::terminal_names(game);
         let trees = self.trees().iter().map(|tree| syntax::spell(tree, &terminals)).collect();
-        settings::encode(&Saved { combine: self.combine(), trees })
+        settings::encode(&Saved { combine: self.combine(), trees, turned: self.views().is_some() })
     }
 
     /// The text is also a valid `.trees` file.
@@ -58,12 +61,18 @@ impl Model for Forest {
         let count = self.trees().len();
         let role = if self.combine() == Combine::Phase && count > 1 { "phase" } else { "tree" };
         let mut text = format!("combine {}\n", self.combine().name());
+        if self.views().is_some() {
+            text += "turned  # the board is turned so that the move is as early a cell as it can be\n";
+        }
         for (tree, number) in self.trees().iter().zip(1..) {
             let formula = infix::spell(&simplify(tree), &terminals);
             let expression = syntax::spell(tree, &terminals);
             text += &format!("\n# {role} {number} of {count}: {formula}\n{expression}\n");
         }
         text += "\n# The highest value is played, and x / 0 is 1.";
+        if self.inputs().cells {
+            text += " A cell, after `@`, is 1 for its own piece and -1 for another's.";
+        }
         for feature in &game.features {
             if let Some(classic_name) = &feature.classic_name {
                 text += &format!(" `{classic_name}` is {}, and so on.", feature.name);

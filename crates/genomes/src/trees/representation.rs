@@ -5,6 +5,7 @@ use std::sync::Arc;
 use base::{Error, Result, Rng, settings, within};
 use evolve::{Genes, Genome};
 use games::Description;
+use search::Evaluator;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -12,6 +13,8 @@ use super::forest::{Combine, Forest, MAX_TREES};
 use super::operators;
 use super::primitives::{self, Primitives};
 use super::tree::{MAX_DEPTH, MAX_NODES, Node, Tree, decode, depth, encode};
+use super::turned::turned_views;
+use crate::move_view::MoveViews;
 use crate::{Blueprint, Model, Representation};
 
 /// An operator whose result breaks a limit is tried this often before the parent is kept.
@@ -33,6 +36,12 @@ struct Settings {
     max_nodes: usize,
     /// The share of mutations that change one node, instead of replacing a subtree.
     point_mutation: f64,
+    /// The share of mutations that are small edits, and neither of those.
+    small_edits: f64,
+    /// The share of new terminals that read a cell.
+    cells: f64,
+    /// Whether cells are read from a board that the game's symmetries have turned to suit each move.
+    turned: bool,
 }
 
 impl Default for Settings {
@@ -47,6 +56,9 @@ impl Default for Settings {
             max_depth: 17,
             max_nodes: 200,
             point_mutation: 0.0,
+            small_edits: 0.0,
+            cells: 0.0,
+            turned: false,
         }
     }
 }
@@ -59,6 +71,8 @@ impl Settings {
         within("initial_depth", self.initial_depth, 1..=12)?;
         within("constants", self.constants, 0.0..=1e6)?;
         within("point_mutation", self.point_mutation, 0.0..=1.0)?;
+        within("small_edits", self.small_edits, 0.0..=1.0)?;
+        within("cells", self.cells, 0.0..=1.0)?;
         if !self.tree_primitives.is_empty() && self.tree_primitives.len() != self.trees {
             let message = format!("give one list for each of the {} trees, or none", self.trees);
             return Err(Error::input(message).under("tree_primitives"));
@@ -69,7 +83,7 @@ impl Settings {
     /// The primitive set of the tree with this index.
     fn primitives_of(&self, tree: usize, game: &Description) -> Result<Primitives> {
         let read = |names: &[String], key: &str| {
-            Primitives::from_names(names, self.constants, game).map_err(|error| error.under(key))
+            Primitives::from_names(names, self.constants, self.cells, game).map_err(|error| error.under(key))
         };
         match self.tree_primitives.get(tree) {
             Some(own) if !own.is_empty() => read(own, &format!("tree_primitives.{tree}")),
@@ -87,6 +101,7 @@ struct Trees {
     game: Description,
     /// The primitive set of each tree.
     primitives: Vec<Primitives>,
+    views: Option<Arc<MoveViews>>,
     start: Option<Genes>,
 }
 
@@ -97,6 +112,9 @@ pub fn build(blueprint: Blueprint<'_>) -> Result<Box<dyn Representation>> {
     if let Some(start) = start {
         settings.combine = start.combine();
         settings.trees = start.trees().len();
+        if start.inputs().cells {
+            settings.turned = start.views().is_some();
+        }
     }
     let is_single = settings.combine == Combine::Single;
     if is_single {
@@ -115,7 +133,8 @@ pub fn build(blueprint: Blueprint<'_>) -> Result<Box<dyn Representation>> {
         return Err(Error::input(message).under("max_nodes"));
     }
     let start = start.map(|start| encode(start.trees()));
-    Ok(Box::new(Trees { settings, game: game.clone(), primitives, start }))
+    let views = turned_views(settings.turned, game)?;
+    Ok(Box::new(Trees { settings, game: game.clone(), primitives, views, start }))
 }
 
 impl Trees {
@@ -154,7 +173,12 @@ impl Genome for Trees {
         let which = rng.below(self.primitives.len());
         let tree = &mut trees[which];
         let primitives = &self.primitives[which];
-        if rng.chance(self.settings.point_mutation) {
+        // No number is drawn for a recipe without them, so that its runs repeat.
+        if self.settings.small_edits > 0.0 && rng.chance(self.settings.small_edits) {
+            if let Some(mutant) = self.attempt(|| operators::small_edit(tree, primitives, rng)) {
+                *tree = mutant;
+            }
+        } else if rng.chance(self.settings.point_mutation) {
             operators::point_mutation(tree, primitives, rng);
         } else if let Some(mutant) = self.attempt(|| operators::subtree_mutation(tree, primitives, rng)) {
             *tree = mutant;
@@ -169,7 +193,7 @@ impl Genome for Trees {
         }
         let is_sound = |node: &Node| match *node {
             Node::Number(number) => number.is_finite(),
-            Node::Feature(feature) => feature < self.game.features.len(),
+            Node::Input(input) => input < self.game.features.len() + self.game.cells.len(),
             _ => true,
         };
         let is_whole = |tree: &Tree| 2 * tree.iter().filter(|node| node.is_leaf()).count() == tree.len() + 1;
@@ -192,11 +216,12 @@ impl Representation for Trees {
     }
 
     fn shape(&self) -> Value {
-        settings::encode(&(self.settings.combine, self.settings.trees))
+        let Settings { combine, trees, turned, .. } = self.settings;
+        if turned { settings::encode(&(combine, trees, turned)) } else { settings::encode(&(combine, trees)) }
     }
 
     fn express(&self, genes: &Genes) -> Arc<dyn Model> {
-        Arc::new(Forest::new(self.settings.combine, decode(genes), &self.game))
+        Arc::new(Forest::new(self.settings.combine, decode(genes), &self.game).seeing(self.views.clone()))
     }
 
     fn has_phases(&self) -> bool {

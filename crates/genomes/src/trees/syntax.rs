@@ -3,25 +3,34 @@
 use base::{Error, Result, names, refuse};
 use games::Description;
 
-use super::tree::{FUNCTIONS, MAX_DEPTH, MAX_NODES, Node, Tree, branches};
+use super::tree::{CLASSIC_FUNCTIONS, FUNCTIONS, MAX_DEPTH, MAX_NODES, Node, Tree, branches};
 
-/// What trees call each of the game's features.
+/// What trees call each of the game's features, and then each of its cells: `@` and its name, or where that would not
+/// read back as one word, its number.
 pub fn terminal_names(game: &Description) -> Vec<String> {
-    game.features
+    let features = game
+        .features
         .iter()
-        .map(|feature| feature.classic_name.clone().unwrap_or_else(|| feature.name.clone()))
-        .collect()
+        .map(|feature| feature.classic_name.clone().unwrap_or_else(|| feature.name.clone()));
+    let is_word = |name: &String| {
+        name.starts_with(char::is_alphabetic)
+            && name.chars().all(|c| c.is_alphanumeric() || "_.[]".contains(c))
+    };
+    let cell = |(index, name): (usize, &String)| {
+        if is_word(name) { format!("@{name}") } else { format!("@{index}") }
+    };
+    features.chain(game.cells.iter().enumerate().map(cell)).collect()
 }
 
-/// A function, a number, or a feature under either of its names.
+/// A function, a number, a cell, or a feature under either of its names.
 pub fn primitive(word: &str, game: &Description) -> Result<Node> {
     let word = word.trim().replace('\u{2212}', "-");
     let terminals = terminal_names(game);
     let known: Vec<&str> =
         FUNCTIONS.iter().map(|&(name, _)| name).chain(terminals.iter().map(String::as_str)).collect();
     let unknown = match names::find("name", &word, &known) {
-        Ok(index) if index < FUNCTIONS.len() => return Ok(FUNCTIONS[index].1),
-        Ok(index) => return Ok(Node::Feature(index - FUNCTIONS.len())),
+        Ok(index) if index < FUNCTIONS.len() => return Ok(function_or_feature(index, &terminals)),
+        Ok(index) => return Ok(Node::Input(index - FUNCTIONS.len())),
         Err(unknown) => unknown,
     };
     if let Ok(number) = word.parse::<f64>()
@@ -29,7 +38,14 @@ pub fn primitive(word: &str, game: &Description) -> Result<Node> {
     {
         return Ok(Node::Number(number));
     }
-    names::find("name", &word, &game.feature_names()).map(Node::Feature).map_err(|_| unknown)
+    names::find("name", &word, &game.feature_names()).map(Node::Input).map_err(|_| unknown)
+}
+
+/// The function with this index, unless it is a later one and the game has a feature of the same name.
+fn function_or_feature(index: usize, terminals: &[String]) -> Node {
+    let (name, function) = FUNCTIONS[index];
+    let feature = terminals.iter().position(|terminal| terminal.eq_ignore_ascii_case(name));
+    feature.filter(|_| index >= CLASSIC_FUNCTIONS).map_or(function, Node::Input)
 }
 
 /// The word for one node. `terminals` are the [`terminal_names`].
@@ -40,7 +56,7 @@ pub fn spell_node(node: Node, terminals: &[String]) -> String {
             format!("{number:e}")
         }
         Node::Number(number) => number.to_string(),
-        Node::Feature(feature) => terminals[feature].clone(),
+        Node::Input(feature) => terminals[feature].clone(),
         function => function.function_index().map_or("?", |index| FUNCTIONS[index].0).to_owned(),
     }
 }

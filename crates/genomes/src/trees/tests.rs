@@ -42,7 +42,7 @@ fn tree_value(tree: &[Node], row: &Row) -> f64 {
     let right = || tree_value(branches(tree).1, row);
     match tree[0] {
         Node::Number(number) => number,
-        Node::Feature(feature) => row.features[feature],
+        Node::Input(feature) => row.features[feature],
         Node::Arithmetic(operator) => operator.apply(left(), right()),
         Node::Until(sixtieths) => {
             let last_early_disc = if sixtieths == 19 { 24 } else { 48 };
@@ -75,7 +75,7 @@ fn limits_and_primitive_sets_hold_through_heavy_variation() {
         json!({"trees": 2, "tree_primitives": [["+", "white"], []], "constants": 5, "point_mutation": 0.1});
     let representation = build(settings);
     let is_in_first_set =
-        |node: &Node| matches!(node, Node::Number(_) | Node::Feature(1)) || *node == FUNCTIONS[0].1;
+        |node: &Node| matches!(node, Node::Number(_) | Node::Input(1)) || *node == FUNCTIONS[0].1;
     let bulk = |genes: &Genes| decode(genes).iter().map(|tree| tree.len() + 9 * depth(tree)).sum::<usize>();
     let mut rng = Stream::new(1).rng();
     let mut population: Vec<Genes> = (0..12).map(|_| representation.random(&mut rng)).collect();

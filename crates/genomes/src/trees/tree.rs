@@ -6,9 +6,9 @@ use games::formula::Operator;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Node {
     Number(f64),
-    /// The game's feature with this index.
-    Feature(usize),
-    /// One of `+`, `-`, `*` and protected `/`.
+    /// One of the game's features, or after those one of its cells.
+    Input(usize),
+    /// One of `+`, `-`, `*`, protected `/`, `max`, `<` and `=`.
     Arithmetic(Operator),
     /// The first branch until this many sixtieths of the game have passed, then the second.
     Until(u32),
@@ -20,29 +20,34 @@ pub type Tree = Vec<Node>;
 pub const MAX_DEPTH: usize = 200;
 pub const MAX_NODES: usize = 20_000;
 
-/// The nodes with two branches. In Othello the last two switch after 24 and after 48 discs.
-pub const FUNCTIONS: [(&str, Node); 6] = [
+/// The nodes with two branches. In Othello `ifstart` and `ifend` switch after 24 and after 48 discs.
+pub const FUNCTIONS: [(&str, Node); 9] = [
     ("+", Node::Arithmetic(Operator::Add)),
     ("-", Node::Arithmetic(Operator::Subtract)),
     ("*", Node::Arithmetic(Operator::Multiply)),
     ("/", Node::Arithmetic(Operator::Divide)),
     ("ifstart", Node::Until(19)),
     ("ifend", Node::Until(43)),
+    ("max", Node::Arithmetic(Operator::Max)),
+    ("<", Node::Arithmetic(Operator::Less)),
+    ("=", Node::Arithmetic(Operator::Equal)),
 ];
+/// How many of those the original system has.
+pub const CLASSIC_FUNCTIONS: usize = 6;
 
-/// In genes, the functions come first, then the mark of a number, whose bits fill the next two words, then the features.
+/// In genes, the functions come first, then the mark of a number, whose bits fill the next two words, then the inputs.
 const NUMBER_CODE: u32 = 64;
 
 impl Node {
     pub fn is_leaf(self) -> bool {
-        matches!(self, Self::Number(_) | Self::Feature(_))
+        matches!(self, Self::Number(_) | Self::Input(_))
     }
 
-    /// How tightly the node binds in infix notation. Leaves and calls bind tightest.
+    /// How tightly the node binds in infix notation. Leaves, calls and tests bind tightest.
     pub(super) fn precedence(self) -> u8 {
         match self {
             Self::Arithmetic(Operator::Add | Operator::Subtract) => 1,
-            Self::Arithmetic(_) => 2,
+            Self::Arithmetic(Operator::Multiply | Operator::Divide) => 2,
             _ => 3,
         }
     }
@@ -89,7 +94,7 @@ pub fn encode(trees: &[Tree]) -> Genes {
                 let bits = number.to_bits();
                 code.extend([NUMBER_CODE, (bits >> 32) as u32, bits as u32]);
             }
-            Node::Feature(feature) => code.push(NUMBER_CODE + 1 + feature as u32),
+            Node::Input(feature) => code.push(NUMBER_CODE + 1 + feature as u32),
             function => code.extend(function.function_index().map(|index| index as u32)),
         }
     }
@@ -122,7 +127,7 @@ fn decode_nodes(code: &[u32]) -> Vec<Node> {
                 let bits = words.by_ref().take(2).fold(0, |bits, half| bits << 32 | u64::from(half));
                 Node::Number(f64::from_bits(bits))
             }
-            _ => Node::Feature((word - NUMBER_CODE - 1) as usize),
+            _ => Node::Input((word - NUMBER_CODE - 1) as usize),
         };
         nodes.push(node);
     }

@@ -115,7 +115,8 @@ fn measure(run: Run, folder: &Path, allowance: Allowance, interrupt: &Interrupt)
     let warnings = run.warnings();
     let mut history = read_store(folder)?.history()?;
     let thinks = run.setup.recipe.verdict.nodes.is_some();
-    let (_, spent) = allowance.budget().spent(read_store(folder)?.time()?, 0, games_played(&history), None);
+    let (_, spent) =
+        allowance.budget().spent(read_store(folder)?.time()?, 0, games_played(&history), None, 0);
     let stored_verdict = read_store(folder)?.verdict()?;
     let verdict = match stored_verdict {
         Some(verdict) if !verdict.cut_short && spent >= 1.0 => verdict,

@@ -33,6 +33,10 @@ impl Contest for Duels {
         settings::encode(self)
     }
 
+    fn has_cases(&self) -> bool {
+        false
+    }
+
     /// A winner's fitness is 1 and a loser's 0. A tie, or having no partner, gives a half.
     fn score(&self, round: &Round<'_>) -> Result<Fitness> {
         let mut order: Vec<usize> = (0..round.candidates.len()).collect();
@@ -47,6 +51,6 @@ impl Contest for Duels {
             fitness[a] += 0.5 * f64::from(result as i8);
             fitness[b] -= 0.5 * f64::from(result as i8);
         }
-        Ok(Fitness { scores: fitness, games: pairs.len() as u64 * round.pairing_games(self.games) })
+        Ok(Fitness::new(fitness, pairs.len() as u64 * round.pairing_games(self.games)))
     }
 }

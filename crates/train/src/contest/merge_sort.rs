@@ -129,6 +129,10 @@ impl Contest for MergeSort {
         settings::encode(self)
     }
 
+    fn has_cases(&self) -> bool {
+        false
+    }
+
     fn sizes(&self) -> std::ops::RangeInclusive<usize> {
         2..=usize::MAX
     }
@@ -179,7 +183,7 @@ impl Contest for MergeSort {
             fitness[job / past] += self.hall_of_fame_places * f64::from(result as i8);
         }
         let matches = comparisons + (self.matches + count * past) as u64;
-        Ok(Fitness { scores: fitness, games: matches * round.pairing_games(self.games) })
+        Ok(Fitness::new(fitness, matches * round.pairing_games(self.games)))
     }
 }
 

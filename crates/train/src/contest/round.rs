@@ -26,6 +26,11 @@ pub trait Contest: Send + Sync {
         1..=usize::MAX
     }
 
+    /// Whether its fitness comes with errors on single cases. A case is a bout against one opponent.
+    fn has_cases(&self) -> bool {
+        true
+    }
+
     /// The outside opponents with their weights. Without any, candidates meet only their own kind.
     fn opponents(&self) -> &[(Contestant, f64)] {
         &[]
@@ -77,8 +82,11 @@ impl std::iter::Sum for Bout {
 pub fn fitness_from_table(table: &[Vec<Bout>], candidates: &[Candidate], sharing: bool) -> Fitness {
     let totals: Vec<Bout> = table.iter().map(|row| row.iter().copied().sum()).collect();
     let games = totals.iter().map(|total| total.games).sum();
+    // A bout without games, such as a candidate's against itself, counts as even.
+    let error = |bout: &Bout| if bout.games == 0 { -0.5 } else { -bout.mean() as f32 };
+    let errors = table.iter().map(|row| row.iter().map(error).collect()).collect();
     if !sharing {
-        return Fitness { scores: totals.into_iter().map(Bout::mean).collect(), games };
+        return Fitness { scores: totals.into_iter().map(Bout::mean).collect(), games, errors };
     }
     let mut taken: HashMap<usize, Vec<f64>> = HashMap::new();
     for (row, candidate) in table.iter().zip(candidates) {
@@ -90,7 +98,7 @@ pub fn fitness_from_table(table: &[Vec<Bout>], candidates: &[Candidate], sharing
     let shared = |(row, candidate): (&Vec<Bout>, &Candidate)| {
         row.iter().zip(&taken[&candidate.group]).map(|(bout, taken)| bout.mean() / taken.max(1e-12)).sum()
     };
-    Fitness { scores: table.iter().zip(candidates).map(shared).collect(), games }
+    Fitness { scores: table.iter().zip(candidates).map(shared).collect(), games, errors }
 }
 
 impl Round<'_> {
@@ -98,9 +106,14 @@ impl Round<'_> {
         self.game.description().seats.len()
     }
 
+    /// How many games make a set: one for each seat, unless the seat is fixed.
+    fn rotation(&self) -> u64 {
+        self.conditions.rotation(self.seats()) as u64
+    }
+
     /// How many sets hold at least this many games.
     pub fn sets(&self, games: u64) -> u64 {
-        games.div_ceil(self.seats() as u64)
+        games.div_ceil(self.rotation())
     }
 
     /// Every candidate as an agent.
@@ -133,7 +146,8 @@ impl Round<'_> {
 
     /// The same games as the trials give on one thread, each as a job.
     fn play_apart(&self, config: &MatchConfig<'_>, trials: Range<u64>) -> Result<Vec<GameResult>> {
-        let games = trials.flat_map(|trial| (0..self.seats()).map(move |seat| (trial, seat)));
+        let seats = self.conditions.seat.map_or(0..self.seats(), |seat| seat..seat + 1);
+        let games = trials.flat_map(|trial| seats.clone().map(move |seat| (trial, seat)));
         let results = parallel::map(games, |(trial, seat)| {
             let conditions = &Conditions { seat: Some(seat), ..self.conditions.clone() };
             let mut results = Vec::new();
@@ -167,7 +181,7 @@ impl Round<'_> {
     /// How many games such a pairing really takes.
     pub fn pairing_games(&self, games: u64) -> u64 {
         let tables = if self.seats() == 2 { 1 } else { 2 };
-        tables * self.sets(games) * self.seats() as u64
+        tables * self.sets(games) * self.rotation()
     }
 }
 

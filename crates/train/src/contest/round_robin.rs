@@ -53,10 +53,19 @@ impl Contest for RoundRobin {
             .map(|_| draws.pick(round.hall_of_fame))
             .collect();
         let count = agents.len();
+        let is_seat_fixed = round.conditions.seat.is_some();
         // Each pairing is played once, by the earlier candidate.
         let rows = in_parallel(count, |a| {
             let pairing = |b: usize| {
-                round.pairing(&agents[a], &agents[b], round.stream.at(b as u64).at(a as u64), self.games)
+                let stream = round.stream.at(b as u64).at(a as u64);
+                if !is_seat_fixed {
+                    return round.pairing(&agents[a], &agents[b], stream, self.games);
+                }
+                // Each is scored only by the games in which it has that seat.
+                let bout = |own: usize, other: usize| {
+                    round.bout(&agents[own], &agents[other], stream, 0..self.games)
+                };
+                Ok([bout(a, b)?, bout(b, a)?])
             };
             // Everyone meets a member of the hall of fame in the same games.
             let against_past = |(column, opponent): (usize, &&Agent)| {
@@ -79,7 +88,7 @@ impl Contest for RoundRobin {
             for (b, [ours, theirs]) in (a + 1..).zip(pairings) {
                 table[a][b] = ours;
                 table[b][a] = theirs;
-                games += round.pairing_games(self.games);
+                games += if is_seat_fixed { 2 * self.games } else { round.pairing_games(self.games) };
             }
             games += against_past.iter().map(|bout| bout.games).sum::<u64>();
             table[a].extend(against_past);

@@ -89,6 +89,10 @@ impl GameObjective {
             let reason = "`opponent-score` suits only fixed opponents without learning; use `margin`";
             return Err(Error::input(reason).under("training.signal"));
         }
+        if training.seat.is_some() && learning.is_some() {
+            return Err(Error::input("learning takes every seat; drop this key, or set learning=false")
+                .under("training.seat"));
+        }
         let yardstick = players.find_ready(&progress.yardstick).map_err(under("progress.yardstick"))?;
         let mut test_opponents = find_all(
             |spec| players.find_ready(spec),
@@ -208,6 +212,11 @@ impl Objective for GameObjective {
 
     fn is_competitive(&self) -> bool {
         self.contest.opponents().is_empty()
+    }
+
+    fn lacks_cases(&self) -> Option<&'static str> {
+        (!self.contest.has_cases())
+            .then_some("this contest only ranks; use `peers`, `fixed` or `round-robin`")
     }
 
     fn population_sizes(&self) -> RangeInclusive<usize> {

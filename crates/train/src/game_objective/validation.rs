@@ -39,7 +39,7 @@ impl<'a> Validator<'a> {
     /// Each entrant's mean result over about `games` games. Without fixed opponents they meet one another, and the
     /// latest member of the hall of fame.
     pub fn compare(&self, entrants: &'a [Agent], latest: Option<&'a Agent>, games: u64) -> Result<Fitness> {
-        let sets = games.div_ceil(self.seats() as u64);
+        let sets = games.div_ceil(self.rotation() as u64);
         let schedule = self.schedule(latest.into_iter().chain(entrants), sets);
         let scores = in_parallel(entrants.len(), |index| {
             let mut results = Vec::new();
@@ -48,7 +48,7 @@ impl<'a> Validator<'a> {
             }
             Ok(mean_share(&results))
         })?;
-        Ok(Fitness { scores, games: sets * (self.seats() * entrants.len()) as u64 })
+        Ok(Fitness::new(scores, sets * (self.rotation() * entrants.len()) as u64))
     }
 
     /// Both play the fixed opponents, or else the hall of fame and the champion. The champion is scored anew each
@@ -61,7 +61,7 @@ impl<'a> Validator<'a> {
         games: u64,
         burden: Burden,
     ) -> Result<bool> {
-        let sets = games.div_ceil(self.seats() as u64);
+        let sets = games.div_ceil(self.rotation() as u64);
         let mut gains = Gains::default();
         let schedule = self.schedule(hall_of_fame.iter().chain([champion]), sets);
         let results = parallel::map(schedule, |(opponent, trials)| {
@@ -69,7 +69,7 @@ impl<'a> Validator<'a> {
             parallel::join(|| results_of(challenger), || results_of(champion))
         });
         for (new, old) in results {
-            gains.add(&new?, &old?, self.seats());
+            gains.add(&new?, &old?, self.rotation());
         }
         let gain = gains.sets.mean();
         let variance = gains.sets.variance();
@@ -86,6 +86,11 @@ impl<'a> Validator<'a> {
 
     fn seats(&self) -> usize {
         self.game.description().seats.len()
+    }
+
+    /// How many games make a set.
+    fn rotation(&self) -> usize {
+        self.conditions.rotation(self.seats())
     }
 
     /// Divides the trials among the fixed opponents, or without any among the peers.

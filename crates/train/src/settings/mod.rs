@@ -25,6 +25,9 @@ pub struct Training {
     pub openings: Option<Plies>,
     /// Whether games begin from the game's own varied starts, instead of from openings.
     pub varied_starts: bool,
+    /// The one seat that a candidate takes. A set is then a single game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seat: Option<usize>,
     pub signal: Signal,
     pub margin_scale: f64,
     /// Taken from the fitness for each unit of the genome's size.
@@ -40,6 +43,7 @@ impl Default for Training {
             noise: 0.0,
             openings: None,
             varied_starts: false,
+            seat: None,
             signal: Signal::Result,
             margin_scale: 8.0,
             size_penalty: 0.0,
@@ -53,6 +57,8 @@ impl Default for Training {
 pub enum Signal {
     /// Win, draw or loss.
     Result,
+    /// 1 for a win, and 0 for a draw or a loss.
+    Win,
     /// The hyperbolic tangent of the lead over `margin_scale`, which says more about each game.
     Margin,
     /// The best other seat's final score, negated.
@@ -63,8 +69,9 @@ impl Training {
     /// Checks the settings and fills in the game's defaults.
     pub(crate) fn settle(&mut self, game: &Description) -> Result<Conditions> {
         within("margin_scale", self.margin_scale, 1e-6..=1e9)?;
-        let usual =
-            conditions(self.noise, self.openings.get_or_insert(Plies::Between(0, game.opening_plies)), game)?;
+        within("seat", self.seat.unwrap_or(0), 0..=game.seats.len() - 1)?;
+        let openings = self.openings.get_or_insert(Plies::Between(0, game.opening_plies));
+        let usual = Conditions { seat: self.seat, ..conditions(self.noise, openings, game)? };
         Ok(if self.varied_starts { Conditions { openings: Openings::Varied, ..usual } } else { usual })
     }
 
@@ -79,6 +86,7 @@ impl Training {
             _ if seats == 1 => result_of(game, seats),
             Signal::OpponentScore if game.ending == Ending::Forfeit(seat) => -FORFEIT_COST,
             Signal::OpponentScore => games::lead(scores, seat) - scores[seat],
+            Signal::Win => game.ending.share(scores, seat).floor(),
             _ => game.ending.share(scores, seat),
         }
     }
@@ -171,6 +179,25 @@ impl Validation {
         within("games", self.games, 2..=MAX_GAMES)?;
         within("tolerance", self.tolerance, 0.0..=10.0)?;
         within("hall", self.hall, 1..=1000)
+    }
+}
+
+/// Many short evolutions in one run, each from new founders. gpjpp calls each of them a run.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Restarts {
+    /// One ends after this many generations.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub generations: Option<u64>,
+    /// One ends, and is a good run, when the best training fitness of a generation reaches this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fitness: Option<f64>,
+}
+
+impl Restarts {
+    pub fn check(&self) -> Result<()> {
+        within("generations", self.generations.unwrap_or(1), 1..=i64::MAX as u64)?;
+        within("fitness", self.fitness.unwrap_or(0.0), f64::MIN..=f64::MAX)
     }
 }
 

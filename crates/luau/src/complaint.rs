@@ -7,13 +7,13 @@ use crate::meter::MAX_MEGABYTES;
 const MAX_MESSAGE_CHARS: usize = 400;
 
 /// A message about the rules, and the line to blame if that is known.
-pub struct Problem {
+pub struct Complaint {
     /// The line's number, as Luau wrote it.
     line: Option<String>,
     pub message: String,
 }
 
-impl Problem {
+impl Complaint {
     pub fn new(message: impl Into<String>) -> Self {
         Self { line: None, message: message.into() }
     }
