@@ -15,6 +15,8 @@ struct Lexicase {
     /// For each case, the error of each group.
     columns: Vec<Vec<f32>>,
     epsilons: Vec<f32>,
+    /// For each case, the groups that are left when it comes first.
+    elites: Vec<Vec<u32>>,
 }
 
 /// The positions of `count` parents. `errors` has a row for each individual, the fittest first, and none is NaN.
@@ -60,23 +62,47 @@ impl Lexicase {
             (of_groups, deviation(errors.iter().map(|row| row[case])))
         };
         let (columns, epsilons) = parallel::map(0..cases, column).into_iter().unzip();
-        Self { groups, columns, epsilons }
+        let mut lexicase = Self { groups, columns, epsilons, elites: Vec::new() };
+        lexicase.elites = parallel::map(0..cases, |case| {
+            let mut left = (0..lexicase.groups.len() as u32).collect();
+            lexicase.filter(case, &mut left);
+            left
+        });
+        lexicase
+    }
+
+    /// Keeps the groups whose error on a case is near the best among them.
+    fn filter(&self, case: usize, left: &mut Vec<u32>) {
+        let errors = &self.columns[case];
+        // No error is NaN, so a plain comparison serves, and it is quicker than `min`.
+        let lower = |best: f32, &group: &u32| {
+            if errors[group as usize] < best { errors[group as usize] } else { best }
+        };
+        let limit = left.iter().fold(f32::INFINITY, lower) + self.epsilons[case];
+        // Unlike `retain`, this has no branch to mispredict.
+        let mut kept = 0;
+        for index in 0..left.len() {
+            left[kept] = left[index];
+            kept += usize::from(errors[left[index] as usize] <= limit);
+        }
+        left.truncate(kept);
     }
 
     fn draw(&self, cases: &mut [usize], rng: &mut Rng) -> usize {
-        let mut left: Vec<usize> = (0..self.groups.len()).collect();
+        let mut left: Vec<u32> = (0..self.groups.len() as u32).collect();
         for taken in 0..cases.len() {
             if left.len() == 1 {
                 break;
             }
             cases.swap(taken, rng.between(taken, cases.len() - 1));
-            let errors = &self.columns[cases[taken]];
-            let best = left.iter().map(|&group| errors[group]).fold(f32::INFINITY, f32::min);
-            let limit = best + self.epsilons[cases[taken]];
-            left.retain(|&group| errors[group] <= limit);
+            if taken == 0 {
+                left.clone_from(&self.elites[cases[0]]);
+            } else {
+                self.filter(cases[taken], &mut left);
+            }
         }
         // Among equal errors fitness differs only by size, so the fitter of two keeps programs small.
-        let group = &self.groups[*rng.pick(&left)];
+        let group = &self.groups[*rng.pick(&left) as usize];
         *rng.pick(group).min(rng.pick(group))
     }
 }

@@ -83,9 +83,13 @@ impl Placements {
 }
 
 /// Writes two bitboards as cells: 0 empty, 1 mine, 2 theirs.
-#[inline]
+#[inline(always)]
 pub(crate) fn spread(mine: u64, theirs: u64, cells: &mut [Cell]) {
-    for (at, cell) in cells.iter_mut().enumerate() {
-        *cell = (mine >> at & 1 | (theirs >> at & 1) << 1) as Cell;
+    // In halves as wide as a cell, so that each vector lane needs only a shift of its own.
+    for (cells, first) in cells.chunks_mut(32).zip([0, 32]) {
+        let [mine, theirs] = [mine, theirs].map(|discs| (discs >> first) as u32);
+        for (cell, at) in cells.iter_mut().zip(0u32..) {
+            *cell = (mine >> at & 1 | (theirs >> at & 1) << 1) as Cell;
+        }
     }
 }

@@ -62,7 +62,7 @@ fn breeding(problem: &Problem, kind: &str) -> String {
             )
         }
         "registers" => format!(
-            "atoms = 12\nmax_atoms = 40\npoints = 1\nrates = {{ point_mutation = 2, insert = 6, delete = 4, nudge = 4 }}\n\n\
+            "atoms = 30\nmax_atoms = 60\npoints = 1\nrates = {{ point_mutation = 2, add = 6, drop = 4, nudge = 4 }}\n\n\
              {size_penalty}\n{LEXICASE}"
         ),
         "weights" => "variation.limit = 1e6\n\n[optimiser]\nkind = \"cma\"\n".to_owned(),

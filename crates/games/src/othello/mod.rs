@@ -137,10 +137,10 @@ impl Game for Othello {
         [black, white, 0.0, 0.0, 0.0, 0.0]
     }
 
-    #[inline]
+    #[inline(always)]
     fn view(&self, board: &Board, seat: usize, cells: &mut [Cell]) {
         let [mine, theirs] = board.discs(seat);
-        placements::spread(mine, theirs, cells);
+        placements::spread(mine, theirs, &mut cells[..GRID.cells()]);
     }
 
     fn move_name(&self, _: &Board, named: Move) -> String {

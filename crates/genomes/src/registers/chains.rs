@@ -87,9 +87,10 @@ impl ChainMap {
     /// The different chains of one content that touch a point.
     #[inline(always)]
     pub fn beside(&self, goban: &Goban, point: usize, content: u8) -> impl Iterator<Item = &Chain> + use<'_> {
-        let ids = goban
-            .sides(point)
-            .map(|near| if goban.points[near] == content { self.chain_of[near] } else { NO_CHAIN });
+        let mut ids = [NO_CHAIN; 4];
+        for (id, near) in ids.iter_mut().zip(goban.sides(point)) {
+            *id = if goban.points[near] == content { self.chain_of[near] } else { NO_CHAIN };
+        }
         let is_new =
             move |&side: &usize| ids[side] != NO_CHAIN && (0..side).all(|earlier| ids[earlier] != ids[side]);
         (0..4).filter(is_new).map(move |side| &self.chains[usize::from(ids[side])])

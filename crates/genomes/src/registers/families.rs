@@ -58,7 +58,7 @@ impl Families {
 
     fn floats(&mut self) {
         self.family = "Float";
-        let float = (FLOAT, |to: &mut Register, value: f32| to.float = value.clamp(-MAX_FLOAT, MAX_FLOAT));
+        let float = (FLOAT, store_float);
         let operations: &[Operation<f32, f32>] = &[
             ("set Float to #", 0, |_, x| x),
             ("add # to Float", FLOAT, |a, x| a.float + x),
@@ -324,6 +324,22 @@ impl Families {
         }
     }
 
+    /// Heavier weights for what the classic functions measure, which have only 1 and a quarter.
+    fn heavier_weights(&mut self) {
+        self.family = "Heavier weights";
+        let first = self.functions.len();
+        let operations: &[Operation<f32, f32>] = &[
+            ("add four times # to Float", FLOAT, |a, x| a.float + 4.0 * x),
+            ("subtract four times # from Float", FLOAT, |a, x| a.float - 4.0 * x),
+            ("add sixteen times # to Float", FLOAT, |a, x| a.float + 16.0 * x),
+            ("subtract sixteen times # from Float", FLOAT, |a, x| a.float - 16.0 * x),
+        ];
+        let mut floats = sources::floats();
+        floats.retain(|source| source.reads & GRID != 0);
+        self.cross((FLOAT, store_float), operations, &floats);
+        self.functions[first..].iter_mut().for_each(|function| function.is_classic = false);
+    }
+
     /// Every function. Random programs draw from them by index, so the order is part of a seed's meaning.
     pub fn all() -> Vec<Function> {
         let mut families = Self::default();
@@ -335,8 +351,13 @@ impl Families {
         families.lists();
         families.transfers();
         families.measures();
+        families.heavier_weights();
         families.functions
     }
+}
+
+fn store_float(to: &mut Register, value: f32) {
+    to.float = value.clamp(-MAX_FLOAT, MAX_FLOAT);
 }
 
 /// The source that says how a measure compares with a limit.

@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 
 use games::{Cell, Description, Grid};
 
-use super::chains::{Chain, ChainMap, SIDES};
-use super::goban::Goban;
+use super::chains::{Chain, ChainMap};
+use super::goban::{EMPTY, Goban};
 use super::register::{Color, Coor};
 
 pub const DIAGONALS: [Coor; 4] = [Coor(-1, -1), Coor(1, -1), Coor(-1, 1), Coor(1, 1)];
@@ -161,39 +161,48 @@ impl<'a> Globals<'a> {
         self.chain_map().liberties(chain)
     }
 
-    /// The different chains of one colour that touch a point, which may be just off the board.
+    /// The goban's point for a place that may be off the board. Places that touch none of the board have a corner of
+    /// the margin, which touches none either.
+    #[inline]
+    fn point_near(&self, at: Coor) -> usize {
+        let (goban, beyond) = (self.goban(), self.far_corner().plus(Coor(1, 1)));
+        let is_near = (-1..=beyond.0).contains(&at.0) && (-1..=beyond.1).contains(&at.1);
+        goban.point(Coor(0, 0)).wrapping_add_signed(goban.step(if is_near { at } else { Coor(-1, -1) }))
+    }
+
+    /// The different chains of one colour that touch a point.
     #[inline]
     pub fn chains_beside(&self, at: Coor, color: Color) -> impl Iterator<Item = &Chain> {
-        let (goban, corner) = (self.goban(), self.far_corner());
-        // Nothing touches the corner of the margin.
-        let is_near = (-1..=corner.0.saturating_add(1)).contains(&at.0)
-            && (-1..=corner.1.saturating_add(1)).contains(&at.1);
-        let offset = goban.step(if is_near { at } else { Coor(-1, -1) });
-        self.chain_map().beside(goban, goban.point(Coor(0, 0)).wrapping_add_signed(offset), color as u8)
+        self.chain_map().beside(self.goban(), self.point_near(at), color as u8)
     }
 
     /// The liberties, up to 8, that a stone of this colour would have here. Each neighbour that it takes is one.
     pub fn liberties_after(&self, at: Coor, color: Color) -> i32 {
-        // The point itself comes first, so that it is not counted as a liberty of the chains that it joins.
-        let mut found = [at; 9];
-        let mut count = 1;
-        let is_open = |&near: &Coor| match self.color(near) {
-            Some(Color::Empty) => true,
-            there => {
-                there == Some(color.opposite()) && self.chain(near).is_some_and(|chain| chain.liberties == 1)
-            }
-        };
-        let shared = self.chains_beside(at, color).flat_map(|chain| self.liberties(chain)).copied();
-        for liberty in SIDES.map(|side| at.plus(side)).into_iter().filter(is_open).chain(shared) {
-            if count == found.len() {
-                break;
-            }
-            if !found[..count].contains(&liberty) {
-                found[count] = liberty;
+        const MOST: usize = 8;
+        let (goban, chains, point) = (self.goban(), self.chain_map(), self.point_near(at));
+        // The point itself fills the list at first, so that it is not counted as a liberty of the chains that it joins.
+        let mut found = [point as u32; MOST + 1];
+        let mut count = 0;
+        for near in goban.sides(point) {
+            let there = goban.points[near];
+            if there == EMPTY || there == color.opposite() as u8 && chains.at(near).liberties == 1 {
+                found[count] = near as u32;
                 count += 1;
             }
         }
-        count as i32 - 1
+        for chain in chains.beside(goban, point, color as u8) {
+            if chain.liberties > MOST {
+                return MOST as i32;
+            }
+            for &liberty in chains.liberties(chain) {
+                let liberty = goban.point(liberty) as u32;
+                if count < MOST && !found.contains(&liberty) {
+                    found[count] = liberty;
+                    count += 1;
+                }
+            }
+        }
+        count as i32
     }
 
     /// The influence at each cell.

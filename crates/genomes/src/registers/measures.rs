@@ -177,6 +177,15 @@ impl MeasureList {
                 0
             }
         });
+        self.add_both("# stones in atari that a capture at Coor frees", |globals, color| {
+            let (goban, chains) = (globals.goban(), globals.chain_map());
+            on_liberties(globals, color.opposite(), |prey, _| {
+                let stones = if prey.liberties == 1 { chains.stones(prey) } else { &[] };
+                let neighbours =
+                    stones.iter().flat_map(|&at| chains.beside(goban, goban.point(at), color as u8));
+                neighbours.filter(|chain| chain.liberties == 1).map(|chain| chain.size).max().unwrap_or(0)
+            })
+        });
         self.add_both("# stones that a move at Coor takes out of atari", |globals, color| {
             on_liberties(globals, color, |chain, _| {
                 let is_saved = |&at: &Coor| globals.liberties_after(at, color) > 1;

@@ -31,8 +31,8 @@ struct Rates {
     permute: f64,
     permute_substring: f64,
     point_mutation: f64,
-    insert: f64,
-    delete: f64,
+    add: f64,
+    drop: f64,
     nudge: f64,
 }
 
@@ -46,8 +46,8 @@ impl Default for Rates {
             permute: 0.1,
             permute_substring: 1.0,
             point_mutation: 9.0,
-            insert: 0.0,
-            delete: 0.0,
+            add: 0.0,
+            drop: 0.0,
             nudge: 0.0,
         }
     }
@@ -66,8 +66,8 @@ enum Mutation {
     Permute,
     PermuteSubstring,
     Point,
-    Insert,
-    Delete,
+    Add,
+    Drop,
     Nudge,
 }
 
@@ -86,7 +86,12 @@ impl Rates {
     }
 
     fn mutations(&self) -> [f64; 6] {
-        [self.permute, self.permute_substring, self.point_mutation, self.insert, self.delete, self.nudge]
+        [self.permute, self.permute_substring, self.point_mutation, self.add, self.drop, self.nudge]
+    }
+
+    /// Whether programs grow by small edits, and no operator moves an atom.
+    fn keep_alignment(&self) -> bool {
+        self.add > 0.0 && [self.one_point, self.two_point, self.permute, self.permute_substring] == [0.0; 4]
     }
 
     fn draw_crossover(&self, rng: &mut Rng) -> Crossover {
@@ -95,8 +100,8 @@ impl Rates {
     }
 
     fn draw_mutation(&self, rng: &mut Rng) -> Mutation {
-        use Mutation::{Delete, Insert, Nudge, Permute, PermuteSubstring, Point};
-        let all = [Permute, PermuteSubstring, Point, Insert, Delete, Nudge];
+        use Mutation::{Add, Drop, Nudge, Permute, PermuteSubstring, Point};
+        let all = [Permute, PermuteSubstring, Point, Add, Drop, Nudge];
         all[rng.weighted(&self.mutations())]
     }
 }
@@ -108,6 +113,9 @@ struct Settings {
     table: Table,
     /// The length of a new program.
     atoms: usize,
+    /// If given, a new program has about this many live atoms at most, and the rest is room to grow.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    live_atoms: Option<usize>,
     max_atoms: usize,
     /// How many parts of atoms a point mutation changes, on average.
     points: f64,
@@ -120,6 +128,7 @@ impl Default for Settings {
             mode: Mode::Scorer,
             table: Table::Classic,
             atoms: 40,
+            live_atoms: None,
             max_atoms: 120,
             points: 4.0,
             rates: Rates::default(),
@@ -146,6 +155,7 @@ pub fn build(blueprint: Blueprint<'_>) -> Result<Box<dyn Representation>> {
     }
     within("max_atoms", settings.max_atoms, 1..=MAX_ATOMS)?;
     within("atoms", settings.atoms, 1..=settings.max_atoms)?;
+    within("live_atoms", settings.live_atoms.unwrap_or(1), 1..=MAX_ATOMS)?;
     within("points", settings.points, 0.0..=1e4)?;
     for rate in settings.rates.crossovers().into_iter().chain(settings.rates.mutations()) {
         within("rates", rate, 0.0..=1e6)?;
@@ -169,6 +179,10 @@ fn decode(gene: u32) -> Option<Atom> {
     Some(Atom { function: by_code(gene >> REGISTER_BITS)?, registers: [pair / 4, pair % 4] })
 }
 
+fn atoms_of(code: &[u32]) -> Vec<Atom> {
+    code.iter().copied().filter_map(decode).collect()
+}
+
 /// A stretch of a program, which may be empty.
 fn stretch(length: usize, rng: &mut Rng) -> std::ops::Range<usize> {
     let one = rng.between(0, length);
@@ -181,11 +195,17 @@ impl Programs {
         rng.pick(&self.codes) << REGISTER_BITS | rng.below(16) as u32
     }
 
-    /// Edits genes as atoms.
-    fn edit(code: &mut Vec<u32>, edit: impl FnOnce(&mut Vec<Atom>)) {
-        let mut atoms = code.iter().copied().filter_map(decode).collect();
-        edit(&mut atoms);
-        *code = atoms.iter().map(encode).collect();
+    fn edit(
+        &self,
+        code: &mut Vec<u32>,
+        edit: fn(&mut [Atom], Mode, &[&'static Function], &mut Rng),
+        rng: &mut Rng,
+    ) {
+        let mut atoms = atoms_of(code);
+        if !atoms.is_empty() {
+            edit(&mut atoms, self.settings.mode, &self.functions, rng);
+            *code = atoms.iter().map(encode).collect();
+        }
     }
 
     /// Redraws each atom's registers, and its function, with a small chance.
@@ -203,7 +223,11 @@ impl Programs {
 
 impl Genome for Programs {
     fn random(&self, rng: &mut Rng) -> Genes {
-        Genes::from_code((0..self.settings.atoms).map(|_| self.any_gene(rng)).collect())
+        let code: Vec<u32> = (0..self.settings.atoms).map(|_| self.any_gene(rng)).collect();
+        let Some(most) = self.settings.live_atoms else { return Genes::from_code(code) };
+        let mut atoms = atoms_of(&code);
+        small_edits::thin(&mut atoms, most, self.settings.mode, &self.functions, rng);
+        Genes::from_code(atoms.iter().map(encode).collect())
     }
 
     fn cross(&self, first: &Genes, second: &Genes, rng: &mut Rng) -> Genes {
@@ -230,7 +254,6 @@ impl Genome for Programs {
     }
 
     fn mutate(&self, genes: &mut Genes, rng: &mut Rng) {
-        let Settings { mode, max_atoms, .. } = self.settings;
         let code = &mut genes.code;
         match self.settings.rates.draw_mutation(rng) {
             Mutation::Permute => rng.shuffle(code),
@@ -239,26 +262,40 @@ impl Genome for Programs {
                 rng.shuffle(&mut code[shuffled]);
             }
             Mutation::Point => self.mutate_points(code, rng),
-            Mutation::Insert => {
-                if code.len() == max_atoms {
-                    code.remove(rng.below(code.len()));
-                }
-                Self::edit(code, |atoms| small_edits::insert(atoms, mode, &self.functions, rng));
-                if code.is_empty() {
-                    code.push(self.any_gene(rng));
-                }
-            }
-            Mutation::Delete if code.len() > 1 => _ = code.remove(rng.below(code.len())),
-            Mutation::Delete => {}
-            Mutation::Nudge => {
-                Self::edit(code, |atoms| small_edits::nudge(atoms, mode, &self.functions, rng))
-            }
+            Mutation::Add => self.edit(code, small_edits::add, rng),
+            Mutation::Drop => self.edit(code, small_edits::drop, rng),
+            Mutation::Nudge => self.edit(code, small_edits::nudge, rng),
         }
+    }
+
+    /// Where programs stay aligned, the commonest atom in each place. It has what selection has spread, and none of the
+    /// fresh mutations that the luckiest member carries.
+    fn typical(&self, population: &[&Genes]) -> Option<Genes> {
+        let length = population.first()?.code.len();
+        if !self.settings.rates.keep_alignment() || population.iter().any(|genes| genes.code.len() != length)
+        {
+            return None;
+        }
+        let commonest = |at: usize| {
+            let mut genes: Vec<u32> = population.iter().map(|genes| genes.code[at]).collect();
+            genes.sort_unstable();
+            let runs = genes.chunk_by(|one, other| one == other);
+            runs.max_by_key(|run| run.len()).map(|run| run[0])
+        };
+        Some(Genes::from_code((0..length).map(commonest).collect::<Option<_>>()?))
     }
 
     fn admits(&self, genes: &Genes) -> bool {
         (1..=self.settings.max_atoms).contains(&genes.code.len())
             && genes.code.iter().all(|&gene| decode(gene).is_some())
+    }
+
+    /// Its atoms. Where small edits keep dead ones as room to grow, only those that are live.
+    fn size(&self, genes: &Genes) -> f64 {
+        if self.settings.rates.add == 0.0 {
+            return genes.code.len() as f64;
+        }
+        small_edits::count_live(&atoms_of(&genes.code), self.settings.mode) as f64
     }
 }
 
@@ -272,8 +309,7 @@ impl Representation for Programs {
     }
 
     fn express(&self, genes: &Genes) -> Arc<dyn Model> {
-        let atoms = genes.code.iter().copied().filter_map(decode).collect();
-        Arc::new(Program::new(self.settings.mode, atoms, &self.game))
+        Arc::new(Program::new(self.settings.mode, atoms_of(&genes.code), &self.game))
     }
 
     fn start(&self) -> Option<&Genes> {

@@ -3,6 +3,7 @@
 mod duels;
 mod fixed;
 mod merge_sort;
+mod pairs;
 mod peers;
 mod round;
 mod round_robin;
@@ -21,6 +22,7 @@ type Build = fn(Value, &dyn FindPlayer) -> Result<Box<dyn Contest>>;
 /// The first is the default.
 const KINDS: &[(&str, Build)] = &[
     ("peers", peers::build),
+    ("pairs", pairs::build),
     ("fixed", fixed::build),
     ("duels", duels::build),
     ("round-robin", round_robin::build),

@@ -215,8 +215,9 @@ impl Objective for GameObjective {
     }
 
     fn lacks_cases(&self) -> Option<&'static str> {
-        (!self.contest.has_cases())
-            .then_some("this contest only ranks; use `peers`, `fixed` or `round-robin`")
+        (!self.contest.has_cases()).then_some(
+            "in this contest candidates play different games; use `peers`, `fixed` or `round-robin`",
+        )
     }
 
     fn population_sizes(&self) -> RangeInclusive<usize> {
