@@ -28,7 +28,6 @@ pub const ALL: &[BuiltInRecipe] = recipes![
     "kalah-classic-ga",
     "tictactoe-funge",
     "othello-funge",
-    "othello-funge-mover",
     "othello-funge-classic",
     "othello-funge-scorer" = "othello-funge",
     "go",

@@ -88,3 +88,64 @@ fn a_critter_of_the_original_system_plays_othello_in_its_mirror() {
         assert_eq!(sandbox.json("replay othello game.txt")["moves"][0], "d3");
     }
 }
+
+/// Takes the first line of three that a move completes, through the turned view: a corner is at a1, an edge at b1.
+const ROW_OF_THREE: &str = "00g10g+20g+2`@";
+
+#[test]
+fn a_scorer_sees_the_board_after_its_move_and_turned_and_can_be_blinded() {
+    let sandbox = Sandbox::new();
+    sandbox.write("row.b98", ROW_OF_THREE);
+    let critter = "row.b98,mode=scorer,board=relative,after_move=true,turned=true";
+    // The gap is at the bottom, and then at the right.
+    for (moves, gap) in [("a3 a1 c3 b2", "b3"), ("c1 a1 c3 b2", "c2")] {
+        sandbox.write("game.txt", moves);
+        let ask = |player: &str| sandbox.json(&format!("replay tictactoe game.txt --with {player}"));
+        let seen = ask(critter);
+        assert_eq!((&seen["choice"], &seen["choices"][0]["value"]), (&gap.into(), &1.0.into()));
+        assert_eq!(ask(&format!("{critter},blind=true"))["choices"][0]["value"], 0.0);
+    }
+    let shown = sandbox.text(&format!("show {critter} --game tictactoe"));
+    assert!(shown.contains("score = [a1 + b1 + c1 > 2]") && shown.contains("It reads the board"), "{shown}");
+    sandbox.write("middle.b98", "+@");
+    assert!(sandbox.text("show middle.b98,mode=scorer").contains("It does not read the board"));
+    sandbox.refuses("match othello swh,blind=true random", &["`blind`"]);
+    sandbox.refuses("match nim row.b98,mode=scorer,window=1 random", &["needs a grid"]);
+}
+
+#[test]
+fn tapes_learn_to_read_the_board_and_run_as_whole_programs() {
+    let sandbox = Sandbox::new();
+    sandbox.text(&format!("evolve othello-funge --generations 40 --out run {QUICK}"));
+    assert!(sandbox.score("othello run random") > 0.8);
+    assert!(sandbox.score("othello run run,blind=true") > 0.6);
+    assert!(sandbox.text("export run --lang python").contains("def score_move(cells, seat, target)"));
+
+    // After Black's d3, which the view turns to the same place. Each cell has 1 added, and then come X and Y.
+    let mut view = [1; 64];
+    for (cell, content) in [(19, 2), (27, 2), (28, 2), (35, 2), (36, 0)] {
+        view[cell] = content;
+    }
+    let input = view.map(|cell| cell.to_string()).join(" ") + " 3 2";
+    sandbox.write("whole.b98", sandbox.text("show run --funge"));
+    let stack = succeeded(sandbox.run("funge whole.b98 --stack", &input));
+    sandbox.write("start.txt", "");
+    let choices = sandbox.json("replay othello start.txt --with run")["choices"].take();
+    let of_d3 = choices.as_array().unwrap().iter().find(|choice| choice["move"] == "d3").unwrap();
+    assert_eq!(stack.split_whitespace().next().unwrap().parse().ok(), of_d3["value"].as_f64());
+}
+
+#[test]
+fn a_recipe_of_tapes_takes_movers_other_shapes_and_a_start_that_is_no_tape() {
+    let sandbox = Sandbox::new();
+    let evolve = format!("evolve tictactoe-funge --generations 2 --set optimiser.population=10 {QUICK}");
+    sandbox.text(&format!("{evolve} --out mover --set genome.rules.mode=mover"));
+    assert_eq!(sandbox.json("match tictactoe mover random")["forfeits"][0], 0);
+    sandbox.text(&format!("{evolve} --out cube --set genome.dimensions=3 --set genome.side=3"));
+    sandbox.write("centre.b98", "11M");
+    sandbox.text(&format!("{evolve} --out old --set start=centre.b98"));
+    assert!(sandbox.read("cube/recipe.toml").contains("phrases = false"));
+    assert!(sandbox.read("old/recipe.toml").contains("mode = \"mover\""));
+    // A traced scorer's choices are known, so its verdict has the solver's audit.
+    assert_eq!(sandbox.json(&format!("{evolve} --out scorer"))["verdict"]["audit"]["perfect"], false);
+}

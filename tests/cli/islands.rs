@@ -3,9 +3,15 @@ use crate::sandbox::{QUICK, Sandbox};
 
 #[test]
 fn islands_trade_and_are_a_function_of_the_seed() {
-    for recipe in
-        ["othello-squares", "othello-league", "tictactoe", "tictactoe-funge", "othello-trees", "nim"]
-    {
+    for recipe in [
+        "othello-squares",
+        "othello-league",
+        "tictactoe",
+        "othello-funge",
+        "othello-funge-classic",
+        "othello-trees",
+        "nim",
+    ] {
         let sandbox = Sandbox::new();
         let evolve = format!("evolve {recipe} --islands 3 {QUICK} --set migration.every=2");
         sandbox.text(&format!("{evolve} --generations 5 --out whole"));

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod balance;
+mod classics;
 mod cluster;
 mod compiling;
 mod critters;
@@ -26,6 +27,7 @@ mod manual;
 mod matches;
 mod own_games;
 mod players;
+mod problems;
 mod reference;
 mod replay;
 mod rules_meaning;

@@ -296,7 +296,7 @@ fn a_critter_that_scores_moves_guides_a_search_and_a_mover_cannot() {
     let small = format!("--generations 1 --set optimiser.population=4 {QUICK}");
     sandbox.text(&format!("evolve othello-funge-scorer --out scorer {small}"));
     assert!(sandbox.score("othello scorer,sims=30 scorer --games 20") > 0.7);
-    sandbox.text(&format!("evolve tictactoe-funge --out mover {small}"));
+    sandbox.text(&format!("evolve tictactoe-funge --out mover {small} --set genome.rules.mode=mover"));
     sandbox.refuses("match tictactoe mover,sims=30 random", &["cannot guide a search"]);
 }
 

@@ -100,3 +100,22 @@ fn the_original_method_stops_at_a_target_fitness_that_it_really_reaches() {
     let history = sandbox.json("show run")["history"].take();
     assert!(history.as_array().unwrap().last().unwrap()["best_fitness"].as_f64() >= Some(-36.0));
 }
+
+#[test]
+fn trees_read_cells_as_they_lie_or_turned_for_each_move() {
+    let sandbox = Sandbox::new();
+    sandbox.write("start.txt", "b2 a2");
+    let best_moves = |trees: &str| {
+        sandbox.write("mine.trees", trees);
+        let choices = sandbox.json("replay tictactoe start.txt --with mine.trees")["choices"].take();
+        let choices = choices.as_array().unwrap();
+        let best = choices.iter().filter(|choice| choice["value"] == choices[0]["value"]);
+        let mut names: Vec<&str> = best.map(|choice| choice["move"].as_str().unwrap()).collect();
+        names.sort_unstable();
+        names.join(" ")
+    };
+    assert_eq!(best_moves("(max @a1 (< @c3 0))"), "a1");
+    assert_eq!(best_moves("turned\n@a1"), "a1 a3 c1 c3");
+    sandbox.write("shown.trees", sandbox.text("show mine.trees --game tictactoe"));
+    assert_eq!(best_moves(&sandbox.read("shown.trees")), "a1 a3 c1 c3");
+}

@@ -41,6 +41,10 @@ FILES = {
             ["kind = 'network', lead = 4", "tally = 4, lead = 4", "kind = 'weights'"]
         )
     },
+    "cells.toml": "game = 'kalah'\ngenome = { kind = 'trees', trees = 1, cells = 0.5, "
+    "primitives = ['max', '<', '=', '+', '1'] }\n",
+    "turned.toml": f"game = '{PROJECT}/examples/hex.luau,size=5'\noptimiser.population = 4\n"
+    "genome = { kind = 'trees', trees = 2, cells = 0.8, turned = true }\n",
     "flags.toml": f"game = '{PROJECT}/examples/ultimate.luau'\noptimiser.population = 2\n"
     "[genome]\nsymmetric_counts = ['target 3x3']\ntuples = ['crossed target=0 target=5 target']\n"
     "parity = true\nclock_by_pieces = true\n",
@@ -105,6 +109,20 @@ def breed(folder):
         small = ["genome.evolution.every=1", "genome.evolution.max_weights=60000", "verdict.sims=0"]
         playbreed(folder, "evolve", recipe, "--out", name, *QUICK, *(f"--set={key}" for key in small))
         assert '"timing"' in (folder / name / "champion.json").read_text()
+    # Tapes with every operator, a branch, the facts about a move, and sums that overflow.
+    code = "00g9*11g-20g3+/01g7+3%+02g!+21g1`+ 12g!#@_ 05g15g*+25g+ 22g5*:*:*:*:*+@"
+    for name, game, rules in [
+        ("tape", "othello", "after_move=true,turned=true,board=relative"),
+        ("window", "go,size=5", "window=2,turned=true,gain=true"),
+        ("counts", "kalah", "after_move=true"),
+    ]:
+        rows = [code[:35].ljust(40) + "v", "v" + " " * 39 + "<", ">" + code[35:]]
+        (folder / f"{name}.b98").write_text("\n".join(rows))
+        players.append(f"{name}.b98,mode=scorer,{rules} --game {game}")
+    for kind in ["trees", "critter", "weights", "network"]:
+        players.append(f"answers-{kind}")
+        flags = ["--out", players[-1], "--set", f"genome.kind={kind}"]
+        playbreed(folder, "evolve", PROJECT / "examples" / "problems" / "braking.luau", *flags, *QUICK)
     # The name of a column must stay text in the code.
     weather = (PROJECT / "examples" / "seattle-weather.csv").read_text()
     (folder / "weather.csv").write_text(weather.replace("wind", '"w*/ ""\\\nï??/"', 1))
@@ -117,13 +135,12 @@ def breed(folder):
 
 def check(folder, player):
     for extension, (driver, commands) in DRIVERS.items():
-        place = folder / f"{player}-{extension}"
+        place = folder / f"{player.split(',')[0]}-{extension}"
         place.mkdir()
         # Luau rules are slow to sample, and rustc to compile long tables.
         cases = CASES if player in ["swh", "zeros.trees", "run5"] else "1000"
-        playbreed(
-            folder, "export", player, "-o", place / f"player.{extension}", "--prefix", "my_", "--tests", cases
-        )
+        flags = ["-o", place / f"player.{extension}", "--prefix", "my_", "--tests", cases]
+        playbreed(folder, "export", *player.split(), *flags)
         assert (place / f"player.{extension}").read_bytes().isascii()
         (place / f"main.{extension}").write_text(driver)
         for command in commands:

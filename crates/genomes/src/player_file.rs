@@ -52,8 +52,9 @@ pub struct PlayerFile {
     pub parents: Vec<String>,
     /// What [`Model::save`] gave, with the model's kind.
     genome: Value,
-    /// What an objective other than a game has fitted around the genome. Only that objective can read it.
-    #[serde(rename = "forecast", skip_serializing_if = "Option::is_none")]
+    /// What an objective other than a game has fitted around the genome. Only that objective can read it, and
+    /// the file has it under that objective's name, which is also its `game`.
+    #[serde(rename = "forecast", alias = "problem", skip_serializing_if = "Option::is_none")]
     pub fitting: Option<Value>,
     /// The text of rules that are not built in.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -174,8 +175,12 @@ impl PlayerFile {
     pub fn into_json(mut self) -> String {
         // Encoding would copy the genome.
         let genome = self.genome.take();
+        let fitting = self.fitting.take();
         let mut value = settings::encode(&self);
         value["genome"] = genome;
+        if let Some(fitting) = fitting {
+            value[&self.game] = fitting;
+        }
         json_layout::to_text(&value)
     }
 }

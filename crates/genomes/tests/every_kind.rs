@@ -52,6 +52,12 @@ fn settings_for(kind: &str) -> Vec<(&'static str, Value)> {
                 "tictactoe",
                 json!({"trees": 1, "primitives": ["*", "/", "1e300", "-1e-9", "0"], "max_depth": 5}),
             ),
+            ("connect4", json!({"trees": 2, "cells": 0.5, "small_edits": 0.7, "constants": 5})),
+            (
+                "kalah",
+                json!({"trees": 1, "primitives": ["max", "<", "=", "@0", "1"], "small_edits": 1, "cells": 0.2}),
+            ),
+            ("othello", json!({"combine": "single", "cells": 0.5, "turned": true})),
             ("nim", json!({"primitives": ["1"], "point_mutation": 0.5, "max_nodes": 1})),
         ],
         "critter" => vec![
@@ -69,10 +75,32 @@ fn settings_for(kind: &str) -> Vec<(&'static str, Value)> {
                 json!({"dimensions": 1, "side": 1, "resize": 0.5, "rules": {"tokens": 9, "wrap_moves": true}}),
             ),
             ("kalah", json!({"dimensions": 4, "side": 2, "fill": 0.2, "rules": {"board": "relative"}})),
+            (
+                "othello",
+                json!({"phrases": true, "dimensions": 2, "side": 8, "steering": 0.3,
+                    "rules": {"mode": "scorer", "board": "relative", "after_move": true, "turned": true}}),
+            ),
+            (
+                "go,size=5",
+                json!({"phrases": true, "dimensions": 2, "side": 6, "rules": {"mode": "scorer", "window": 3}}),
+            ),
+            (
+                "nim",
+                json!({"phrases": true, "dimensions": 2, "side": 7, "rules": {"mode": "scorer", "tokens": 1}}),
+            ),
+            (
+                "tictactoe",
+                json!({"phrases": true, "dimensions": 2, "side": 9, "steering": 0.3, "rules": {"turned": true}}),
+            ),
         ],
         "registers" => vec![
             ("go,size=5", json!({})),
             ("othello", json!({"mode": "mover", "atoms": 10, "points": 20})),
+            (
+                "go,size=4",
+                json!({"table": "full", "live_atoms": 3, "rates": {"add": 30, "drop": 9, "nudge": 9}}),
+            ),
+            ("connect4", json!({"table": "full", "atoms": 1, "rates": {"add": 9, "drop": 30, "nudge": 9}})),
             ("kalah", json!({"atoms": 1, "max_atoms": 3})),
             ("nim", json!({"atoms": 8, "rates": {"copy": 0, "one_point": 0, "two_point": 0, "uniform": 0}})),
         ],

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use base::{Result, settings, under};
 use genomes::{Kind, Model, PlayerFile};
 
-use crate::encoding::Encoding;
+use crate::encoding::{Encoding, GAME};
 
 /// A model, with what turns a case into its inputs.
 pub struct Answerer {
@@ -16,8 +16,8 @@ pub struct Answerer {
 impl Answerer {
     pub fn load(file: PlayerFile, kinds: &[Kind]) -> Result<Self> {
         let encoding: Encoding =
-            settings::decode(file.fitting.clone().unwrap_or_default()).map_err(under("forecast"))?;
-        encoding.check().map_err(under("forecast"))?;
+            settings::decode(file.fitting.clone().unwrap_or_default()).map_err(under(GAME))?;
+        encoding.check().map_err(under(GAME))?;
         let (model, _) = file.load_model(kinds, &encoding.description())?;
         Ok(Self { encoding, model })
     }

@@ -63,7 +63,7 @@ impl<'a, O: Observer> CritterBot<'a, O> {
 
     fn write_board(&mut self, cells: &[games::Cell]) {
         let (world, seat) = (&*self.critter.world, self.seat);
-        self.write(world.width, cells.len(), |cell| world.shown(cells, cell, seat));
+        self.write(world.width, cells.len(), world.shown(cells, seat));
     }
 
     /// Writes a move's view, and under it the facts about the move.
@@ -192,8 +192,8 @@ impl<'a, O: Observer> CritterBot<'a, O> {
         let target = observation.targets[index];
         let fact = |fact: Fact| if fact.is_told(rules) { fact.of(world, observation, index) } else { 0 };
         if rules.has_move_views() {
-            let (sources, seat) = (world.views.sources(target), self.seat);
-            self.write_view(|place| world.shown(boards.of(index), sources[place].into(), seat), fact);
+            let (sources, shown) = (world.views.sources(target), world.shown(boards.of(index), self.seat));
+            self.write_view(|place| shown(sources[place].into()), fact);
         }
         let offset = match target.map(|cell| world.views.turned_cell(cell)) {
             _ if !rules.relative_reads => [0, 0],

@@ -4,7 +4,7 @@
 //! which most arithmetic is known not to overflow.
 
 use funge::Cell;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::sight::Fact;
 
@@ -64,6 +64,7 @@ impl Operator {
                 let corners = [low * least, low * most, high * least, high * most];
                 [corners.into_iter().fold(i64::MAX, i64::min), corners.into_iter().fold(i64::MIN, i64::max)]
             }
+            Self::Divide if [least, most] == [0, 0] => [0, 0],
             Self::Divide => {
                 let smallest_divisor = if least > 0 { least } else { (-most).max(1) };
                 [-largest / smallest_divisor, largest / smallest_divisor]
@@ -104,7 +105,7 @@ impl Term {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Formula {
     terms: Vec<Term>,
     ranges: Vec<Range>,
@@ -112,6 +113,12 @@ pub struct Formula {
 }
 
 impl Formula {
+    /// An empty formula with room for this many terms.
+    pub(super) fn with_capacity(terms: usize) -> Self {
+        let known = FxHashMap::with_capacity_and_hasher(terms, FxBuildHasher);
+        Self { terms: Vec::with_capacity(terms), ranges: Vec::with_capacity(terms), known }
+    }
+
     pub fn term(&self, id: TermId) -> Term {
         self.terms[id]
     }

@@ -36,10 +36,10 @@ impl<'a> LaneBot<'a> {
         let lane = index % LANES;
         let (of_places, of_facts) = self.registers.split_at_mut(self.program.places.len());
         if !of_places.is_empty() {
-            let board = self.boards.of(index);
+            let shown = world.shown(self.boards.of(index), self.seat);
             let sources = world.views.sources(observation.targets[index]);
             for (register, &place) in of_places.iter_mut().zip(&self.program.places) {
-                register[lane] = world.shown(board, sources[place].into(), self.seat);
+                register[lane] = shown(sources[place].into());
             }
         }
         for (register, fact) in of_facts.iter_mut().zip(&self.program.facts) {

@@ -41,9 +41,10 @@ impl BotFactory for Critter {
         self.trace().is_some()
     }
 
-    /// Code that can be traced writes nothing, and draws no lots.
+    /// Code that can be traced keeps nothing. A critter without views goes through its earlier turns all the same, so
+    /// that a seed breaks its ties as it always has.
     fn remembers(&self) -> bool {
-        self.trace().is_none()
+        !(self.rules.has_move_views() && self.trace().is_some())
     }
 }
 
@@ -82,7 +83,10 @@ impl Model for Critter {
     }
 
     fn describe(&self, game: &Description) -> String {
-        format!("{}\n\n{}{}", self.heading(), self.code.draw(None), reading::describe(self, game))
+        // Outside a game, any other critter finds inputs on its stack, of which its trace knows nothing.
+        let has_view = self.rules.has_move_views() && !game.cells.is_empty();
+        let formula = if has_view { reading::describe(self, game) } else { String::new() };
+        format!("{}\n\n{}{formula}", self.heading(), self.code.draw(None))
     }
 
     fn blinded(&self) -> Option<Arc<dyn Model>> {

@@ -78,7 +78,7 @@ impl Trace {
         if rules.mode != Mode::Scorer || code.dimensions != 2 || rules.mirrored {
             return None;
         }
-        let formula = Formula::default();
+        let formula = Formula::with_capacity(code.bytes.iter().filter(|&&byte| byte != b' ').count());
         let mut tracer =
             Tracer { code, rules, world, reach, formula, forks: 0, instructions: 0, can_starve: false };
         let stack = Fact::on_stack(rules).map(|fact| tracer.fact(fact)).collect();

@@ -183,7 +183,7 @@ fn a_bred_tape_scores_alike_in_lanes_on_the_interpreter_and_as_a_whole_program()
             let mut boards = Boards::default();
             boards.look(&critter.rules, observation);
             let sources = world.views.sources(observation.targets[0]);
-            let cells = sources.iter().map(|&source| world.shown(boards.of(0), source.into(), seat) + 1);
+            let cells = sources.iter().map(|&source| world.shown(boards.of(0), seat)(source.into()) + 1);
             let facts = Fact::ALL[..2].iter().map(|fact| fact.of(world, observation, 0));
             let input: Vec<String> = cells.chain(facts).map(|number| number.to_string()).collect();
             let input = input.join(" ");

@@ -89,15 +89,13 @@ impl World {
         self.views.places().div_ceil(self.view_width).max(1)
     }
 
-    /// What a seat is shown for a cell of a board, or for a source that is beyond it.
+    /// Gives what a seat is shown for a cell of a board, or for a source that is beyond it.
     #[inline(always)]
-    pub fn shown(&self, board: &[games::Cell], source: usize, seat: usize) -> Cell {
-        match board.get(source) {
-            Some(&content) if source < self.pieces => {
-                self.symbols[seat].get(content as usize).copied().unwrap_or(self.off_board)
-            }
-            Some(&count) => count,
-            None => self.off_board,
+    pub fn shown<'a>(&'a self, board: &'a [games::Cell], seat: usize) -> impl Fn(usize) -> Cell + 'a {
+        let (symbols, pieces, off_board) = (&self.symbols[seat][..], &board[..self.pieces], self.off_board);
+        move |source| match pieces.get(source) {
+            Some(&content) => symbols.get(content as usize).copied().unwrap_or(off_board),
+            None => board.get(source).copied().unwrap_or(off_board),
         }
     }
 

@@ -302,10 +302,10 @@ impl Families {
         let weights = [
             ("add # to Float", 1.0),
             ("subtract # from Float", -1.0),
-            ("add twice # to Float", 2.0),
-            ("subtract twice # from Float", -2.0),
             ("add four times # to Float", 4.0),
             ("subtract four times # from Float", -4.0),
+            ("add sixteen times # to Float", 16.0),
+            ("subtract sixteen times # from Float", -16.0),
             ("add a quarter of # to Float", 0.25),
             ("subtract a quarter of # from Float", -0.25),
         ];
@@ -324,15 +324,14 @@ impl Families {
         }
     }
 
-    /// Heavier weights for what the classic functions measure, which have only 1 and a quarter.
+    /// A heavier weight for what the classic functions measure. It stays below the heaviest of the measures, or a program
+    /// could come to weigh one plain count so heavily that no capture would outweigh it.
     fn heavier_weights(&mut self) {
         self.family = "Heavier weights";
         let first = self.functions.len();
         let operations: &[Operation<f32, f32>] = &[
             ("add four times # to Float", FLOAT, |a, x| a.float + 4.0 * x),
             ("subtract four times # from Float", FLOAT, |a, x| a.float - 4.0 * x),
-            ("add sixteen times # to Float", FLOAT, |a, x| a.float + 16.0 * x),
-            ("subtract sixteen times # from Float", FLOAT, |a, x| a.float - 16.0 * x),
         ];
         let mut floats = sources::floats();
         floats.retain(|source| source.reads & GRID != 0);

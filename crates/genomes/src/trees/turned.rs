@@ -10,7 +10,7 @@ use super::forest::Forest;
 use crate::move_view::MoveViews;
 
 pub fn turned_views(is_turned: bool, game: &Description) -> Result<Option<Arc<MoveViews>>> {
-    is_turned.then(|| MoveViews::new(game, true, 0).map(Arc::new)).transpose()
+    (is_turned && !game.cells.is_empty()).then(|| MoveViews::new(game, true, 0).map(Arc::new)).transpose()
 }
 
 struct TurnedBot<'a> {
