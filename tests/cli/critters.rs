@@ -100,11 +100,11 @@ fn a_scorer_sees_the_board_after_its_move_and_turned_and_can_be_blinded() {
     // The gap is at the bottom, and then at the right.
     for (moves, gap) in [("a3 a1 c3 b2", "b3"), ("c1 a1 c3 b2", "c2")] {
         sandbox.write("game.txt", moves);
-        let ask = |player: &str| sandbox.json(&format!("replay tictactoe game.txt --with {player}"));
-        let seen = ask(critter);
-        assert_eq!((&seen["choice"], &seen["choices"][0]["value"]), (&gap.into(), &1.0.into()));
-        assert_eq!(ask(&format!("{critter},blind=true"))["choices"][0]["value"], 0.0);
+        assert_eq!(sandbox.json(&format!("replay tictactoe game.txt --with {critter}"))["choice"], gap);
     }
+    let [seeing, blind] = ["", ",blind=true"]
+        .map(|option| sandbox.score(&format!("tictactoe {critter}{option} random --games 4000")));
+    assert!(seeing > 0.55 && (blind - 0.5).abs() < 0.03, "{seeing} {blind}");
     let shown = sandbox.text(&format!("show {critter} --game tictactoe"));
     assert!(shown.contains("score = [a1 + b1 + c1 > 2]") && shown.contains("It reads the board"), "{shown}");
     sandbox.write("middle.b98", "+@");
@@ -114,25 +114,82 @@ fn a_scorer_sees_the_board_after_its_move_and_turned_and_can_be_blinded() {
 }
 
 #[test]
-fn tapes_learn_to_read_the_board_and_run_as_whole_programs() {
+fn tapes_learn_to_read_the_board() {
     let sandbox = Sandbox::new();
     sandbox.text(&format!("evolve othello-funge --generations 40 --out run {QUICK}"));
     assert!(sandbox.score("othello run random") > 0.8);
     assert!(sandbox.score("othello run run,blind=true") > 0.6);
     assert!(sandbox.text("export run --lang python").contains("def score_move(cells, seat, target)"));
+}
 
-    // After Black's d3, which the view turns to the same place. Each cell has 1 added, and then come X and Y.
-    let mut view = [1; 64];
-    for (cell, content) in [(19, 2), (27, 2), (28, 2), (35, 2), (36, 0)] {
-        view[cell] = content;
+#[test]
+fn a_tape_runs_as_a_whole_program_and_ends_with_its_input() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tape.b98", "10g9*v\nv+g11<\n>    v\nv    <\n>    v\n@    <\n");
+    let rules = "mode=scorer,board=relative,after_move=true";
+    sandbox.write("whole.b98", sandbox.text(&format!("show tape.b98,{rules} --game tictactoe --funge")));
+    // Each cell has 1 added, so b1 is mine and b2 theirs. Then come X and Y.
+    let stack = succeeded(sandbox.run("funge whole.b98 --stack", "1 2 1 1 0 1 1 1 1 1 0"));
+    assert_eq!(stack.split_whitespace().next(), Some("8"));
+    succeeded(sandbox.run("funge whole.b98 --max-steps 9999", "1 2"));
+}
+
+/// Three in a row on 4x3, where a move is a number and not a cell's name. The second seat sees the board upside down.
+const UNNAMED_MOVES: &str = "
+local game = { board = { width = 4, height = 3, symmetries = { 'left-right' }, second_seat_sees = 'top-bottom' } }
+function game.start() return { board = table.create(12, 0), seat = 1, plies = 0, winner = 0 } end
+function game.turn(state) return if state.winner > 0 or state.plies == 12 then 'over' else state.seat end
+function game.moves(state)
+    local moves = {}
+    for cell = 1, 12 do if state.board[cell] == 0 then table.insert(moves, cell) end end
+    return moves
+end
+function game.play(state, cell)
+    local board, seat = state.board, state.seat
+    board[cell] = seat
+    for _, first in { 1, 2, 5, 6, 9, 10 } do
+        if board[first] == seat and board[first + 1] == seat and board[first + 2] == seat then state.winner = seat end
+    end
+    state.seat, state.plies = 3 - seat, state.plies + 1
+end
+function game.scores(state) return { if state.winner == 1 then 1 else 0, if state.winner == 2 then 1 else 0 } end
+return game
+";
+
+#[test]
+fn a_window_lies_around_the_piece_that_a_move_puts_down_for_either_seat() {
+    let sandbox = Sandbox::new();
+    sandbox.write("numbers.luau", UNNAMED_MOVES);
+    let naming =
+        "function game.move_name(_, cell) return string.char(97 + (cell - 1) % 4) .. (cell + 3) // 4 end";
+    sandbox.write("names.luau", UNNAMED_MOVES.replace("return game", &format!("{naming}\nreturn game")));
+    // It plays between two pieces of the other side.
+    sandbox.write("block.b98", "001g-21g-1`@");
+    let critter = "block.b98,mode=scorer,board=relative,window=1";
+    for (game, moves, gap) in
+        [("numbers", "1 12 3", "2"), ("numbers", "5 9 1 11", "10"), ("names", "a1 d3 c1", "b1")]
+    {
+        sandbox.write("game.txt", moves);
+        assert_eq!(sandbox.json(&format!("replay {game}.luau game.txt --with {critter}"))["choice"], gap);
     }
-    let input = view.map(|cell| cell.to_string()).join(" ") + " 3 2";
-    sandbox.write("whole.b98", sandbox.text("show run --funge"));
-    let stack = succeeded(sandbox.run("funge whole.b98 --stack", &input));
-    sandbox.write("start.txt", "");
-    let choices = sandbox.json("replay othello start.txt --with run")["choices"].take();
-    let of_d3 = choices.as_array().unwrap().iter().find(|choice| choice["move"] == "d3").unwrap();
-    assert_eq!(stack.split_whitespace().next().unwrap().parse().ok(), of_d3["value"].as_f64());
+}
+
+#[test]
+fn a_rules_file_gets_a_recipe_for_each_kind_of_program() {
+    let sandbox = Sandbox::new();
+    sandbox.write("grid.luau", UNNAMED_MOVES);
+    for template in ["dice", "puzzle"] {
+        sandbox.text(&format!("new {template}.luau --template {template}"));
+    }
+    for kind in ["critter", "trees", "registers"] {
+        let evolve = format!("--set genome.kind={kind} --set optimiser.population=20 {QUICK}");
+        for game in ["dice", "puzzle"] {
+            sandbox.text(&format!("evolve {game}.luau --generations 1 {evolve}"));
+        }
+        sandbox.text(&format!("evolve grid.luau --generations 15 --out {kind} {evolve}"));
+        assert!(sandbox.score(&format!("grid.luau {kind} random")) > 0.6, "{kind}");
+    }
+    assert!(sandbox.text("export critter --lang python").contains("def score_move("));
 }
 
 #[test]
@@ -141,7 +198,8 @@ fn a_recipe_of_tapes_takes_movers_other_shapes_and_a_start_that_is_no_tape() {
     let evolve = format!("evolve tictactoe-funge --generations 2 --set optimiser.population=10 {QUICK}");
     sandbox.text(&format!("{evolve} --out mover --set genome.rules.mode=mover"));
     assert_eq!(sandbox.json("match tictactoe mover random")["forfeits"][0], 0);
-    sandbox.text(&format!("{evolve} --out cube --set genome.dimensions=3 --set genome.side=3"));
+    let cube = sandbox.run(&format!("{evolve} --out cube --set genome.dimensions=3 --set genome.side=3"), "");
+    assert!(String::from_utf8_lossy(&cube.stderr).contains("are bred by boxes"));
     sandbox.write("centre.b98", "11M");
     sandbox.text(&format!("{evolve} --out old --set start=centre.b98"));
     assert!(sandbox.read("cube/recipe.toml").contains("phrases = false"));

@@ -66,7 +66,7 @@ fn a_stalled_strategy_restarts_and_keeps_its_champion() {
 }
 
 #[test]
-fn only_the_league_recipes_train_against_swh() {
+fn only_the_league_recipes_and_the_classic_trees_train_against_swh() {
     let sandbox = Sandbox::new();
     for recipe in sandbox.json("recipes")["recipes"].as_array().unwrap() {
         let name = recipe["name"].as_str().unwrap();
@@ -75,6 +75,6 @@ fn only_the_league_recipes_train_against_swh() {
             .lines()
             .take_while(|&line| line != "[progress]" && line != "[verdict]")
             .any(|line| line.contains("\"swh"));
-        assert_eq!(trains, name.starts_with("othello-league"), "{name}");
+        assert_eq!(trains, name.starts_with("othello-league") || name == "othello-trees-classic", "{name}");
     }
 }

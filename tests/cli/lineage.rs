@@ -20,7 +20,7 @@ fn operators(line: &Value) -> Vec<&str> {
 fn a_champions_line_leads_back_to_a_founder() {
     let sandbox = Sandbox::new();
     sandbox.text(&format!(
-        "evolve othello-trees --generations 9 --out run {QUICK} --set optimiser.population=20"
+        "evolve othello-trees --generations 9 --out run {QUICK} --set optimiser.population=20 --set optimiser.crossover=0.9"
     ));
     let line = sandbox.json("show run --lineage")["lineage"].take();
     let champion: Value = serde_json::from_str(&sandbox.read("run/champion.json")).unwrap();

@@ -28,7 +28,7 @@ fn the_template_is_sound_and_is_solved_exactly() {
     assert!(sandbox.text("show run").contains(outcome["formula"].as_str().unwrap()));
     assert!(sandbox.read("run/champion.json").contains("\"problem\": {"));
     sandbox.refuses("match mine.luau random random", &["a problem", "`playbreed evolve`"]);
-    sandbox.refuses("play othello run", &["problem"]);
+    sandbox.refuses("play othello run", &["it answers a problem"]);
 }
 
 #[test]
@@ -61,6 +61,31 @@ fn every_genome_improves_on_the_formula_example_whatever_the_threads_and_resumes
             ["", "-parts"].map(|suffix| sandbox.read(&format!("{kind}{suffix}/champion.json")));
         assert_eq!(whole, parts, "{kind}");
     }
+}
+
+#[test]
+fn weights_find_a_linear_relation_in_any_units_and_a_critter_says_what_it_cannot_see() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "cars.luau",
+        "local cases = {}\n\
+         for n = 1, 200 do\n\
+         local year, metres, wear = 1995 + n % 30, n * 7919 % 200 * 1e8, n * 31 % 7 * 1e-6\n\
+         local price = 800 * (year - 2000) - 4e-7 * metres - 5e8 * wear + 30000\n\
+         table.insert(cases, { year = year, metres = metres, wear = wear, price = price })\n\
+         end\n\
+         return { inputs = { 'year', 'metres', 'wear' }, cases = cases,\n\
+         error = function(answer, case) return math.abs(answer - case.price) end }\n",
+    );
+    assert_eq!(
+        sandbox.json("evolve cars.luau --generations 400 --set genome.kind=weights")["formula"],
+        "answer = 34000 + 800 * (year - 2010) - 4e-7 * (metres - 10000000000) - 500000000 * wear\n"
+    );
+    let log = sandbox.run("evolve cars.luau --generations 1 --set genome.kind=critter", "").stderr;
+    let log = String::from_utf8(log).unwrap();
+    assert!(
+        log.contains("`metres` times 100, which is beyond") && log.contains("`wear` times 100, which always")
+    );
 }
 
 #[test]
@@ -124,6 +149,7 @@ fn mistakes_name_their_place_and_their_mend() {
         (sound.replace("'y' }", "'z' }"), ["case 1 has no `z`", "bad.luau"]),
         (sound.replace("y = y,", "y = 'two',"), ["case 1 has a string for `y`", "a number"]),
         (sound.replace("y = y,", "y = 0 / 0,"), ["case 1", "-1e12 to 1e12"]),
+        (sound.replace("x * y + 1", "if x * y == 3 then 0 / 0 else 1"), ["NaN", "case 3"]),
         (sound.replace("'y' }", "'X' }"), ["inputs", "twice"]),
         (sound.replace("cases = cases", "cases = {}"), ["cases", "1 to 100,000"]),
     ];
@@ -161,6 +187,8 @@ fn options_are_kept_and_a_few_cases_all_train() {
     assert!(
         verdict["improved"] == false && sandbox.read("run/recipe.toml").contains("options = \"flip=true\"")
     );
+    sandbox.text("evolve xor.luau --set problem.options=flip=true --generations 9 --out set");
+    assert_eq!(sandbox.read("set/champion.json"), sandbox.read("run/champion.json"));
     std::fs::remove_file(sandbox.path("xor.luau")).unwrap();
     assert_eq!(sandbox.json("resume run --generations 12")["verdict"]["cases"]["exact"], true);
 }

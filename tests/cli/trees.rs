@@ -104,18 +104,14 @@ fn the_original_method_stops_at_a_target_fitness_that_it_really_reaches() {
 #[test]
 fn trees_read_cells_as_they_lie_or_turned_for_each_move() {
     let sandbox = Sandbox::new();
-    sandbox.write("start.txt", "b2 a2");
-    let best_moves = |trees: &str| {
+    let choice = |trees: &str, moves: &str| {
         sandbox.write("mine.trees", trees);
-        let choices = sandbox.json("replay tictactoe start.txt --with mine.trees")["choices"].take();
-        let choices = choices.as_array().unwrap();
-        let best = choices.iter().filter(|choice| choice["value"] == choices[0]["value"]);
-        let mut names: Vec<&str> = best.map(|choice| choice["move"].as_str().unwrap()).collect();
-        names.sort_unstable();
-        names.join(" ")
+        sandbox.write("game.txt", moves);
+        sandbox.json("replay tictactoe game.txt --with mine.trees")["choice"].take()
     };
-    assert_eq!(best_moves("(max @a1 (< @c3 0))"), "a1");
-    assert_eq!(best_moves("turned\n@a1"), "a1 a3 c1 c3");
-    sandbox.write("shown.trees", sandbox.text("show mine.trees --game tictactoe"));
-    assert_eq!(best_moves(&sandbox.read("shown.trees")), "a1 a3 c1 c3");
+    assert_eq!(choice("(max @c1 (< @c3 0))", "b2 a2"), "c1");
+    // Every corner is turned to a1, and only one is left.
+    assert_eq!(choice("turned\n@a1", "a1 a3 c1"), "c3");
+    let shown = sandbox.text("show mine.trees --game tictactoe");
+    assert_eq!(choice(&shown, "c3 a1 c1"), "a3");
 }

@@ -116,8 +116,8 @@ pub fn describe_cells(game: &Description) -> String {
         game.seats.iter().enumerate().map(|(seat, name)| format!("{seat} is {name}")).collect();
     let names = if game.labels.is_empty() { &game.cells } else { &game.labels };
     let on_grid = game.grid().map_or(0, |grid| grid.cells());
-    let mut text =
-        format!("Seat {}. There are {} cells, whichever seat asks.", seats.join(", seat "), names.len());
+    let count = if names.len() == 1 { "is 1 cell".to_owned() } else { format!("are {} cells", names.len()) };
+    let mut text = format!("Seat {}. There {count}, whichever seat asks.", seats.join(", seat "));
     if on_grid > 0 {
         text += &format!(
             " The first {on_grid} run from {}, the top left, along each row to {}.",

@@ -135,8 +135,9 @@ fn sample(arena: &dyn AnyGame, agent: &Agent, sight: &Sight<'_>, count: usize) -
                 let mut next = arena.position(position.line())?;
                 next.play(rated.chosen)?;
                 let shown = if sight.is_after_move { &next } else { &position };
-                let target =
-                    position.target(rated.chosen).map_or(-number, |cell| first_seats_cell(seat, cell) as i64);
+                let target = position
+                    .landing(rated.chosen)?
+                    .map_or(-number, |cell| first_seats_cell(seat, cell) as i64);
                 let gain = next.lead(seat)? - position.lead(seat)?;
                 cases.push(Case { cells: shown.cells(0)?, seat, target, gain, score: rated.rank });
             }
@@ -198,8 +199,8 @@ fn header(
         format!("A player for {}, bred by playbreed. Its genome is of kind {kind}.", game.spec),
         format!(
             "{name}(cells, seat, target{parameter}) is the score of one move by seat. cells is the position {moment} the \
-             move. target is the number, from 0, of the cell that it is played on. For a move without a cell it is -1 if \
-             that is the first legal move, -2 if the second, and so on.{meaning} To move, score each legal move and take \
+             move. target is the number, from 0, of the cell that it is played on or puts a piece on. For a move without \
+             one it is -1 if that is the first legal move, -2 if the second, and so on.{meaning} To move, score each legal move and take \
              any of the highest."
         ),
         describe_cells(game),

@@ -66,6 +66,8 @@ pub trait Position {
     fn territory(&self) -> Vec<Option<usize>>;
     /// The cell of the mover's view that a legal move is played on.
     fn target(&self, chosen: Move) -> Option<usize>;
+    /// The same, or else the cell that it puts a piece on.
+    fn landing(&self, chosen: Move) -> Result<Option<usize>>;
     /// Makes an edit, and returns whether the game allows it. An edit is part of the line, but not of the history.
     fn edit(&mut self, edit: Edit) -> Result<bool>;
     /// Forgets the moves, and begins again from a position in the game's own notation.
@@ -164,6 +166,13 @@ impl<G: Game> Position for GamePosition<'_, G> {
             return None;
         }
         self.game.target(&self.state, chosen)
+    }
+
+    fn landing(&self, chosen: Move) -> Result<Option<usize>> {
+        let Turn::Seat(seat) = self.turn() else { return Ok(None) };
+        let cell =
+            crate::landing(self.game, &self.state, (seat, chosen), &self.cells(seat)?, &mut Vec::new());
+        self.game.take_fault().map(|()| cell)
     }
 
     fn movers(&self) -> &[Turn] {

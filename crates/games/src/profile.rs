@@ -42,6 +42,8 @@ pub struct Profile {
     /// About how many values a cell of the board takes in play: two to the entropy of the cells that change.
     pub variety: f64,
     pub running_score: RunningScore,
+    /// How far the first seat is ahead or behind at the end of a random game, on average.
+    pub final_lead: f64,
     /// About what a random game takes one core.
     pub random_game_seconds: f64,
     /// About what it takes to try a move on a copy of a position, and see the result.
@@ -80,6 +82,7 @@ impl Profile {
             faces: survey.faces as f64 / games,
             variety: survey.variety(),
             running_score: survey.running_score(),
+            final_lead: survey.final_leads / games,
             random_game_seconds: (survey.game_seconds() / games).max(NATIVE_POSITION),
             position_seconds: (survey.trial_seconds() / survey.decisions.max(1) as f64).max(NATIVE_POSITION),
         })
@@ -120,6 +123,8 @@ struct Survey<'a, G> {
     contents: Vec<BTreeMap<Cell, u64>>,
     /// The first seat's lead in each position in which a seat was to move.
     leads: Vec<f64>,
+    /// The sum of the sizes of its leads when the games ended.
+    final_leads: f64,
     has_risen: bool,
     has_fallen: bool,
     /// The counts that have always been the first seat's score.
@@ -156,6 +161,7 @@ impl<'a, G: Game> Survey<'a, G> {
             trial_steps: 0,
             contents: vec![BTreeMap::new(); about.grid().map_or(0, |grid| grid.cells())],
             leads: Vec::new(),
+            final_leads: 0.0,
             has_risen: false,
             has_fallen: false,
             score_cells: (about.contents.pieces..about.cells.len()).filter(is_the_viewers_own).collect(),
@@ -202,9 +208,11 @@ impl<'a, G: Game> Survey<'a, G> {
             played.push(chosen);
             self.game_steps += game.interpreted_steps() - steps_before - steps_aside;
         }
+        let scores = game.scores(&state);
         if let Some(last) = last {
-            self.note_change(last.score, game.scores(&state)[0]);
+            self.note_change(last.score, scores[0]);
         }
+        self.final_leads += lead(&scores[..game.description().seats.len()], 0).abs();
         self.games += 1;
         self.plies += played.len() as u64;
         game.take_fault()

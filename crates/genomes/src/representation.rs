@@ -58,6 +58,12 @@ pub trait Representation: Genome {
         None
     }
 
+    /// What the user should know of how its settings were taken.
+    #[doc(hidden)]
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Whether its models ask how far a game has got.
     #[doc(hidden)]
     fn has_phases(&self) -> bool {

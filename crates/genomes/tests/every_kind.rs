@@ -54,8 +54,8 @@ fn settings_for(kind: &str) -> Vec<(&'static str, Value)> {
             ),
             ("connect4", json!({"trees": 2, "cells": 0.5, "small_edits": 0.7, "constants": 5})),
             (
-                "kalah",
-                json!({"trees": 1, "primitives": ["max", "<", "=", "@0", "1"], "small_edits": 1, "cells": 0.2}),
+                "tictactoe",
+                json!({"trees": 1, "primitives": ["max", "<", "=", "@a1", "1"], "small_edits": 1, "cells": 0.2}),
             ),
             ("othello", json!({"combine": "single", "cells": 0.5, "turned": true})),
             ("nim", json!({"primitives": ["1"], "point_mutation": 0.5, "max_nodes": 1})),

@@ -152,7 +152,9 @@ pub struct Declaration {
 
 /// Checks the value that a rules file returned, and reads what it declares.
 pub fn read(returned: &Value) -> Result<Declaration> {
-    let Value::Table(rules) = returned else { refuse!("the file must end by returning its table of rules") };
+    let Value::Table(rules) = returned else {
+        refuse!("the file must end by returning its table of rules, or of a problem")
+    };
     if problem_declaration::is_meant(returned) {
         refuse!(
             "this is a problem, and not a game, so it has no players; use `playbreed evolve` or `playbreed check`"

@@ -126,6 +126,12 @@ impl Machine {
     }
 
     fn error(&self, case: usize, answer: f64) -> Result<f64> {
+        // Adding 0 turns -0 into 0.
+        self.ask(case, answer).map(|error| if error <= MAX_ERROR { error + 0.0 } else { f64::INFINITY })
+    }
+
+    /// What `error` returns, which may be NaN.
+    fn ask(&self, case: usize, answer: f64) -> Result<f64> {
         let complain = |mut complaint: Complaint| -> Error {
             complaint.message += &format!(" (in `error`, for the answer {answer} to case {})", case + 1);
             complaint.into_error(&self.sandbox.file)
@@ -140,8 +146,7 @@ impl Machine {
                 );
                 Err(complain(Complaint::new(message)))
             }
-            // Adding 0 turns -0 into 0.
-            Some(error) => Ok(if error <= MAX_ERROR { error + 0.0 } else { f64::INFINITY }),
+            Some(error) => Ok(error),
             None => {
                 let found = names::clip(returned.type_name());
                 Err(complain(Complaint::new(format!(
@@ -151,9 +156,28 @@ impl Machine {
         }
     }
 
+    /// Whether `error` gives NaN for a case whatever the answer, as it does where the case itself holds one.
+    fn is_hopeless(&self, case: usize) -> Result<bool> {
+        for answer in TRIAL_ANSWERS.into_iter().chain([1e12, -1e12]) {
+            if !self.ask(case, answer)?.is_nan() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// Refuses an `error` that fails on plain answers, or that remembers earlier calls.
     fn try_out(&self) -> Result<()> {
         let count = self.declared.cases.len();
+        for case in 0..count {
+            if games::quiet::quietly(|| self.is_hopeless(case))? {
+                let message = format!(
+                    "`error` gave NaN for every answer that was tried on case {}; mend that case, or leave it out",
+                    case + 1
+                );
+                return Err(Error::input(message).in_file(&self.sandbox.file));
+            }
+        }
         let cases = (0..count).step_by(count.div_ceil(TRIAL_CASES));
         let trials: Vec<(usize, f64)> =
             cases.flat_map(|case| TRIAL_ANSWERS.map(|answer| (case, answer))).collect();

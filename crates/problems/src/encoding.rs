@@ -5,9 +5,11 @@ use std::sync::Arc;
 use base::{Result, refuse};
 use games::{Cell, Contents, Description, Feature};
 use genomes::Model;
-use luau::ProblemFile;
 use search::Lookahead;
 use serde::{Deserialize, Serialize};
+
+use crate::formula::with_digits;
+use crate::problem::Problem;
 
 /// What a problem's player files have in place of a game.
 pub const GAME: &str = "problem";
@@ -21,8 +23,9 @@ const TOP_LEVEL: f64 = 128.0;
 pub enum Form {
     /// Each input is a feature.
     Numbers,
-    /// The same, and last a feature that is always 1, so that a weighted sum has an intercept.
-    NumbersAndOne,
+    /// Each input is a feature in its own [unit](Input::unit) and from its own centre, since all weights have one
+    /// precision. Last is a feature that is always 1, so that a weighted sum has an intercept.
+    Scaled,
     /// Each input is also a cell, which holds its level within the range that it had in training.
     Levels,
 }
@@ -33,6 +36,25 @@ pub enum Form {
 pub struct Encoding {
     pub form: Form,
     pub inputs: Vec<Input>,
+    pub output: Output,
+}
+
+/// The answer is the `centre` and so many of the `unit` as the model says.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Output {
+    pub centre: f64,
+    pub unit: f64,
+}
+
+impl Output {
+    /// A program's own number is its answer.
+    pub const PLAIN: Self = Self { centre: 0.0, unit: 1.0 };
+}
+
+/// The power of ten that is nearest to a size, or for no size 1.
+fn power_of_ten(size: f64) -> f64 {
+    if size < 1e-30 { 1.0 } else { with_digits(libm::exp10(libm::log10(size).round()), 1) }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -49,9 +71,21 @@ pub struct Input {
 pub struct Encoded {
     features: Vec<Vec<f64>>,
     cells: Vec<Cell>,
+    output: Output,
 }
 
 impl Input {
+    /// A round number near the width of its range. Round numbers keep a weight that is round exact.
+    pub fn unit(&self) -> f64 {
+        power_of_ten(self.range[1] - self.range[0])
+    }
+
+    /// The multiple of that which is nearest to the middle of its range.
+    pub fn centre(&self) -> f64 {
+        let units = self.range[0].midpoint(self.range[1]) / self.unit();
+        units.round_ties_even() * self.unit() + 0.0
+    }
+
     pub fn top_level(&self) -> f64 {
         let span = self.range[1] - self.range[0];
         if self.is_whole { span.clamp(1.0, TOP_LEVEL) } else { TOP_LEVEL }
@@ -62,6 +96,22 @@ impl Input {
         self.top_level() / (self.range[1] - self.range[0]).max(1e-100)
     }
 
+    /// A warning if a critter with this scale could not tell its values apart.
+    pub fn misfit_in_a_critter(&self, scale: f64) -> Option<String> {
+        let [least, greatest] = self.range.map(|end| (end * scale).round());
+        let flaw = if greatest.max(-least) > f64::from(i32::MAX) {
+            "is beyond its 32 bits"
+        } else if least == greatest && self.range[0] < self.range[1] {
+            "always rounds to the same whole number"
+        } else {
+            return None;
+        };
+        Some(format!(
+            "a critter sees `{}` times {scale}, which {flaw}; give it in another unit, or change `genome.rules.scale`",
+            self.name
+        ))
+    }
+
     fn level(&self, value: f64) -> Cell {
         (((value - self.range[0]) * self.levels_in_a_unit()).clamp(0.0, self.top_level()) + 0.5) as Cell
     }
@@ -69,9 +119,10 @@ impl Input {
 
 impl Encoding {
     /// The encoding that suits a kind of genome.
-    pub fn fit(file: &ProblemFile, training: &[usize], kind: &str) -> Self {
+    pub fn fit(problem: &Problem, kind: &str) -> Self {
+        let (file, training) = (&problem.file, &problem.split.training);
         let form = match kind {
-            "weights" => Form::NumbersAndOne,
+            "weights" => Form::Scaled,
             "trees" | "registers" => Form::Numbers,
             // A critter reads the numbers themselves, but its view has a place for each cell.
             _ => Form::Levels,
@@ -84,7 +135,15 @@ impl Encoding {
                 is_whole: values().all(|value| value.fract() == 0.0),
             }
         };
-        Self { form, inputs: file.inputs.iter().enumerate().map(input).collect() }
+        // Real genes begin near 0, and so with answers near the best constant.
+        let constant = problem.baseline.answer;
+        let output = match kind {
+            "weights" | "network" => {
+                Output { centre: with_digits(constant, 4), unit: power_of_ten(constant.abs()) }
+            }
+            _ => Output::PLAIN,
+        };
+        Self { form, inputs: file.inputs.iter().enumerate().map(input).collect(), output }
     }
 
     /// Refuses what a file says, if it cannot be used.
@@ -106,7 +165,7 @@ impl Encoding {
 
     /// What genomes are told of their inputs.
     pub fn description(&self) -> Description {
-        let constant = (self.form == Form::NumbersAndOne).then(|| CONSTANT.to_owned());
+        let constant = (self.form == Form::Scaled).then(|| CONSTANT.to_owned());
         let (cells, tops) = match self.form {
             Form::Levels => {
                 (self.names(), self.inputs.iter().map(|input| input.top_level() as Cell).collect())
@@ -121,11 +180,14 @@ impl Encoding {
     }
 
     pub fn encode<'a>(&self, cases: impl Iterator<Item = &'a [f64]>) -> Encoded {
-        let mut encoded = Encoded { features: Vec::new(), cells: Vec::new() };
+        let mut encoded = Encoded { features: Vec::new(), cells: Vec::new(), output: self.output };
+        let scales: Vec<[f64; 2]> = self.inputs.iter().map(|input| [input.centre(), input.unit()]).collect();
         for values in cases {
-            encoded.features.push(
-                values.iter().copied().chain((self.form == Form::NumbersAndOne).then_some(1.0)).collect(),
-            );
+            let scaled = values.iter().zip(&scales).map(|(value, [centre, unit])| (value - centre) / unit);
+            encoded.features.push(match self.form {
+                Form::Scaled => scaled.chain([1.0]).collect(),
+                _ => values.to_vec(),
+            });
             if self.form == Form::Levels {
                 encoded
                     .cells
@@ -140,6 +202,8 @@ impl Encoded {
     /// A model's answer to each case. NaN is no answer.
     pub fn answers(&self, model: &Arc<dyn Model>) -> Vec<f64> {
         let rows: Vec<&[f64]> = self.features.iter().map(Vec::as_slice).collect();
-        genomes::agent(model, Lookahead::default()).predict(&rows, &self.cells, &vec![0; rows.len()])
+        let values =
+            genomes::agent(model, Lookahead::default()).predict(&rows, &self.cells, &vec![0; rows.len()]);
+        values.into_iter().map(|value| self.output.centre + self.output.unit * value).collect()
     }
 }

@@ -1,6 +1,9 @@
 //! Problems, as recipes and player files name them.
 
+use std::any::Any;
+
 use base::{Result, settings};
+use genomes::critter::Critter;
 use genomes::{Kind, PlayerFile};
 use train::{Objective, ObjectiveKind, ObjectiveRequest, Solution};
 
@@ -39,7 +42,12 @@ impl Solution for Answerer {
     }
 
     fn describe(&self) -> String {
-        self.text()
+        let critter = (&*self.model as &dyn Any).downcast_ref::<Critter>();
+        let has_formula = self.model.formula(&self.encoding.description()).is_some();
+        match critter.filter(|_| has_formula) {
+            Some(critter) => format!("{}\n{}", critter.drawing(), self.text()),
+            None => self.text(),
+        }
     }
 
     fn export(&self, request: &export::Request<'_>) -> Result<String> {

@@ -2,12 +2,13 @@
 //!
 //! - `problem` loads the file, `split` holds cases out, and `baseline` finds the best constant answer.
 //! - `encoding` turns a case into what a genome reads. `objective` scores, and `report` is the verdict.
-//! - `solution` is a champion, and `source_code` the same as code. `recipe` is the default for each genome.
+//! - `solution` is a champion, and `formula` and `source_code` write it. `recipe` is the default for each genome.
 //!
 //! Internal to playbreed. Nothing here is a stable API.
 
 mod baseline;
 mod encoding;
+mod formula;
 mod kind;
 mod objective;
 mod problem;

@@ -1,12 +1,14 @@
 //! A problem as an objective: training cases give the fitness, validation cases pick the champion, and held-out cases
 //! judge it.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use arena::stats::Estimate;
 use base::parallel::in_parallel;
 use base::{Cancel, Options, Result, Stream, settings};
 use games::Description;
+use genomes::critter::Critter;
 use genomes::{Model, Representation};
 use serde_json::{Map, Value};
 use train::{Challenge, Examination, Finalists, Fitness, Judgement, Labels, Objective, Population, Verdict};
@@ -52,7 +54,7 @@ impl Cases {
 
 impl ProblemObjective {
     pub fn new(problem: Problem, kind: &str, sample: usize) -> Self {
-        let encoding = Encoding::fit(&problem.file, &problem.split.training, kind);
+        let encoding = Encoding::fit(&problem, kind);
         // The parts are in random order, so their first cases are a fair sample.
         let [training, validation] = [&problem.split.training, &problem.split.validation].map(|part| {
             Cases::new(&problem, &encoding, &part[..part.len().min(MAX_VALIDATION_CASES.max(sample))])
@@ -89,8 +91,12 @@ impl Objective for ProblemObjective {
         LABELS
     }
 
-    fn warnings(&self, _: &dyn Representation) -> Vec<String> {
-        self.problem.warnings()
+    fn warnings(&self, representation: &dyn Representation) -> Vec<String> {
+        let model = representation.express(&representation.random(&mut Stream::new(0).rng()));
+        let critter = (&*model as &dyn Any).downcast_ref::<Critter>();
+        let scale = critter.map(|critter| f64::from(critter.rules().scale));
+        let misfits = self.encoding.inputs.iter().filter_map(|input| input.misfit_in_a_critter(scale?));
+        self.problem.warnings().into_iter().chain(misfits).collect()
     }
 
     fn lacks_cases(&self) -> Option<&'static str> {

@@ -94,7 +94,7 @@ impl Problem {
                 test.len()
             )
         } else {
-            "they are too few to hold any out".to_owned()
+            "too few of them differ in their inputs to hold any out".to_owned()
         };
         format!("It has {cases} of {inputs}: {parts}.\n{}\n", self.baseline)
     }
@@ -103,6 +103,13 @@ impl Problem {
         let flaw = match self.baseline.error {
             0.0 => "one constant answer is right on every training case",
             _ if self.baseline.is_flat => "`error` was the same for every constant answer that was tried",
+            f64::INFINITY => {
+                return vec![format!(
+                    "{}: no constant answer has a finite error on every training case, so near misses will look no \
+                     better than far ones. Let `error` grow with the miss",
+                    self.file.name
+                )];
+            }
             _ => return Vec::new(),
         };
         vec![format!("{}: {flaw}. Does `error` compare the answer with its case?", self.file.name)]

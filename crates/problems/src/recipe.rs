@@ -17,11 +17,9 @@ crossover = 0.3
 mutation = 0.8
 "#;
 
-/// The recipe as TOML, for the problem that `spec` names and for this kind of genome if one is asked for.
-pub fn recipe(spec: &str, kind: Option<&str>) -> Result<String> {
-    let problem = Problem::open(spec)?;
-    let (file, _) = base::Options::split(spec);
-    let options = base::Options::tail(spec).trim_start_matches(',');
+/// The recipe as TOML, for the problem in `file` with these options, and for this kind of genome if one is asked for.
+pub fn recipe(file: &str, options: &str, kind: Option<&str>) -> Result<String> {
+    let problem = Problem::open(format!("{file},{options}").trim_end_matches(','))?;
     let held_out = if problem.split.holds_out { Section::default().held_out } else { 0.0 };
     let kind = KINDS[kind.map_or(Ok(0), |kind| names::find("genome for a problem", kind, &KINDS))?];
     // A JSON string is also a TOML one.
@@ -65,8 +63,8 @@ fn breeding(problem: &Problem, kind: &str) -> String {
             "atoms = 30\nmax_atoms = 60\npoints = 1\nrates = {{ point_mutation = 2, add = 6, drop = 4, nudge = 4 }}\n\n\
              {size_penalty}\n{LEXICASE}"
         ),
-        "weights" => "variation.limit = 1e6\n\n[optimiser]\nkind = \"cma\"\n".to_owned(),
-        _ => "hidden = 8\nsteps = 2\nafterstates = false\nvariation.limit = 1e6\n\n[optimiser]\nkind = \"cma\"\n\
+        "weights" => "variation.limit = 1e9\n\n[optimiser]\nkind = \"cma\"\n".to_owned(),
+        _ => "hidden = 8\nsteps = 2\nafterstates = false\nvariation.limit = 1e9\n\n[optimiser]\nkind = \"cma\"\n\
               population = 40\ndiagonal = true\n"
             .to_owned(),
     }

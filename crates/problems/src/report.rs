@@ -143,7 +143,7 @@ impl Report {
             "mean error",
             "right",
             "no answer",
-            "share of its error removed (95% interval)",
+            "share that the champion removes (95% interval)",
         ];
         let row = |name: &str, record: &Record, rival: &str| {
             let removed = verdict.tests.iter().find(|test| test.opponent == rival);

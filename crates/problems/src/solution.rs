@@ -5,7 +5,8 @@ use std::sync::Arc;
 use base::{Result, settings, under};
 use genomes::{Kind, Model, PlayerFile};
 
-use crate::encoding::{Encoding, GAME};
+use crate::encoding::{Encoding, Form, GAME, Output};
+use crate::formula;
 
 /// A model, with what turns a case into its inputs.
 pub struct Answerer {
@@ -25,17 +26,22 @@ impl Answerer {
     /// Its answer as a formula in the names of the inputs, or where it is not that simple as its genome.
     pub fn text(&self) -> String {
         let description = self.encoding.description();
-        let Some(formula) = self.model.formula(&description) else {
-            let inputs: Vec<String> = self
-                .encoding
-                .names()
-                .iter()
-                .zip(1..)
-                .map(|(name, number)| format!("{number} {name}"))
-                .collect();
+        if self.encoding.form == Form::Scaled {
+            return format!("answer = {}\n", formula::weighted_sum(&self.encoding, &self.model));
+        }
+        if let Some(listing) = genomes::registers::answer_listing(&*self.model, &description) {
             return format!(
-                "The answer is the result of this, on the inputs {}.\n{}",
-                inputs.join(", "),
+                "The answer is alpha's Float after these atoms. All registers begin with zeros.\n\n{listing}"
+            );
+        }
+        let Some(formula) = self.model.formula(&description) else {
+            let result = match self.encoding.output {
+                Output::PLAIN => "the result".to_owned(),
+                Output { centre, unit } => format!("{centre} plus {unit} times the result"),
+            };
+            let inputs = base::text::listed(&self.encoding.names());
+            return format!(
+                "The answer is {result} of this, on {inputs}.\n{}",
                 self.model.describe(&description)
             );
         };

@@ -7,10 +7,16 @@ use base::{Result, Stream, refuse};
 use export::{Code, Export, Request, Type, wrapped, write_answer_of_critter, write_model, write_self_test};
 use search::Lookahead;
 
-use crate::encoding::{Encoding, Form, Input};
+use crate::encoding::{Encoding, Form, Input, Output};
 use crate::solution::Answerer;
 
 pub fn write(answerer: &Answerer, request: &Request<'_>) -> Result<String> {
+    if answerer.model.kind() == genomes::registers::KIND.name {
+        refuse!(
+            "a register program needs playbreed to run it, so it cannot be exported. Breed `trees`, `critter`, `weights` \
+             or `network` in its place"
+        );
+    }
     let mut code = request.code()?;
     let name = code.full_name("answer");
     let outer = code.begin(&name, true, &[("inputs", Type::Reals)], Type::Real);
@@ -33,8 +39,12 @@ pub fn write(answerer: &Answerer, request: &Request<'_>) -> Result<String> {
 fn write_evaluator(Answerer { encoding, model }: &Answerer, mut code: Code) -> Result<(Code, String)> {
     let language = code.language;
     let count = encoding.inputs.len();
-    let mut features: HashMap<usize, String> =
-        (0..count).map(|at| (at, language.at("inputs", &at.to_string()))).collect();
+    let feature = |(at, input): (usize, &Input)| {
+        let value = language.at("inputs", &at.to_string());
+        let scaled = || format!("(({value} - {}) / {:?})", language.real(input.centre()), input.unit());
+        (at, if encoding.form == Form::Scaled { scaled() } else { value.clone() })
+    };
+    let mut features: HashMap<usize, String> = encoding.inputs.iter().enumerate().map(feature).collect();
     features.insert(count, "1.0".to_owned());
     if encoding.form == Form::Levels {
         write_levels(encoding, &mut code);
@@ -44,7 +54,12 @@ fn write_evaluator(Answerer { encoding, model }: &Answerer, mut code: Code) -> R
     let value = write_model(&**model, &mut export)?;
     let unit =
         genomes::agent(model, Lookahead::default()).evaluator().map_or(1.0, |evaluator| evaluator.unit());
-    Ok((export.code, format!("({value}) / {unit:?}")))
+    let value = format!("({value}) / {unit:?}");
+    let answer = match encoding.output {
+        Output::PLAIN => value,
+        Output { centre, unit } => format!("{} + {unit:?} * ({value})", language.real(centre)),
+    };
+    Ok((export.code, answer))
 }
 
 /// Declares the `view` and the `turn` that a network reads.

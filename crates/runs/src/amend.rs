@@ -51,14 +51,21 @@ impl Run {
                 .is_none_or(|genes| amended.config.representation.admits(&genes));
         }
         if !all_fit {
-            refuse!("--set: the run has bred players that these limits on the genome rule out. {NEW_RUN}");
+            refuse!(
+                "--set: the run has bred players that these limits on the genome rule out. {}",
+                new_run(amended)
+            );
         }
         Ok(())
     }
 }
 
-const NEW_RUN: &str =
-    "Start a new run with `playbreed evolve`; `--set start=RUN` begins it from this one's champion";
+/// What to do in place of a change that a run cannot take. Only a player can be a `start`.
+fn new_run(setup: &Setup) -> String {
+    let start =
+        if setup.game().is_some() { "; `--set start=RUN` begins it from this one's champion" } else { "" };
+    format!("Start a new run with `playbreed evolve`{start}")
+}
 
 fn check_fixed_keys(before: &Setup, after: &Setup) -> Result<()> {
     let old = &before.recipe;
@@ -72,7 +79,7 @@ fn check_fixed_keys(before: &Setup, after: &Setup) -> Result<()> {
         ("the genome's shape", before.config.compatibility_hash() != after.config.compatibility_hash()),
     ];
     match changes.into_iter().find(|&(_, is_changed)| is_changed) {
-        Some((what, _)) => refuse!("--set: {what} cannot change during a run. {NEW_RUN}"),
+        Some((what, _)) => refuse!("--set: {what} cannot change during a run. {}", new_run(before)),
         None => Ok(()),
     }
 }

@@ -118,6 +118,9 @@ impl<'a> Roster<'a> {
     }
 
     fn load(&self, file: PlayerFile, options: &mut Options) -> Result<Contestant> {
+        if let Some(kind) = crate::objective_kinds::of_player_file(&file) {
+            refuse!("{}", kind.not_a_player);
+        }
         let make_agent = file.agent_maker();
         let may_think = file.level.is_none() && file.nodes.is_none() && file.lookahead().mistakes == 0;
         let lineage = file.name.iter().chain(&file.parents).map(|name| names::clip(name)).collect();

@@ -107,10 +107,10 @@ impl RecipeSource {
         let game = match &self.subject {
             None => return Ok(self.document.text.clone()),
             Some(Subject::Problem(problem)) => {
-                return problems::recipe(
-                    problem,
-                    last_value(&self.changes, "genome.kind").and_then(Value::as_str),
-                );
+                let word = |key: &str| last_value(&self.changes, key).and_then(Value::as_str);
+                let (file, tail) = (Options::split(problem).0, Options::tail(problem));
+                let options = word("problem.options").unwrap_or(tail).trim_start_matches(',');
+                return problems::recipe(word("problem.file").unwrap_or(file), options, word("genome.kind"));
             }
             Some(Subject::Game(game)) => game,
         };

@@ -17,6 +17,7 @@ const RULES_TRIAL_GAMES: u64 = 10;
 /// Refuses what would waste the run, and returns warnings of the rest.
 pub fn warnings(registry: &Registry, setup: &Setup) -> Result<Vec<String>> {
     let mut warnings: Vec<String> = setup.omissions.iter().map(ToString::to_string).collect();
+    warnings.extend(setup.config.representation.warnings());
     let Some(objective) = setup.game() else { return Ok(warnings) };
     warnings.extend(try_rules(registry, &*objective.game)?);
     if !genomes::KINDS.iter().any(|kind| kind.name == setup.config.kind) {

@@ -64,6 +64,11 @@ pub trait Bot {
         &[]
     }
 
+    /// Whether its targets are [landings](games::landing), so that a move which is not named after a cell has one too.
+    fn wants_landings(&self) -> bool {
+        false
+    }
+
     /// Whether it is offered every legal move, and not only the sensible ones.
     fn wants_every_move(&self) -> bool {
         false

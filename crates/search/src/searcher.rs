@@ -289,7 +289,14 @@ impl<'a, G: Game, F: FastPaths<G>> Searcher<'a, G, F> {
             game.sensible_moves(state, legal);
         }
         targets.clear();
-        targets.extend(legal.iter().map(|&chosen| game.target(state, chosen)));
+        if bot.wants_landings() {
+            let mut after = Vec::new();
+            targets.extend(
+                legal.iter().map(|&chosen| games::landing(*game, state, (seat, chosen), cells, &mut after)),
+            );
+        } else {
+            targets.extend(legal.iter().map(|&chosen| game.target(state, chosen)));
+        }
         game.take_fault()?;
         let rules = &GameQuery { game: *game, state, line, seat, cancel: &work.cancel };
         let index = bot.choose(&Observation { cells, legal, targets, rules }, rng)?;

@@ -43,6 +43,10 @@ impl BotFactory for Comparison {
 }
 
 impl Bot for Twins<'_> {
+    fn wants_landings(&self) -> bool {
+        self.sighted.wants_landings()
+    }
+
     fn choose(&mut self, observation: &Observation<'_>, rng: &mut Rng) -> Result<Option<usize>> {
         // With the same lots, only the board can part them.
         let unseen = self.blind.choose(observation, &mut rng.clone())?;
@@ -67,7 +71,11 @@ pub fn describe(critter: &Critter, arena: &dyn AnyGame) -> Result<String> {
         [&comparison.choices, &comparison.changes].map(|count| count.load(Ordering::Relaxed));
     let sample = counted(choices, "choice");
     Ok(if changes == 0 {
-        format!("It does not read the board: hiding the board changed none of {sample} against random.\n")
+        let reads_no_cell = critter.lanes().is_some_and(|program| program.places.is_empty());
+        let limit = if reads_no_cell { "" } else { " to any effect that was seen" };
+        format!(
+            "It does not read the board{limit}: hiding the board changed none of {sample} against random.\n"
+        )
     } else {
         let share = percent(changes as f64 / choices as f64);
         format!("It reads the board: hiding the board changed {share} of {sample} against random.\n")

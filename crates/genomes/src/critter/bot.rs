@@ -216,6 +216,10 @@ impl<'a, O: Observer> CritterBot<'a, O> {
 }
 
 impl<O: Observer> Bot for CritterBot<'_, O> {
+    fn wants_landings(&self) -> bool {
+        self.critter.rules.has_move_views()
+    }
+
     fn values(&self) -> &[f64] {
         &self.values
     }

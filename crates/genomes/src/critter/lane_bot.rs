@@ -49,6 +49,10 @@ impl<'a> LaneBot<'a> {
 }
 
 impl Bot for LaneBot<'_> {
+    fn wants_landings(&self) -> bool {
+        self.critter.rules.has_move_views()
+    }
+
     fn values(&self) -> &[f64] {
         &self.values
     }

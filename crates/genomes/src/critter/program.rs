@@ -67,6 +67,11 @@ impl Critter {
         Ok(critter)
     }
 
+    /// Its code as text.
+    pub fn drawing(&self) -> String {
+        self.code.draw(None)
+    }
+
     pub fn rules(&self) -> &Rules {
         &self.rules
     }

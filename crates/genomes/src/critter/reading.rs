@@ -26,6 +26,8 @@ enum Binding {
 struct Writer<'a> {
     formula: &'a Formula,
     name_of_place: &'a dyn Fn(usize) -> String,
+    /// Outside a game there is no move, and every fact about it is 0.
+    has_facts: bool,
     uses: Vec<usize>,
     /// The parts that have names, and a line for each.
     names: HashMap<TermId, String>,
@@ -39,10 +41,17 @@ impl Writer<'_> {
         root: TermId,
         subject: &str,
         name_of_place: &dyn Fn(usize) -> String,
+        has_facts: bool,
     ) -> String {
         let uses = formula.uses(&[root]);
-        let mut writer =
-            Writer { formula, name_of_place, uses, names: HashMap::new(), definitions: Vec::new() };
+        let mut writer = Writer {
+            formula,
+            name_of_place,
+            has_facts,
+            uses,
+            names: HashMap::new(),
+            definitions: Vec::new(),
+        };
         let mut text = String::new();
         let mut line = subject.to_owned();
         for addend in writer.addends(root) {
@@ -66,6 +75,7 @@ impl Writer<'_> {
         let may_open = (is_root || self.uses[id] == 1) && times.abs() < 1 << 40;
         let (part, times) = match self.formula.term(id) {
             Term::Number(number) => (None, times * i128::from(number)),
+            Term::Fact(_) if !self.has_facts => (None, 0),
             Term::Binary(operator @ (Operator::Add | Operator::Subtract), left, right) if may_open => {
                 self.collect(left, times, false, sum);
                 return self.collect(
@@ -185,11 +195,8 @@ pub fn answer_formula(critter: &Critter, game: &Description) -> Option<String> {
     let trace = critter.trace().filter(|_| critter.rules.has_move_views())?;
     let name =
         |place: usize| game.features.get(place).map_or_else(String::new, |feature| feature.name.clone());
-    let mut text = Writer::lines(&trace.formula, trace.outcome.usual_score, "", &name);
+    let mut text = Writer::lines(&trace.formula, trace.outcome.usual_score, "", &name, false);
     text += &format!("\n{NOTATION}");
-    if trace.formula.live(trace.outcome.usual_score).any(|(_, term)| matches!(term, Term::Fact(_))) {
-        text += " X and Y are 0.";
-    }
     if critter.rules.scale > 1 {
         let scale = critter.rules.scale;
         text += &format!(
@@ -212,7 +219,7 @@ pub fn describe(critter: &Critter, game: &Description) -> String {
             _ => format!("at({},{})", offset(place % width), offset(place / width)),
         }
     };
-    let lines = Writer::lines(formula, outcome.usual_score, "score = ", &name);
+    let lines = Writer::lines(formula, outcome.usual_score, "score = ", &name, true);
     let live: Vec<Term> = formula.live(outcome.usual_score).map(|(_, term)| term).collect();
     let squares = live.iter().filter(|term| matches!(term, Term::Place(_))).count();
     let tokens = match formula.range(outcome.tokens_spent).map(|tokens| grouped(tokens as u64)) {

@@ -21,11 +21,24 @@ struct Critters {
     world: Arc<World>,
     variation: Box<dyn Variation>,
     start: Option<Genes>,
+    /// Whether phrases were asked for, and the code cannot be a tape.
+    lacks_phrases: bool,
 }
+
+/// The side of a tape for which none is given. The classic one is too short.
+const SIDE_OF_TAPE: usize = 16;
 
 pub fn build(blueprint: Blueprint<'_>) -> Result<Box<dyn Representation>> {
     let start = blueprint.own_start::<Critter>()?;
     let mut settings: Settings = settings::decode(blueprint.settings.clone())?;
+    let wants_phrases = settings.phrases;
+    for (key, setting, of_tape) in
+        [("dimensions", &mut settings.dimensions, 2), ("side", &mut settings.side, SIDE_OF_TAPE)]
+    {
+        if wants_phrases && blueprint.settings.get(key).is_none() {
+            *setting = of_tape;
+        }
+    }
     if let Some(start) = start {
         follow_start(&mut settings, start);
     }
@@ -48,7 +61,8 @@ pub fn build(blueprint: Blueprint<'_>) -> Result<Box<dyn Representation>> {
         }
     };
     let start = start.map(|start| encode(&start.code));
-    Ok(Box::new(Critters { settings, world, variation, start }))
+    let lacks_phrases = wants_phrases && !settings.phrases;
+    Ok(Box::new(Critters { settings, world, variation, start, lacks_phrases }))
 }
 
 /// A start brings its own size. One that is no tape is bred by boxes, and under its own rules, since those of a tape
@@ -129,5 +143,11 @@ impl Representation for Critters {
 
     fn start(&self) -> Option<&Genes> {
         self.start.as_ref()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let warning = "the critters are bred by boxes, because `genome.phrases` needs 2 `dimensions`, a `side` of 6 or \
+                       more, and no `start` but a tape";
+        self.lacks_phrases.then(|| warning.to_owned()).into_iter().collect()
     }
 }

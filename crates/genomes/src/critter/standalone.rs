@@ -9,6 +9,8 @@ use super::tapes::serpentine;
 
 /// Where the code begins in the file: under the prelude, and after the `>` that leads into it.
 const CODE_AT: [usize; 2] = [1, 2];
+/// `&` reflects at the end of the input, and the program then ends.
+const READ: &str = "#@&";
 
 fn number(number: usize) -> String {
     spell_number(number).into_iter().map(char::from).collect()
@@ -47,10 +49,10 @@ impl Critter {
         let at = |x: usize, y: usize| format!("{}{}", number(x), number(y));
         for place in 0..world.views.places() {
             let position = at(place % world.view_width, place / world.view_width);
-            prelude += &format!("&{}-{position}p", number(self.bias()));
+            prelude += &format!("{READ}{}-{position}p", number(self.bias()));
         }
         for (column, fact) in Fact::ALL.into_iter().enumerate() {
-            let value = if fact.is_told(&self.rules) { '&' } else { '0' };
+            let value = if fact.is_told(&self.rules) { READ } else { "0" };
             prelude += &format!("{value}{}p", at(column, world.view_height()));
         }
         for fact in Fact::on_stack(&self.rules) {

@@ -164,8 +164,12 @@ impl MeasureList {
                 on_liberties(globals, color, |chain, _| usize::from(chain.liberties == liberties))
             });
         }
-        self.add_both("# stones of two liberties at Coor", |globals, color| {
-            on_liberties(globals, color, |chain, _| if chain.liberties == 2 { chain.size } else { 0 })
+        self.add_both("# stones of larger chains of two liberties at Coor", |globals, color| {
+            on_liberties(
+                globals,
+                color,
+                |chain, _| if chain.liberties == 2 && chain.size > 1 { chain.size } else { 0 },
+            )
         });
         self.add_both("whether Coor joins # chains", |globals, color| {
             on_liberties(globals, color, |_, _| 1).into_iter().map(|chains| i8::from(chains > 1)).collect()
@@ -313,8 +317,9 @@ mod tests {
     fn a_ladder_works_until_a_stone_breaks_it() {
         let name = "their stones that an atari at Coor catches in a ladder";
         let mut rows = [".......", ".......", ".......", "..x....", ".xo....", ".x.....", "......."];
-        // Either atari drives it to an edge.
-        assert_eq!(found(name, &rows), [(2, 5, 1)]);
+        // After the other atari it extends to three liberties.
+        assert_eq!(found(name, &rows), [(3, 4, 1)]);
+        // Here either drives it to an edge.
         rows = [".......", ".......", ".......", "..x....", ".xo....", "...x...", "......."];
         assert_eq!(found(name, &rows), [(3, 4, 1), (2, 5, 1)]);
         rows[1] = ".....o.";
@@ -326,7 +331,7 @@ mod tests {
         let rows = ["...x.", "xxxx.", ".....", "...ox", "...x."];
         assert_eq!(found("whether Coor is the vital point of my eye space", &rows), [(1, 0, 1)]);
         assert_eq!(found("whether Coor is my false eye", &rows), [(4, 4, 1)]);
-        assert_eq!(found("my eyes that Coor closes", &rows), [(1, 0, 2)]);
+        assert_eq!(found("my eyes that Coor closes", &rows), [(1, 0, 2), (4, 1, 1)]);
     }
 
     #[test]

@@ -18,6 +18,7 @@ mod small_edits;
 mod sources;
 mod table;
 
+pub use model::answer_listing;
 pub use table::reference_page;
 
 use crate::Kind;

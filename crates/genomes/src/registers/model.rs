@@ -1,5 +1,6 @@
 //! A register program as a model: how it is saved, loaded and shown.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use arena::AnyGame;
@@ -21,6 +22,8 @@ use crate::picture::{Picture, View};
 #[serde(deny_unknown_fields)]
 struct Saved {
     mode: Mode,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    landings: bool,
     /// Such as `alpha, beta: add other Float to Float`.
     atoms: Vec<String>,
 }
@@ -32,7 +35,7 @@ pub fn load(saved: Value, game: &Description) -> Result<Arc<dyn Model>> {
     for (index, line) in saved.atoms.iter().enumerate() {
         atoms.push(read_atom(line).map_err(|error| error.under(&format!("atoms.{index}")))?);
     }
-    Ok(Arc::new(Program::new(saved.mode, atoms, game)))
+    Ok(Arc::new(Program::new(saved.mode, saved.landings, atoms, game)))
 }
 
 fn read_atom(line: &str) -> Result<Atom> {
@@ -56,6 +59,25 @@ fn lines(program: &Program) -> Vec<(String, &'static str, bool)> {
     lines
 }
 
+/// If the model is a register program, its live atoms, with the features of `game` in place of the inputs' numbers.
+pub fn answer_listing(model: &dyn Model, game: &Description) -> Option<String> {
+    let program: &Program = (model as &dyn Any).downcast_ref()?;
+    let inputs = game.feature_names();
+    let with_names = |function: &str| {
+        let Some((before, rest)) = function.split_once("input ") else { return function.to_owned() };
+        let (number, after) = rest.split_at(rest.find(' ').unwrap_or(rest.len()));
+        match number.parse::<usize>() {
+            Ok(number) => format!("{before}`{}`{after}", inputs[(number - 1) % inputs.len()]),
+            Err(_) => function.to_owned(),
+        }
+    };
+    let live = lines(program).into_iter().filter(|&(.., is_live)| is_live);
+    Some(table(
+        &live.map(|(registers, function, _)| vec![registers, with_names(function)]).collect::<Vec<_>>(),
+        2,
+    ))
+}
+
 impl Model for Program {
     fn kind(&self) -> &'static str {
         super::KIND.name
@@ -67,7 +89,7 @@ impl Model for Program {
 
     fn save(&self, _: &Description) -> Value {
         let atoms = lines(self).iter().map(|(registers, name, _)| format!("{registers}: {name}")).collect();
-        settings::encode(&Saved { mode: self.mode, atoms })
+        settings::encode(&Saved { mode: self.mode, landings: self.landings, atoms })
     }
 
     fn describe(&self, _: &Description) -> String {

@@ -36,6 +36,8 @@ pub struct Atom {
 
 pub struct Program {
     pub mode: Mode,
+    /// Whether a move's Coor is its [landing](games::landing).
+    pub landings: bool,
     pub atoms: Vec<Atom>,
     /// Whether each atom can affect the result.
     pub is_live: Vec<bool>,
@@ -97,14 +99,14 @@ pub fn liveness(mode: Mode, atoms: &[Atom]) -> (Vec<bool>, Vec<Fields>) {
 }
 
 impl Program {
-    pub fn new(mode: Mode, atoms: Vec<Atom>, game: &Description) -> Self {
+    pub fn new(mode: Mode, landings: bool, atoms: Vec<Atom>, game: &Description) -> Self {
         let (is_live, needed) = liveness(mode, &atoms);
         let register_count = needed.len();
         let flat = flatten_stack(&atoms);
         let steps =
             flat.into_iter().zip(&is_live).filter_map(|(atom, &is_live)| is_live.then_some(atom)).collect();
         let fresh = (0..register_count).filter(|&register| needed[register] != 0).collect();
-        Self { mode, atoms, is_live, steps, fresh, register_count, geometry: Geometry::of(game) }
+        Self { mode, landings, atoms, is_live, steps, fresh, register_count, geometry: Geometry::of(game) }
     }
 
     /// Runs the program once for each start, and returns each run's alpha. `registers` is room to work in.
@@ -164,6 +166,10 @@ impl BotFactory for Program {
 }
 
 impl Bot for ProgramBot<'_> {
+    fn wants_landings(&self) -> bool {
+        self.program.landings
+    }
+
     fn values(&self) -> &[f64] {
         if self.program.mode == Mode::Scorer { &self.values } else { &[] }
     }
@@ -239,7 +245,7 @@ mod tests {
                 let function = if rng.chance(0.2) { *rng.pick(&transfers) } else { rng.pick(&TABLE) };
                 Atom { function, registers: [rng.below(4), rng.below(4)] }
             };
-            let program = Program::new(Mode::Scorer, (0..60).map(atom).collect(), game.description());
+            let program = Program::new(Mode::Scorer, false, (0..60).map(atom).collect(), game.description());
             let cells: [i32; 25] = std::array::from_fn(|_| rng.below(3) as i32);
             let mut registers = Vec::new();
             let globals = Globals::new(program.geometry, &cells, &[1.5, -2.0], &Vec::new);

@@ -111,6 +111,9 @@ impl Rates {
 struct Settings {
     mode: Mode,
     table: Table,
+    /// Whether a move's Coor is where it puts a piece, if it is not named after a cell.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    landings: bool,
     /// The length of a new program.
     atoms: usize,
     /// If given, a new program has about this many live atoms at most, and the rest is room to grow.
@@ -127,6 +130,7 @@ impl Default for Settings {
         Self {
             mode: Mode::Scorer,
             table: Table::Classic,
+            landings: false,
             atoms: 40,
             live_atoms: None,
             max_atoms: 120,
@@ -151,6 +155,7 @@ pub fn build(blueprint: Blueprint<'_>) -> Result<Box<dyn Representation>> {
     let mut settings: Settings = settings::decode(blueprint.settings.clone())?;
     if let Some(start) = start {
         settings.mode = start.mode;
+        settings.landings = start.landings;
         settings.max_atoms = settings.max_atoms.max(start.atoms.len());
     }
     within("max_atoms", settings.max_atoms, 1..=MAX_ATOMS)?;
@@ -305,11 +310,15 @@ impl Representation for Programs {
     }
 
     fn shape(&self) -> Value {
-        settings::encode(&self.settings.mode)
+        match self.settings.landings {
+            true => settings::encode(&(self.settings.mode, "landings")),
+            false => settings::encode(&self.settings.mode),
+        }
     }
 
     fn express(&self, genes: &Genes) -> Arc<dyn Model> {
-        Arc::new(Program::new(self.settings.mode, atoms_of(&genes.code), &self.game))
+        let Settings { mode, landings, .. } = self.settings;
+        Arc::new(Program::new(mode, landings, atoms_of(&genes.code), &self.game))
     }
 
     fn start(&self) -> Option<&Genes> {

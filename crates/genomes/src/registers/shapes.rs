@@ -11,7 +11,7 @@ pub const ALL: [(&str, &str); 16] = [
     ("knight's moves", "*.?/?.x"),
     ("diagonal moves", "*./.x"),
     ("stretches", "*xx"),
-    ("pushes", "*x/.o"),
+    ("pushes", "*xx/?oo"),
     ("turns", "*x/ox"),
     ("hanes", "*o/.x"),
     ("hanes at the head of two", "*oo/?x?"),

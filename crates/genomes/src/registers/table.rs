@@ -92,6 +92,11 @@ mod tests {
                     _ => 0,
                 });
             }
+            // Nor does it often leave eye spaces, or the shapes of many stones.
+            if rng.chance(0.15) {
+                let (stone, density) = (*rng.pick(&[1, 2]), *rng.pick(&[0.5, 0.7]));
+                cells = std::array::from_fn(|_| if rng.chance(density) { stone } else { 0 });
+            }
             let inputs: [f32; 20] = std::array::from_fn(|_| rng.normal() as f32);
             let history = || log.clone();
             let globals = Globals::new(Geometry::of(game.description()), &cells, &inputs, &history);
@@ -109,7 +114,7 @@ mod tests {
     fn two_thousand_functions_all_behave_differently() {
         assert!(TABLE.iter().filter(|function| function.suits(true)).count() > 2000);
         let mut behaviours: Vec<u64> = TABLE.iter().map(|function| function.stack_effect as u64).collect();
-        on_many_states(3000, |globals, before, _| {
+        on_many_states(12_000, |globals, before, _| {
             for (function, behaviour) in TABLE.iter().zip(&mut behaviours) {
                 let mut registers = before;
                 (function.run)(&mut registers, FIRST_TWO, globals);

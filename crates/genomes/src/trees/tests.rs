@@ -130,6 +130,8 @@ fn infix_is_simplified_and_keeps_the_brackets_that_matter() {
         ("(+ white (/ black black))", "white + 1"),
         ("(- black (- white (* black_edges (/ 10 10))))", "black - (white - black_edges)"),
         ("(ifend (* (+ black 1) 10) (/ 0 white))", "ifend(10 * (black + 1), 0 / white)"),
+        ("(- (+ black (* -3 white)) -2)", "black - 3 * white + 2"),
+        ("(* (+ 0.1 0.2) (- black (+ -1 white)))", "0.3 * (black - (-1 + white))"),
     ];
     for (text, formula) in cases {
         let tree = simplify(&syntax::parse(text, 0, &game).unwrap());

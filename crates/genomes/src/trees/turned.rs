@@ -40,6 +40,10 @@ impl BotFactory for Forest {
 }
 
 impl Bot for TurnedBot<'_> {
+    fn wants_landings(&self) -> bool {
+        true
+    }
+
     fn values(&self) -> &[f64] {
         &self.values
     }

@@ -53,6 +53,7 @@ fn every_rules_file_of_the_project_compiles_and_plays_as_in_the_interpreter() {
         .filter(|file| {
             file.extension().is_some_and(|extension| extension == "luau")
                 && !file.ends_with("playbreed.d.luau")
+                && !file.ends_with("problem.luau")
         })
         .collect();
     assert!(files.len() >= 20);

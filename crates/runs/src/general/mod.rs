@@ -3,6 +3,7 @@
 
 mod discoveries;
 mod genome;
+mod programs;
 mod schedule;
 mod tuples;
 mod wishes;
@@ -28,6 +29,10 @@ pub fn recipe(rules: &dyn AnyGame, spec: &str, wishes: &Wishes) -> Result<String
         Discoveries::make(rules, &profile, model == Model::Tables && wishes.may_find_symmetries)?;
     let genome = Genome::new(model, game, &profile, &discoveries, wishes);
     let schedule = Schedule { game, profile, genome: &genome, wishes };
+    let making = match wishes.program {
+        Some(program) => program.sections(game, &profile, &schedule.openings()),
+        None => format!("{}\n{}", genome.section(), schedule.training_sections()),
+    };
     Ok(format!(
         r#"# {GENERAL_SUMMARY}
 # Its sizes suit the game below. `playbreed recipes FILE` writes it for a rules file.
@@ -36,12 +41,9 @@ game = {}
 [budget]
 time = "50s"
 
-{}
-{}
+{making}
 {}"#,
         toml::Value::from(spec),
-        genome.section(),
-        schedule.training_sections(),
         schedule.testing_sections(),
     ))
 }

@@ -89,11 +89,15 @@ impl Schedule<'_> {
         (games as u64, (games * self.profile.plies).ceil() as u64)
     }
 
-    pub fn training_sections(&self) -> String {
+    /// The line for `training.openings`.
+    pub fn openings(&self) -> String {
         let opening =
             if self.game.has_dice { 0 } else { self.game.opening_plies.max(4).min(self.game.ply_cap - 1) };
-        let training =
-            format!("[training]\nopenings = [0, {opening}]  # random plies, including the real start\n");
+        format!("openings = [0, {opening}]  # random plies, including the real start\n")
+    }
+
+    pub fn training_sections(&self) -> String {
+        let training = format!("[training]\n{}", self.openings());
         match &self.wishes.breeding {
             Some(optimiser) => format!("{training}\n{}", self.breeding(optimiser)),
             None => self.learning(&training),
@@ -254,7 +258,7 @@ sims = {LEARNING_SIMULATIONS}
     }
 
     pub fn testing_sections(&self) -> String {
-        let tolerance = if self.wishes.breeding.is_none() { 2 } else { 0 };
+        let tolerance = if self.wishes.breeding.is_none() && self.wishes.program.is_none() { 2 } else { 0 };
         let (validation_games, validation_plies) = self.allowance(VALIDATION, self.positions());
         let validation_games = validation_games.clamp(4, 1000);
 

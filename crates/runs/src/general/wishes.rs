@@ -4,6 +4,7 @@
 
 use serde_json::Value;
 
+use super::programs::Program;
 use crate::change::{Change, last_value};
 use crate::document::tidy;
 use crate::players::Roster;
@@ -27,6 +28,8 @@ const KEYS_OF_NETWORKS: [&str; 2] = ["hidden", "steps"];
 pub struct Wishes {
     /// The kind of genome.
     pub kind: Option<String>,
+    /// That kind, if it is a program. With `learning=false` it is not sized but has its own defaults, as in the first release.
+    pub program: Option<Program>,
     /// Whether the genome scores afterstates.
     pub afterstates: Option<bool>,
     /// The optimiser that breeds it, if it does not learn.
@@ -82,6 +85,7 @@ impl Wishes {
         let averages = word("optimiser.kind").is_none_or(|kind| kind == "averaging" || kind == "blend");
         Self {
             kind: word("genome.kind").or(implied_kind.map(str::to_owned)),
+            program: word("genome.kind").filter(|_| learns).and_then(|kind| Program::of_kind(&kind)),
             afterstates,
             replays,
             begins_blank: value("genome.variation.spread").is_none(),
