@@ -118,7 +118,10 @@ fn tapes_learn_to_read_the_board() {
     let sandbox = Sandbox::new();
     sandbox.text(&format!("evolve othello-funge --generations 40 --out run {QUICK}"));
     assert!(sandbox.score("othello run random") > 0.8);
-    assert!(sandbox.score("othello run run,blind=true") > 0.6);
+    let [seeing, blind] =
+        ["run", "run,blind=true"].map(|player| sandbox.score(&format!("othello {player} swh")));
+    assert!(seeing > blind + 0.1, "{seeing} {blind}");
+    assert!(sandbox.text("show run").contains("It reads the board"));
     assert!(sandbox.text("export run --lang python").contains("def score_move(cells, seat, target)"));
 }
 
