@@ -203,9 +203,7 @@ for (const [recipe, picture] of Object.entries(GENOMES)) {
       recipe === "othello"
         ? ["--islands", "2", "--set", "learning.games=200"]
         : ["--set", "optimiser.population=12"];
-    // A critter can be stepped through only if it lives past one step, as this sort's champion does.
-    const contest = picture === ".code" ? ["--set", "contest.split=false"] : [];
-    playbreed("evolve", recipe, "--generations", "8", ...size, ...contest, ...QUICK);
+    playbreed("evolve", recipe, "--generations", "8", ...size, ...QUICK);
     await open(`run?name=${recipe}-1`);
     await page.locator(picture).first().waitFor();
     if (picture === ".code") {

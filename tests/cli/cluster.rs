@@ -43,8 +43,17 @@ fn server_with(sandbox: &Sandbox, port: u16, arguments: &str) -> Running {
     let mut command = Command::new("nats-server");
     command.args(arguments.split(' ')).current_dir(sandbox.path("")).stderr(Stdio::null());
     let server = Running(command.spawn().expect("these tests need nats-server"));
-    eventually("the server", || TcpStream::connect(("127.0.0.1", port)).is_ok());
+    eventually("the server", || greeting(port).is_ok_and(|line| line.starts_with("INFO")));
     server
+}
+
+/// A connection alone proves nothing: a child of another test holds the listener of `free_port` until it starts its program.
+fn greeting(port: u16) -> std::io::Result<String> {
+    let client = TcpStream::connect(("127.0.0.1", port))?;
+    client.set_read_timeout(Some(PATIENCE))?;
+    let mut line = String::new();
+    BufReader::new(client).read_line(&mut line)?;
+    Ok(line)
 }
 
 fn url(port: u16) -> String {
