@@ -31,6 +31,7 @@ pub const ALL: &[BuiltInRecipe] = recipes![
     "othello-funge-classic",
     "othello-funge-scorer" = "othello-funge",
     "go",
+    "go-features",
     "go-funge",
     "go-registers",
     "go-registers-classic",

@@ -11,6 +11,7 @@ use games::inspection::{self, Findings, efficiency, symmetric_counts, symmetry};
 use games::position::{self, Line, Position};
 use games::profile::Profile;
 use games::{Description, FastPaths, Game, Move, NoFastPaths, NotCompiled, Turn};
+use search::patterns::{self, PatternBoard, PatternPolicy};
 use search::solver::{Solution, Solver};
 use search::{Agent, Analysis, Audit, RatedMove, SearchMemory, Searcher, SeatedAgent};
 
@@ -43,6 +44,14 @@ pub trait AnyGame: Send + Sync {
 
     /// Plays one game of self-play by tree search on this thread.
     fn study(&self, practice: &Practice<'_>, settings: TreeSettings) -> Result<Studied>;
+
+    /// Shows `work` the end of a line under a pattern policy for this game.
+    fn with_patterns(
+        &self,
+        line: &Line,
+        policy: &PatternPolicy,
+        work: &mut dyn FnMut(&mut dyn PatternBoard),
+    ) -> Result<()>;
 
     /// How long, wide and costly the game is, by a few random games.
     fn profile(&self) -> Result<Profile>;
@@ -154,6 +163,16 @@ impl<G: Game, F: FastPaths<G>> AnyGame for Compiled<G, F> {
 
     fn study(&self, practice: &Practice<'_>, settings: TreeSettings) -> Result<Studied> {
         Referee::<G, F>::new(&self.game, practice.cancel).study(practice, settings)
+    }
+
+    fn with_patterns(
+        &self,
+        line: &Line,
+        policy: &PatternPolicy,
+        work: &mut dyn FnMut(&mut dyn PatternBoard),
+    ) -> Result<()> {
+        work(&mut *patterns::open::<G, F>(&self.game, &line.state(&self.game)?, line, policy));
+        self.game.take_fault()
     }
 
     fn profile(&self) -> Result<Profile> {

@@ -44,7 +44,11 @@ impl Default for GameCatalogue {
 
 fn make_go(options: &mut Options) -> Result<Arc<dyn AnyGame>> {
     let rules = go::Rules::new(options)?;
-    Ok(if rules.size <= 9 { any_game(go::SmallGo::new(rules)) } else { any_game(go::LargeGo::new(rules)) })
+    Ok(if rules.size <= 9 {
+        any_game_with_fast_paths(go::SmallGo::new(rules))
+    } else {
+        any_game_with_fast_paths(go::LargeGo::new(rules))
+    })
 }
 
 impl GameCatalogue {

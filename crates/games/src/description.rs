@@ -5,6 +5,7 @@
 use std::sync::Arc;
 
 use crate::formula::Expr;
+use crate::stones::Tactic;
 use crate::{
     Appearance, Cell, Grid, Information, Phase, RecordFormat, RulesLanguage, StandardGame, Topology,
 };
@@ -87,6 +88,9 @@ pub struct Description {
     /// Where the rules keep the seat that [`Game::roller`](crate::Game::roller) gives, if that has a name.
     #[doc(hidden)]
     pub roller_name: Option<String>,
+    /// What a move may do, in a game that has a board of its own for pattern playouts.
+    #[doc(hidden)]
+    pub tactics: Vec<Tactic>,
 }
 
 /// How a game's cells are arranged, for diagrams and for genomes that look at neighbouring cells.
@@ -192,6 +196,7 @@ impl Description {
             topology: Topology::default(),
             neutral_kinds: 0,
             roller_name: None,
+            tactics: Vec::new(),
         }
     }
 

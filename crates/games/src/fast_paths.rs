@@ -1,5 +1,7 @@
 //! Shortcuts that a bitboard game can offer search and the referee. They give the same games as the plain rules.
 
+use crate::position::Line;
+use crate::stones::{Lattice, StonesVisitor, Viewed};
 use crate::{Game, Move, PlacementSink};
 
 /// How many random games can be played side by side.
@@ -26,6 +28,18 @@ pub trait FastPaths<G: Game>: Send + Sync + 'static {
         _moves: &mut Vec<[Move; LOCKSTEP]>,
     ) -> [usize; LOCKSTEP] {
         unreachable!("the game has no lockstep")
+    }
+
+    /// Shows a visitor the board of a state, which is the end of `line`. A game that has a board of its own names that
+    /// board's tactics in its description.
+    fn with_stones<'a, V: StonesVisitor<'a>>(
+        game: &'a G,
+        state: &G::State,
+        line: &Line,
+        lattice: &'a Lattice,
+        visitor: V,
+    ) -> V::Output {
+        visitor.visit(Viewed::new(game, state, line, lattice))
     }
 }
 

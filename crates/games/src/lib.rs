@@ -3,6 +3,7 @@
 //! - The contract: [`Game`], [`Description`], and the [`formula`]s of features.
 //! - The built-in games: [`othello`], [`go`], [`kalah`], [`nim`] and [`in_a_row`].
 //! - One game at a time, whatever its type: [`position`], [`diagram`], [`setup`] and [`record`].
+//! - A game of placing stones, for pattern playouts: [`stones`].
 //! - Checks of rules: [`conformance`], [`inspection`] and [`transposition`]. Their cost: [`profile`].
 //!
 //! Internal to playbreed. Nothing here is a stable API.
@@ -31,6 +32,7 @@ pub mod quiet;
 pub mod record;
 mod scoring;
 pub mod setup;
+pub mod stones;
 mod topology;
 pub mod transposition;
 mod types;

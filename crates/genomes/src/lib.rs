@@ -18,6 +18,7 @@ pub mod network;
 pub mod ntuple;
 mod number_reader;
 mod own_play;
+pub mod patterns;
 pub mod perspective;
 pub mod picture;
 mod player_file;
@@ -35,5 +36,13 @@ pub use player_file::PlayerFile;
 pub use representation::Representation;
 
 /// The built-in representations. The first is the default.
-pub const KINDS: &[Kind] =
-    &[ntuple::KIND, network::KIND, weights::KIND, bits::KIND, trees::KIND, critter::KIND, registers::KIND];
+pub const KINDS: &[Kind] = &[
+    ntuple::KIND,
+    network::KIND,
+    weights::KIND,
+    bits::KIND,
+    trees::KIND,
+    critter::KIND,
+    registers::KIND,
+    patterns::KIND,
+];

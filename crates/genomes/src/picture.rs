@@ -29,6 +29,10 @@ pub enum View {
     Listing { lines: Vec<(String, &'static str, bool)> },
     /// A value for each cell of the sample position.
     Field { values: Vec<f32> },
+    /// A policy's chance of a move on each cell of the sample position.
+    Policy { chances: Vec<f32> },
+    /// Shapes around a move.
+    Shapes { shapes: Vec<Shape> },
     /// A critter's code, row after row, with the steps of one run and how that ended.
     Critter { side: usize, code: String, frames: Vec<Frame>, ending: &'static str },
 }
@@ -56,6 +60,14 @@ pub struct Finding {
     pub history: String,
     /// What it likes and dislikes, in words.
     pub rules: Vec<String>,
+}
+
+/// A shape, with a mark for each point as player files have them.
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Shape {
+    pub rows: Vec<String>,
+    pub weight: f32,
 }
 
 /// A node of a tree, with all that is below it.

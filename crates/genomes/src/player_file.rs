@@ -129,9 +129,14 @@ impl PlayerFile {
 
     /// What turns the file's model into an agent with the file's settings of search.
     pub fn agent_maker(&self) -> impl Fn(&Arc<dyn Model>) -> Agent + use<> {
-        let Self { search, nodes, .. } = *self;
+        let Self { search, nodes, level, .. } = *self;
         let lookahead = self.lookahead();
-        move |model| crate::agent(model, lookahead).with_search(search, nodes)
+        move |model| {
+            let agent = crate::agent(model, lookahead);
+            // A level searches only as its file says, even if its model would by default.
+            let agent = if level.is_some() { agent.with_lookahead(lookahead) } else { agent };
+            agent.with_search(search, nodes)
+        }
     }
 
     /// The game that the player was bred for.

@@ -9,6 +9,7 @@ use serde_json::Value;
 use crate::learning::{BatchLearner, Learner, StepHistory};
 use crate::model::Model;
 use crate::ntuple::evolution::TupleEvolution;
+use crate::patterns::Patterns;
 
 /// A genome fitted to one game: its operators, and the mapping from genotype ([`Genes`]) to phenotype ([`Model`]).
 pub trait Representation: Genome {
@@ -55,6 +56,12 @@ pub trait Representation: Genome {
     /// What breeds its tuples beside learning, if anything does.
     #[doc(hidden)]
     fn tuple_evolution(&self) -> Option<&TupleEvolution> {
+        None
+    }
+
+    /// The same representation, if it is of patterns, whose knowledge an island keeps apart from its optimiser.
+    #[doc(hidden)]
+    fn patterns(&self) -> Option<&Patterns> {
         None
     }
 

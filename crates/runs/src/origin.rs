@@ -6,6 +6,7 @@ use base::text::counted;
 use evolve::Method;
 use genomes::Model;
 use genomes::ntuple::Network;
+use genomes::patterns::PatternModel;
 use train::MadeBy;
 
 use crate::setup::Setup;
@@ -25,6 +26,9 @@ pub fn of(setup: &Setup, bred: Option<&dyn Model>) -> (MadeBy, String) {
     let evolved_tuples =
         (model as &dyn Any).downcast_ref::<Network>().map_or(0, |network| network.evolved_names().len());
     let (made_by, how) = match (setup.recipe.learning.is_some(), selects) {
+        _ if setup.recipe.imitation.is_some() => {
+            by_imitation(model, !matches!(setup.config.method, Method::Averaging(_)))
+        }
         (false, _) => (MadeBy::Selection, "selection alone, with no learning".to_owned()),
         (true, true) => (
             MadeBy::Both,
@@ -41,4 +45,27 @@ pub fn of(setup: &Setup, bred: Option<&dyn Model>) -> (MadeBy, String) {
     };
     let from = if setup.recipe.start.is_some() { " from the start that it was given," } else { "" };
     (made_by, format!("It was made{from} by {how}."))
+}
+
+/// The same for a player of patterns, whose tuning may have been selected.
+fn by_imitation(model: &dyn Model, is_tuned: bool) -> (MadeBy, String) {
+    let (shapes, has_program) =
+        (model as &dyn Any).downcast_ref().map_or((0, false), PatternModel::evolved_parts);
+    let deeds = [
+        is_tuned.then(|| "tuned its search by games".to_owned()),
+        (shapes > 0).then(|| format!("found {}", counted(shapes as u64, "large shape"))),
+        has_program.then(|| "bred its program".to_owned()),
+    ];
+    let deeds: Vec<String> = deeds.into_iter().flatten().collect();
+    if deeds.is_empty() {
+        return (
+            MadeBy::Learning,
+            "learning alone: it imitated its own search, and selection had no part in it".to_owned(),
+        );
+    }
+    let how = format!(
+        "learning and selection: imitating its own search set the weights, and selection {}",
+        deeds.join(" and ")
+    );
+    (MadeBy::Both, how)
 }

@@ -4,7 +4,7 @@ use search::Lookahead;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use train::settings::{
-    Learning, Migration, ProgressSettings, Restarts, Training, Validation, VerdictSettings,
+    Imitation, Learning, Migration, ProgressSettings, Restarts, Training, Validation, VerdictSettings,
 };
 use train::{Budget, ObjectiveKind};
 
@@ -53,6 +53,8 @@ pub struct Recipe {
     pub optimiser: Value,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub learning: Option<Learning>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub imitation: Option<Imitation>,
     #[serde(default)]
     pub migration: Migration,
     #[serde(default)]

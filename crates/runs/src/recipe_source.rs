@@ -150,7 +150,7 @@ impl RecipeSource {
         }
         lift_limits_on_games(&mut value, &self.changes);
         // TOML has no other way to say that a section is absent.
-        for section in ["/learning", "/learning/search"] {
+        for section in ["/learning", "/learning/search", "/imitation"] {
             if let Some(absent) = value.pointer_mut(section).filter(|section| **section == false) {
                 *absent = Value::Null;
             }

@@ -5,9 +5,9 @@ use std::path::Path;
 use base::{Error, Options, Result, Stream, refuse, settings, under, within};
 use evolve::{Method, Optimiser};
 use games::Description;
-use genomes::{Blueprint, Model, Representation, ntuple};
+use genomes::{Blueprint, Model, Representation, ntuple, patterns};
 use serde_json::{Value, json};
-use train::settings::LearningMethod;
+use train::settings::{Imitation, LearningMethod};
 use train::{GameObjective, GameSections, Objective, ObjectiveRequest, TrainConfig};
 
 use crate::document::tidy;
@@ -43,6 +43,8 @@ impl Setup {
         }
         within("training.size_penalty", recipe.training.size_penalty, 0.0..=1e9)?;
 
+        let mut omissions = Vec::from_iter(settle_imitation(&mut recipe)?);
+
         let (objective, start) = match other_objective(&mut recipe, home)? {
             Some(objective) => (objective, None),
             None => {
@@ -56,7 +58,7 @@ impl Setup {
         let (kind, representation) =
             settle_genome(registry, objective.description(), &mut recipe, start.as_deref())?;
         let mut method = Method::decode(recipe.optimiser.take()).map_err(under("optimiser"))?;
-        let mut omissions = Vec::from_iter(settle_race(&mut method, &*objective, start.is_some()));
+        omissions.extend(settle_race(&mut method, &*objective, start.is_some()));
         if !registry.is_for_stored_run {
             omissions.extend(settle_learners(&mut method, &*representation, recipe.migration.islands));
         }
@@ -140,6 +142,7 @@ fn game_objective(registry: &Registry, recipe: &mut Recipe, home: &Path) -> Resu
         contest: &mut recipe.contest,
         training: &mut recipe.training,
         learning: recipe.learning.as_ref(),
+        imitation: recipe.imitation,
         validation: &recipe.validation,
         progress: &mut recipe.progress,
         verdict: &mut recipe.verdict,
@@ -175,6 +178,21 @@ fn settle_tuple_evolution(recipe: &mut Recipe) -> bool {
         genome["evolution"] = json!({});
     }
     is_asked
+}
+
+/// Leaves out what only patterns use where the genome is another, and then returns a warning. A built-in recipe has those
+/// keys, and must still take any genome.
+fn settle_imitation(recipe: &mut Recipe) -> Result<Option<&'static str>> {
+    if recipe.genome["kind"].as_str().is_some_and(|kind| tidy(kind) == patterns::KIND.name) {
+        recipe.imitation.iter().try_for_each(Imitation::check).map_err(under("imitation"))?;
+        return Ok(None);
+    }
+    let Recipe { imitation, training, .. } = recipe;
+    let were_given =
+        [imitation.take().is_some(), training.sims.take().is_some(), training.resign.take().is_some()];
+    Ok(were_given.contains(&true).then_some(
+        "[imitation], `training.sims` and `training.resign` are left out, since they are only for the genome `patterns`",
+    ))
 }
 
 /// Leaves each island as many learners as there is room for, if that is two or more, and then returns a warning.
@@ -218,7 +236,7 @@ fn settle_genome(
 
 /// For a recipe whose learners pool, a hash of the sections that they must agree on.
 fn pooling(recipe: &Recipe, method: &Method) -> Result<Option<u64>> {
-    let can_pool = matches!(method, Method::Averaging(_));
+    let can_pool = matches!(method, Method::Averaging(_)) && recipe.imitation.is_none();
     if recipe.migration.pool == Some(true) && !can_pool {
         let reason = "only learners under the optimiser `averaging` can pool; drop this key";
         return Err(Error::input(reason).under("migration.pool"));
@@ -275,7 +293,7 @@ fn check_combination(recipe: &Recipe, config: &TrainConfig) -> Result<usize> {
         );
     }
     let Some(learning) = &recipe.learning else {
-        if matches!(method, Method::Averaging(_)) {
+        if matches!(method, Method::Averaging(_)) && recipe.imitation.is_none() {
             let kind = recipe.optimiser["kind"].as_str().unwrap_or_default();
             return refusal(
                 "optimiser.kind",

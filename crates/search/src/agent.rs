@@ -7,17 +7,16 @@ use games::Description;
 use games::profile::Profile;
 
 use crate::bot::{BotFactory, Incident};
-use crate::effort::{Effort, Method};
+use crate::effort::{Effort, Method, USUAL_SIMULATIONS};
 use crate::evaluator::{Batch, Evaluator};
 use crate::greedy::Greedy;
 use crate::lookahead::Lookahead;
+use crate::pattern_player::PatternPlayer;
+use crate::patterns::PatternPolicy;
 use crate::player::Player;
 use crate::policy::{Knowledge, Policy, ValueFunction};
 use crate::solver::{Limits, Solver};
 use crate::thinking::Thinking;
-
-/// The simulations of `mcts`, unless its options say otherwise.
-const USUAL_SIMULATIONS: u32 = 1000;
 
 /// A way of choosing moves. It is immutable, cheap to clone, and shared among threads.
 ///
@@ -36,6 +35,8 @@ pub(crate) enum Search {
     Thinking(Thinking),
     /// Tree search with random playouts, which a program that scores moves may guide.
     Mcts(Effort, Option<Arc<dyn BotFactory>>),
+    /// The same tree search under a pattern policy, or that policy alone.
+    Patterns(PatternPlayer),
     /// Any of the moves that the solver finds best.
     Solver(Arc<Mutex<Solver>>),
     /// The strategy with this index among those that come with the rules.
@@ -58,6 +59,9 @@ impl Agent {
         match policy.0 {
             Knowledge::Values(model) => Self { model: Some(model), search: Search::AlphaBeta(lookahead) },
             Knowledge::Moves(bot) => Self::bot(bot),
+            Knowledge::Patterns(policy) => {
+                Self::without_model(Search::Patterns(PatternPlayer::new(policy, lookahead)))
+            }
             Knowledge::Player(player) => player(lookahead).into(),
         }
     }
@@ -101,6 +105,9 @@ impl Agent {
 
     /// The same model under the search that a player's options ask for. What they do not say stays as it is.
     pub fn with_options(mut self, options: &mut Options) -> Result<Self> {
+        if let Search::Patterns(player) = &mut self.search {
+            return player.take_options(options).map(|()| self);
+        }
         let Some(usual) = self.lookahead() else { return self.program_with_options(options) };
         let lookahead = usual.with(options)?;
         let samples = options.number("samples", 0, 0..=1_000_000_000)?;
@@ -166,6 +173,7 @@ impl Agent {
         match &self.search {
             Search::Random | Search::Mcts(..) => true,
             Search::AlphaBeta(lookahead) => lookahead.mistakes > 0,
+            Search::Patterns(player) => player.effort.is_some() || player.lookahead.mistakes > 0,
             Search::Thinking(_) => self.model.as_ref().is_some_and(|model| model.variety.is_some()),
             Search::Solver(_) | Search::Scripted(_) | Search::Bot(_) => false,
         }
@@ -176,10 +184,26 @@ impl Agent {
         self.model.as_ref().map(|model| &*model.evaluator)
     }
 
+    /// Its pattern policy, if it has one.
+    pub fn patterns(&self) -> Option<&PatternPolicy> {
+        if let Search::Patterns(player) = &self.search { Some(&player.policy) } else { None }
+    }
+
+    /// The same agent, which resigns when its chance of winning is below this. Only a search by patterns knows that.
+    #[must_use]
+    pub fn resigning_below(mut self, chance: f64) -> Self {
+        if let Search::Patterns(player) = &mut self.search {
+            player.resigns_below = chance;
+        }
+        self
+    }
+
     /// Its depth and its rate of mistakes, if it has such settings.
     pub fn lookahead(&self) -> Option<Lookahead> {
         match self.search {
-            Search::AlphaBeta(lookahead) | Search::Thinking(Thinking { lookahead, .. }) => Some(lookahead),
+            Search::AlphaBeta(lookahead)
+            | Search::Thinking(Thinking { lookahead, .. })
+            | Search::Patterns(PatternPlayer { lookahead, .. }) => Some(lookahead),
             _ => None,
         }
     }
@@ -187,8 +211,10 @@ impl Agent {
     /// The same model at a fixed depth. An agent that has no such settings stays as it is.
     #[must_use]
     pub fn with_lookahead(mut self, wanted: Lookahead) -> Self {
-        if self.lookahead().is_some() {
-            self.search = Search::AlphaBeta(wanted);
+        match &mut self.search {
+            Search::AlphaBeta(_) | Search::Thinking(_) => self.search = Search::AlphaBeta(wanted),
+            Search::Patterns(player) => player.set_lookahead(wanted),
+            _ => {}
         }
         self
     }
@@ -197,6 +223,7 @@ impl Agent {
     pub fn effort(&self) -> Option<Effort> {
         match self.search {
             Search::Thinking(Thinking { effort, .. }) | Search::Mcts(effort, _) => Some(effort),
+            Search::Patterns(PatternPlayer { effort, .. }) => effort,
             _ => None,
         }
     }
@@ -207,6 +234,7 @@ impl Agent {
         match &mut self.search {
             Search::AlphaBeta(lookahead) => self.search = Search::Thinking(Thinking::new(wanted, *lookahead)),
             Search::Thinking(Thinking { effort, .. }) | Search::Mcts(effort, _) => *effort = wanted,
+            Search::Patterns(player) => player.effort = Some(wanted),
             Search::Bot(bot) if bot.scores_moves() => self.search = Search::Mcts(wanted, Some(bot.clone())),
             _ => {}
         }
@@ -240,6 +268,8 @@ impl Agent {
         const EVALUATION_SECONDS: f64 = 150e-9;
         /// Alpha-beta widens by about this power of the number of moves for each further ply.
         const PRUNED: f64 = 0.65;
+        /// A playout by patterns takes about this many uniform ones.
+        const PATTERN_PLAYOUT: f64 = 2.0;
         let position = profile.position_seconds + EVALUATION_SECONDS;
         let rolls = self.evaluator().is_some_and(|evaluator| !evaluator.inputs().afterstates);
         let width = if rolls { profile.outcomes } else { profile.afterstates } / profile.decisions;
@@ -262,7 +292,12 @@ impl Agent {
             Search::Mcts(effort, _) => {
                 limited(effort, profile.position_seconds + profile.random_game_seconds / 2.0)
             }
-            Search::Solver(_) | Search::Scripted(_) | Search::Bot(_) => width * position,
+            Search::Patterns(PatternPlayer { effort: Some(effort), .. }) => {
+                limited(effort, PATTERN_PLAYOUT * profile.random_game_seconds / 2.0)
+            }
+            Search::Solver(_) | Search::Scripted(_) | Search::Bot(_) | Search::Patterns(_) => {
+                width * position
+            }
         }
     }
 
@@ -283,7 +318,14 @@ impl Agent {
 
     /// Whether it gives a move in every position of sound rules.
     pub fn always_finds_a_move(&self) -> bool {
-        matches!(self.search, Search::Random | Search::AlphaBeta(_) | Search::Thinking(_) | Search::Mcts(..))
+        matches!(
+            self.search,
+            Search::Random
+                | Search::AlphaBeta(_)
+                | Search::Thinking(_)
+                | Search::Mcts(..)
+                | Search::Patterns(_)
+        )
     }
 
     /// The ways in which it has misbehaved so far.

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 
 pub const MAX_NODES: u64 = 1_000_000_000_000;
 pub const MAX_SIMULATIONS: u32 = 10_000_000;
+/// The simulations of `mcts` and of a player of patterns, unless their options say otherwise.
+pub const USUAL_SIMULATIONS: u32 = 1000;
 const MAX_TIME: Duration = Duration::from_secs(86_400);
 
 /// Limits on the work for one move. The search stops at the first that it reaches.

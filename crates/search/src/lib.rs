@@ -21,6 +21,8 @@ mod guide;
 mod lookahead;
 mod mcts;
 mod meter;
+mod pattern_player;
+pub mod patterns;
 pub mod placements;
 mod player;
 mod policy;

@@ -11,6 +11,7 @@ use crate::effort::Method;
 use crate::evaluator::Evaluator;
 use crate::guide::Guide;
 use crate::lookahead::Lookahead;
+use crate::patterns::PatternPolicy;
 use crate::placements::PlacementEvaluator;
 use crate::player::Player;
 use crate::scale::Scale;
@@ -23,6 +24,7 @@ pub struct Policy(pub(crate) Knowledge);
 pub(crate) enum Knowledge {
     Values(ValueFunction),
     Moves(Arc<dyn BotFactory>),
+    Patterns(Arc<PatternPolicy>),
     /// A genome that was written for the first release.
     Player(Arc<dyn Fn(Lookahead) -> Player + Send + Sync>),
 }
@@ -87,6 +89,12 @@ impl Policy {
     #[doc(hidden)]
     pub fn from_bot(bot: Arc<dyn BotFactory>) -> Self {
         Self(Knowledge::Moves(bot))
+    }
+
+    /// The policy of a model that gives tree search its priors and its playouts.
+    #[doc(hidden)]
+    pub fn from_patterns(patterns: Arc<PatternPolicy>) -> Self {
+        Self(Knowledge::Patterns(patterns))
     }
 
     #[doc(hidden)]

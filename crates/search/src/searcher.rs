@@ -17,7 +17,7 @@ use crate::bot::{Bot, BotFactory, GameQuery, Observation};
 use crate::effort::Effort;
 use crate::expansion::Expander;
 use crate::guide::Guide;
-use crate::mcts;
+use crate::mcts::{self, Uniform};
 use crate::meter::Meter;
 use crate::policy::ValueFunction;
 use crate::scale::Scale;
@@ -112,7 +112,7 @@ impl<'a, G: Game, F: FastPaths<G>> Searcher<'a, G, F> {
                 let mut search = AlphaBeta::<G, F>::new(game, guide, lookahead, agent.seat, &mut self.work);
                 search.choose(state, random_bits)
             }
-            Search::Thinking(_) | Search::Mcts(..) => {
+            Search::Thinking(_) | Search::Mcts(..) | Search::Patterns(_) => {
                 return Ok(self.think(state, line, agent, false)?.choice);
             }
             Search::Scripted(index) => game.scripted_move(state, index),
@@ -141,8 +141,10 @@ impl<'a, G: Game, F: FastPaths<G>> Searcher<'a, G, F> {
                 Ok(thinking.think::<G, F>(model, question, memory, &mut self.work, rng))
             }
             (Search::Mcts(effort, None), _) => {
-                Ok(mcts::choose(question, *effort, None, rng, &self.work.cancel))
+                let uniform = &mut Uniform::new(self.game, state, None);
+                Ok(mcts::choose(uniform, *effort, rates_moves, rng, &self.work.cancel).0)
             }
+            (Search::Patterns(player), _) => Ok(player.think::<G, F>(question, rng, &self.work.cancel)),
             (Search::Mcts(effort, Some(scorer)), _) => {
                 self.think_with_scorer(question, *effort, &**scorer, rng)
             }
@@ -175,7 +177,8 @@ impl<'a, G: Game, F: FastPaths<G>> Searcher<'a, G, F> {
                 Vec::new()
             })
         };
-        let analysis = mcts::choose(question, effort, Some(&mut score), rng, &cancel);
+        let guided = &mut Uniform::new(question.game, question.state, Some(&mut score));
+        let (analysis, _) = mcts::choose(guided, effort, question.rates_moves, rng, &cancel);
         failure.map(|()| analysis)
     }
 
@@ -319,7 +322,9 @@ impl<'a, G: Game, F: FastPaths<G>> Searcher<'a, G, F> {
     ) -> Result<Analysis> {
         let state = line.state(self.game)?;
         let mut analysis = match *agent.search {
-            Search::Thinking(_) | Search::Mcts(..) => self.think(&state, line, agent, true)?,
+            Search::Thinking(_) | Search::Mcts(..) | Search::Patterns(_) => {
+                self.think(&state, line, agent, true)?
+            }
             _ => Analysis::of_choice(self.choose_after(line, agent, random_bits)?),
         };
         if let (&Search::AlphaBeta(lookahead), Some(guide)) = (agent.search, agent.guide) {
@@ -354,7 +359,7 @@ impl<'a, G: Game, F: FastPaths<G>> Searcher<'a, G, F> {
         let state = line.state(self.game)?;
         let Turn::Seat(seat) = self.game.turn(&state) else { return Ok(Vec::new()) };
         let mut seated = SeatedAgent::new(agent, seat, Stream::new(0).rng())?;
-        if let Search::Thinking(_) = agent.search {
+        if let Search::Thinking(_) | Search::Patterns(_) = agent.search {
             return Ok(self.analyse(line, &mut seated, 0)?.moves);
         }
         if let Some(mut search) = self.alpha_beta(agent, seat) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use arena::stats::{self, Moments};
-use base::{Cancel, Result, Stream, span};
+use base::{Cancel, Result, Stream, parallel, span};
 use evolve::selection::ranking;
 use evolve::{Birth, Candidate, Genes, Lineage, MethodState, Name, Optimiser, Subject};
 use genomes::Model;
@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::TrainConfig;
 use crate::hall_of_fame::HallOfFame;
+use crate::imitation::Apprentice;
 use crate::objective::{Fitness, Population};
 use crate::pooling::share::Share;
 use crate::td::{ErrorSampler, LearningReport, Memory};
@@ -39,6 +40,9 @@ pub struct Island {
     /// Its part in pooled learning.
     #[serde(default)]
     pub(crate) share: Share,
+    /// What its individuals know, where they are of patterns.
+    #[serde(default)]
+    apprentice: Apprentice,
 }
 
 /// An island's next generation, before it is told of it.
@@ -50,6 +54,8 @@ pub struct Brood {
     round: Option<Round>,
     /// The errors so far, where a later generation is to have the round.
     sampler: Option<ErrorSampler>,
+    /// What imitation has made of the apprentice, where there is any.
+    apprentice: Option<Apprentice>,
     /// The individuals that are new in it.
     pub births: Vec<Birth>,
 }
@@ -67,6 +73,7 @@ impl Island {
             memory: Memory::default(),
             pool: Pool::default(),
             share: Share::default(),
+            apprentice: Apprentice::default(),
         })
     }
 
@@ -80,6 +87,7 @@ impl Island {
         let founders = stream(config, self.number, "founders", generation);
         self.optimiser = config.method.begin(&*config.representation, start, founders)?;
         self.memory.forget_steps();
+        self.apprentice.adopt(&*config.representation, start);
         self.share.break_off();
         Ok(())
     }
@@ -96,7 +104,8 @@ impl Island {
 
     /// The optimiser's best guess so far.
     pub fn best(&self, config: &TrainConfig) -> Arc<Genes> {
-        config.method.best(&self.optimiser, &*config.representation)
+        let representation = &*config.representation;
+        self.apprentice.inform(representation, config.method.best(&self.optimiser, representation))
     }
 
     /// The next generation with its fitness. This changes nothing, so it can be abandoned.
@@ -104,6 +113,9 @@ impl Island {
         let representation = &*config.representation;
         let stream = |purpose: &str| stream(config, self.number, purpose, generation);
         let mut candidates = config.method.ask(&self.optimiser, representation, stream("breeding"));
+        for candidate in &mut candidates {
+            candidate.genes = self.apprentice.inform(representation, candidate.genes.clone());
+        }
         let mut learning = LearningReport::default();
         let mut round = None;
         let mut sampler = None;
@@ -139,17 +151,34 @@ impl Island {
         for (candidate, number) in candidates.iter_mut().zip(self.births + 1..) {
             self.assign_id(config, &mut candidate.genes, number);
         }
-        let mut fitness = match learning.lone_score {
+        let contest = || match learning.lone_score {
             // A contest would have nothing to rank.
-            Some(score) => Fitness { errors: vec![Vec::new()], ..Fitness::new(vec![score], 0) },
-            None => span::stage("contest", || self.score(config, &candidates, stream("training"), cancel))?,
+            Some(score) => Ok(Fitness { errors: vec![Vec::new()], ..Fitness::new(vec![score], 0) }),
+            None => span::stage("contest", || self.score(config, &candidates, stream("training"), cancel)),
+        };
+        let (mut fitness, apprentice) = match config.objective.imitator(cancel) {
+            // The contest's games keep the other threads busy while one fits the weights.
+            Some(imitator) => {
+                let imitate = || {
+                    imitator.imitate(
+                        &self.apprentice,
+                        representation,
+                        &self.best(config),
+                        stream("imitation"),
+                    )
+                };
+                let (apprentice, fitness) = parallel::join(|| span::stage("imitation", imitate), contest);
+                learning.games += imitator.settings.games;
+                (fitness?, Some(apprentice?))
+            }
+            None => (contest()?, None),
         };
         fitness.games += learning.games;
         let birth = |index: usize| birth(config, &candidates[index].genes, fitness.scores[index], generation);
         let mut births: Vec<Birth> = newborns.into_iter().map(birth).collect();
         let of_tuples = round.iter_mut().flat_map(|round| round.births.drain(..));
         births.extend(of_tuples.map(|birth| Birth { generation, ..birth }));
-        Ok(Brood { candidates, fitness, learning, round, sampler, births })
+        Ok(Brood { candidates, fitness, learning, round, sampler, apprentice, births })
     }
 
     pub(crate) fn is_round_due(&self, config: &TrainConfig, generation: u64) -> bool {
@@ -240,6 +269,9 @@ impl Island {
         );
         self.births += brood.candidates.len() as u64;
         self.memory = std::mem::take(&mut brood.learning.memory);
+        if let Some(apprentice) = brood.apprentice.take() {
+            self.apprentice = apprentice;
+        }
         self.share.sampler = brood.sampler.take();
         self.share.count(generation, brood.learning.games);
         if let (Some(Round { graft, mut pool, .. }), Some(space)) =
@@ -299,6 +331,7 @@ impl Island {
             }
             let nameless =
                 Genes { lineage: Lineage::child_of(&[migrant], "learning"), ..Genes::clone(&choices[best]) };
+            self.apprentice.adopt(representation, Some(&nameless));
             config.method.adopt(&mut self.optimiser, representation, Arc::new(nameless));
             self.share.break_off();
         }

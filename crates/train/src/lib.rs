@@ -13,6 +13,7 @@ mod contest;
 mod contestant;
 mod game_objective;
 mod hall_of_fame;
+mod imitation;
 mod island;
 mod migrant;
 mod node;

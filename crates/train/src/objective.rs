@@ -13,6 +13,7 @@ use genomes::{Model, Representation};
 use serde_json::{Map, Value};
 
 use crate::game_objective::search_trial::SearchTrial;
+use crate::imitation::Imitator;
 use crate::td::{Memory, TdTrainer};
 use crate::verdict::Verdict;
 
@@ -80,6 +81,11 @@ pub trait Objective: Any + Send + Sync {
         _generation: u64,
         _cancel: &'a Cancel,
     ) -> Option<TdTrainer<'a>> {
+        None
+    }
+
+    /// What lets a genome of patterns learn from its own search, if it does.
+    fn imitator<'a>(&'a self, _cancel: &'a Cancel) -> Option<Imitator<'a>> {
         None
     }
 

@@ -14,6 +14,9 @@ pub struct Geometry<const WORDS: usize, const POINTS: usize> {
     pub point_of: Vec<u16>,
     /// The cell of each point on the board.
     pub cell_of: [u16; POINTS],
+    /// For each point, those on the board that are beside it, and those of the 3x3 block around it.
+    pub beside: Box<[Points<WORDS>; POINTS]>,
+    pub block: Box<[Points<WORDS>; POINTS]>,
 }
 
 impl<const WORDS: usize, const POINTS: usize> Geometry<WORDS, POINTS> {
@@ -29,7 +32,13 @@ impl<const WORDS: usize, const POINTS: usize> Geometry<WORDS, POINTS> {
             cell_of[point] = cell as u16;
         }
         let rim = (!area).neighbours(stride) & area;
-        Self { stride, area, rim, point_of, cell_of }
+        let beside = Box::new(std::array::from_fn(|point| Points::only(point).neighbours(stride) & area));
+        let widened = |points: Points<WORDS>, step| {
+            points.shifted(step).into_iter().fold(points, |all, more| all | more)
+        };
+        let block =
+            Box::new(std::array::from_fn(|point| widened(widened(Points::only(point), 1), stride) & area));
+        Self { stride, area, rim, point_of, cell_of, beside, block }
     }
 
     /// The points on the board that have no stone.

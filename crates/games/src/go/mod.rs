@@ -2,22 +2,30 @@
 //! on the board counts as alive.
 
 mod board;
+mod chains;
 mod edits;
 mod features;
 mod geometry;
 mod points;
+mod sight;
+mod tactics;
+#[cfg(test)]
+mod tests;
 
 use std::ops::RangeInclusive;
 
 use base::simd::Simd;
 use base::{Options, Result};
 
+use crate::position::Line;
 use crate::setup::Setup;
+use crate::stones::{Lattice, NOWHERE, StonesVisitor};
 use crate::{
-    Appearance, BoardStyle, Cell, Description, Edit, Feature, Game, Grid, Move, PASS, PieceStyle,
+    Appearance, BoardStyle, Cell, Description, Edit, FastPaths, Feature, Game, Grid, Move, PASS, PieceStyle,
     RecordFormat, Scores, StandardGame, Turn,
 };
 use board::{Board, EMPTY};
+use chains::Chains;
 use edits::{FIRST_EDIT, FIRST_FORCED};
 use geometry::Geometry;
 use points::Points;
@@ -67,6 +75,7 @@ fn describe(Rules { size, komi }: Rules, features: Vec<Feature>) -> Description 
         cells: (0..grid.cells()).map(cell_name).collect(),
         opening_plies: 4.min(size - 2),
         features,
+        tactics: tactics::all(),
         yardsticks: vec!["greedy".to_owned()],
         slowness: 1 + grid.cells() as u64 / 8,
         komi: Some(komi),
@@ -109,6 +118,22 @@ impl<const WORDS: usize, const POINTS: usize, const PAST: usize> Go<WORDS, POINT
         }
     }
 
+    /// A position for pattern playouts. It is the end of `line`.
+    fn chains(&self, board: &Board<WORDS, POINTS, PAST>, line: &Line) -> Chains<'_, WORDS, POINTS> {
+        let mut chains = Chains::new(&self.geometry, self.komi as f32, board.stones);
+        chains.seat = board.seat.into();
+        chains.passes = board.passes;
+        let latest = line.moves.iter().rev().filter(|&&chosen| !self.is_edit(chosen));
+        for (last, chosen) in chains.last_points.iter_mut().zip(latest) {
+            *last = self
+                .geometry
+                .point_of
+                .get((chosen % FIRST_FORCED) as usize)
+                .map_or(NOWHERE, |&point| point.into());
+        }
+        chains
+    }
+
     /// Plays a number that [`Game::edit`] gave.
     #[cold]
     fn apply_edit(&self, board: &mut Board<WORDS, POINTS, PAST>, number: Move) {
@@ -125,6 +150,18 @@ impl<const WORDS: usize, const POINTS: usize, const PAST: usize> Go<WORDS, POINT
                 board.passes = u8::from(board.passes >= 2);
             }
         }
+    }
+}
+
+impl<const WORDS: usize, const POINTS: usize, const PAST: usize> FastPaths<Self> for Go<WORDS, POINTS, PAST> {
+    fn with_stones<'a, V: StonesVisitor<'a>>(
+        game: &'a Self,
+        state: &Board<WORDS, POINTS, PAST>,
+        line: &Line,
+        _: &'a Lattice,
+        visitor: V,
+    ) -> V::Output {
+        visitor.visit(game.chains(state, line))
     }
 }
 

@@ -35,6 +35,36 @@ impl<const WORDS: usize> Points<WORDS> {
         (0..WORDS).flat_map(move |word| base::simd::bits(self.0[word]).map(move |bit| 64 * word + bit))
     }
 
+    /// The lowest of the points.
+    #[inline(always)]
+    pub fn first(self) -> Option<usize> {
+        if let [low, high] = self.0[..] {
+            let both = u128::from(high) << 64 | u128::from(low);
+            return (both != 0).then(|| both.trailing_zeros() as usize);
+        }
+        let word = self.0.iter().position(|&word| word != 0)?;
+        Some(64 * word + self.0[word].trailing_zeros() as usize)
+    }
+
+    /// Visits each point. For two words this is one loop, whose end is mispredicted once and not twice.
+    #[inline(always)]
+    pub fn for_each(self, mut visit: impl FnMut(usize)) {
+        if let [low, high] = self.0[..] {
+            let mut both = u128::from(high) << 64 | u128::from(low);
+            while both != 0 {
+                visit(both.trailing_zeros() as usize);
+                both &= both - 1;
+            }
+            return;
+        }
+        for (word, mut bits) in self.0.into_iter().enumerate() {
+            while bits != 0 {
+                visit(64 * word + bits.trailing_zeros() as usize);
+                bits &= bits - 1;
+            }
+        }
+    }
+
     /// One of the points, of which there must be some, chosen uniformly by `random_bits`.
     #[inline(always)]
     pub fn any(self, simd: base::simd::Simd, random_bits: u32) -> usize {

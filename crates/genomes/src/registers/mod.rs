@@ -2,6 +2,7 @@
 //!
 //! A program is a straight line of instructions, called atoms. Each is a function and a pair of registers.
 
+mod advice;
 mod chains;
 mod families;
 mod function;
@@ -18,7 +19,10 @@ mod small_edits;
 mod sources;
 mod table;
 
+pub(crate) use advice::{adviser, advisers};
 pub use model::answer_listing;
+pub(crate) use model::read_genes;
+pub(crate) use program::Program;
 pub use table::reference_page;
 
 use crate::Kind;

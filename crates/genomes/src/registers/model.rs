@@ -30,12 +30,21 @@ struct Saved {
 
 pub fn load(saved: Value, game: &Description) -> Result<Arc<dyn Model>> {
     let saved: Saved = settings::decode(saved)?;
-    within("atoms", saved.atoms.len(), 0..=MAX_ATOMS)?;
-    let mut atoms = Vec::new();
-    for (index, line) in saved.atoms.iter().enumerate() {
-        atoms.push(read_atom(line).map_err(|error| error.under(&format!("atoms.{index}")))?);
-    }
-    Ok(Arc::new(Program::new(saved.mode, saved.landings, atoms, game)))
+    Ok(Arc::new(Program::new(saved.mode, saved.landings, read_atoms(&saved.atoms, "atoms")?, game)))
+}
+
+/// The atoms of the list that a player file has at `key`.
+fn read_atoms(lines: &[String], key: &str) -> Result<Vec<Atom>> {
+    within(key, lines.len(), 0..=MAX_ATOMS)?;
+    let read = |(index, line): (usize, &String)| {
+        read_atom(line).map_err(|error| error.under(&format!("{key}.{index}")))
+    };
+    lines.iter().enumerate().map(read).collect()
+}
+
+/// The same as genes.
+pub fn read_genes(lines: &[String], key: &str) -> Result<Vec<u32>> {
+    Ok(read_atoms(lines, key)?.iter().map(super::representation::encode).collect())
 }
 
 fn read_atom(line: &str) -> Result<Atom> {
@@ -63,19 +72,27 @@ fn lines(program: &Program) -> Vec<(String, &'static str, bool)> {
 pub fn answer_listing(model: &dyn Model, game: &Description) -> Option<String> {
     let program: &Program = (model as &dyn Any).downcast_ref()?;
     let inputs = game.feature_names();
-    let with_names = |function: &str| {
+    Some(program.live_listing(|function| {
         let Some((before, rest)) = function.split_once("input ") else { return function.to_owned() };
         let (number, after) = rest.split_at(rest.find(' ').unwrap_or(rest.len()));
         match number.parse::<usize>() {
             Ok(number) => format!("{before}`{}`{after}", inputs[(number - 1) % inputs.len()]),
             Err(_) => function.to_owned(),
         }
-    };
-    let live = lines(program).into_iter().filter(|&(.., is_live)| is_live);
-    Some(table(
-        &live.map(|(registers, function, _)| vec![registers, with_names(function)]).collect::<Vec<_>>(),
-        2,
-    ))
+    }))
+}
+
+impl Program {
+    /// Its live atoms as a table, in which `name` words each function.
+    pub fn live_listing(&self, name: impl Fn(&str) -> String) -> String {
+        let live = lines(self).into_iter().filter(|&(.., is_live)| is_live);
+        table(&live.map(|(registers, function, _)| vec![registers, name(function)]).collect::<Vec<_>>(), 2)
+    }
+
+    /// Its atoms as a player file has them.
+    pub fn written_atoms(&self) -> Vec<String> {
+        lines(self).iter().map(|(registers, name, _)| format!("{registers}: {name}")).collect()
+    }
 }
 
 impl Model for Program {
@@ -88,8 +105,7 @@ impl Model for Program {
     }
 
     fn save(&self, _: &Description) -> Value {
-        let atoms = lines(self).iter().map(|(registers, name, _)| format!("{registers}: {name}")).collect();
-        settings::encode(&Saved { mode: self.mode, landings: self.landings, atoms })
+        settings::encode(&Saved { mode: self.mode, landings: self.landings, atoms: self.written_atoms() })
     }
 
     fn describe(&self, _: &Description) -> String {

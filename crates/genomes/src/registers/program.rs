@@ -112,7 +112,7 @@ impl Program {
     /// Runs the program once for each start, and returns each run's alpha. `registers` is room to work in.
     ///
     /// Every register begins with the start in its Coor, the box around that in its Rect, and zeros.
-    fn run<'a>(
+    pub(super) fn run<'a>(
         &self,
         registers: &'a mut Vec<Register>,
         starts: &[Coor],

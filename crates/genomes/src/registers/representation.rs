@@ -173,7 +173,7 @@ pub fn build(blueprint: Blueprint<'_>) -> Result<Box<dyn Representation>> {
     Ok(Box::new(Programs { settings, game: game.clone(), functions, codes, start }))
 }
 
-fn encode(atom: &Atom) -> u32 {
+pub fn encode(atom: &Atom) -> u32 {
     let [a, b] = atom.registers;
     atom.function.code() << REGISTER_BITS | (4 * a + b) as u32
 }
@@ -184,7 +184,7 @@ fn decode(gene: u32) -> Option<Atom> {
     Some(Atom { function: by_code(gene >> REGISTER_BITS)?, registers: [pair / 4, pair % 4] })
 }
 
-fn atoms_of(code: &[u32]) -> Vec<Atom> {
+pub fn atoms_of(code: &[u32]) -> Vec<Atom> {
     code.iter().copied().filter_map(decode).collect()
 }
 

@@ -1,4 +1,4 @@
-//! Candidates are paired at random. With a steady-state GA that replaces half, the losers are replaced.
+//! Candidates are paired, usually at random. With a steady-state GA that replaces half, the losers are replaced.
 
 use base::parallel::in_parallel;
 use base::{Result, settings, within};
@@ -14,11 +14,14 @@ use crate::objective::Fitness;
 struct Duels {
     /// The games of each duel.
     games: u64,
+    /// Whether the first meets the second, and so on. Under `es` those are the two samples of a mirrored pair.
+    #[serde(skip_serializing_if = "settings::is_default")]
+    in_order: bool,
 }
 
 impl Default for Duels {
     fn default() -> Self {
-        Self { games: 2 }
+        Self { games: 2, in_order: false }
     }
 }
 
@@ -40,7 +43,9 @@ impl Contest for Duels {
     /// A winner's fitness is 1 and a loser's 0. A tie, or having no partner, gives a half.
     fn score(&self, round: &Round<'_>) -> Result<Fitness> {
         let mut order: Vec<usize> = (0..round.candidates.len()).collect();
-        round.stream.purpose("pairing").rng().shuffle(&mut order);
+        if !self.in_order {
+            round.stream.purpose("pairing").rng().shuffle(&mut order);
+        }
         let pairs = order.as_chunks::<2>().0;
         let results = in_parallel(pairs.len(), |duel| {
             let [a, b] = pairs[duel].map(|index| (round.compile)(&round.candidates[index]));

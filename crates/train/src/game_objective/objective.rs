@@ -16,10 +16,11 @@ use crate::contestant::{Contestant, FindPlayer, split_player};
 use crate::game_objective::search_trial::SearchTrial;
 use crate::game_objective::validation::{Burden, Validator};
 use crate::game_objective::verdict::{self, Judge, Opponent, START};
+use crate::imitation::Imitator;
 use crate::objective::{
     Challenge, Examination, Finalists, Fitness, Judgement, Labels, Objective, Population,
 };
-use crate::settings::{Learning, ProgressSettings, Signal, Training, Validation, VerdictSettings};
+use crate::settings::{Imitation, Learning, ProgressSettings, Signal, Training, Validation, VerdictSettings};
 use crate::td::{Memory, TdTrainer};
 use crate::verdict::Verdict;
 
@@ -30,6 +31,7 @@ pub struct GameSections<'a> {
     pub contest: &'a mut Value,
     pub training: &'a mut Training,
     pub learning: Option<&'a Learning>,
+    pub imitation: Option<Imitation>,
     pub validation: &'a Validation,
     pub progress: &'a mut ProgressSettings,
     pub verdict: &'a mut VerdictSettings,
@@ -50,6 +52,7 @@ pub struct GameObjective {
     training: Training,
     training_conditions: Conditions,
     learning: Option<Learning>,
+    imitation: Option<Imitation>,
     /// The opponents of the learning games that are not self-play.
     partners: Vec<Contestant>,
     validation: Validation,
@@ -68,8 +71,17 @@ impl GameObjective {
         players: &dyn FindPlayer,
         is_new: bool,
     ) -> Result<Self> {
-        let GameSections { start, player, contest, training, learning, validation, progress, verdict } =
-            sections;
+        let GameSections {
+            start,
+            player,
+            contest,
+            training,
+            learning,
+            imitation,
+            validation,
+            progress,
+            verdict,
+        } = sections;
         let about = game.description();
         let training_conditions = training.settle(about).map_err(under("training"))?;
         let test_conditions = verdict.settle(about).map_err(under("verdict"))?;
@@ -115,6 +127,7 @@ impl GameObjective {
             training: training.clone(),
             training_conditions,
             learning: learning.cloned(),
+            imitation,
             validation: validation.clone(),
             yardstick,
             progress: progress.clone(),
@@ -167,8 +180,13 @@ impl GameObjective {
         genomes::agent(model, self.lookahead)
     }
 
+    /// A model as it plays in training and validation.
+    fn trainee(&self, model: &Arc<dyn Model>) -> Agent {
+        self.training.limit(self.agent(model)).resigning_below(self.training.resign.unwrap_or(0.0))
+    }
+
     fn agents(&self, models: &[Arc<dyn Model>]) -> Vec<Agent> {
-        models.iter().map(|model| self.agent(model)).collect()
+        models.iter().map(|model| self.trainee(model)).collect()
     }
 
     fn validator<'a>(&'a self, stream: Stream, cancel: &'a Cancel) -> Validator<'a> {
@@ -245,13 +263,18 @@ impl Objective for GameObjective {
         })
     }
 
+    fn imitator<'a>(&'a self, cancel: &'a Cancel) -> Option<Imitator<'a>> {
+        let settings = self.imitation.as_ref()?;
+        Some(Imitator { game: &*self.game, settings, conditions: &self.training_conditions, cancel })
+    }
+
     fn score(&self, population: &Population<'_>) -> Result<Fitness> {
         self.contest.score(&Round {
             game: &*self.game,
             conditions: &self.training_conditions,
             training: &self.training,
             candidates: population.candidates,
-            compile: &|candidate| self.agent(&population.representation.express(&candidate.genes)),
+            compile: &|candidate| self.trainee(&population.representation.express(&candidate.genes)),
             hall_of_fame: &self.agents(population.hall_of_fame),
             is_local: population.is_local,
             splits_bouts: false,
@@ -268,15 +291,15 @@ impl Objective for GameObjective {
         stream: Stream,
         cancel: &Cancel,
     ) -> Result<Fitness> {
-        let latest = hall_of_fame.last().map(|model| self.agent(model));
+        let latest = hall_of_fame.last().map(|model| self.trainee(model));
         self.validator(stream, cancel).compare(&self.agents(entrants), latest.as_ref(), games)
     }
 
     fn beats_champion(&self, challenge: &Challenge<'_>) -> Result<bool> {
         let Challenge { stream, cancel, needs_proof, .. } = *challenge;
         let Validation { games, plies, tolerance, .. } = self.validation;
-        let challenger = self.agent(&challenge.challenger);
-        let champion = self.agent(&challenge.champion);
+        let challenger = self.trainee(&challenge.challenger);
+        let champion = self.trainee(&challenge.champion);
         let pilot = MatchConfig::new(&challenger, &champion, &self.training_conditions, stream).until(cancel);
         let games = match challenge.games {
             Some(games) => games,
@@ -292,7 +315,7 @@ impl Objective for GameObjective {
     }
 
     fn measure(&self, champion: &Arc<dyn Model>, stream: Stream, cancel: &Cancel) -> Result<Estimate> {
-        let champion = self.agent(champion);
+        let champion = self.training.limit(self.agent(champion));
         let config =
             MatchConfig::new(&champion, &self.yardstick.agent, &self.test_conditions, stream).until(cancel);
         let games = matches::affordable(&*self.game, &config, self.progress.games, self.progress.plies)?;

@@ -1,13 +1,16 @@
 //! The sections of a recipe that decide training, with their defaults and limits.
 
+mod imitation;
 mod learning;
 mod limits;
 
 use arena::{Conditions, Ending, GameResult, Openings};
 use base::{Result, settings, within};
 use games::Description;
+use search::{Agent, Effort};
 use serde::{Deserialize, Serialize};
 
+pub use self::imitation::Imitation;
 pub(crate) use self::learning::ReplaySettings;
 pub use self::learning::{LEARNING_SAMPLES, Learning, LearningMethod};
 use self::limits::MAX_GAMES;
@@ -35,6 +38,11 @@ pub struct Training {
     /// Whether candidates with the same genes share their fitness. The default depends on the recipe's version.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pool_identical: Option<bool>,
+    /// For players of patterns: the simulations for each move, and the chance of winning below which they resign.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sims: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resign: Option<f64>,
 }
 
 impl Default for Training {
@@ -48,6 +56,8 @@ impl Default for Training {
             margin_scale: 8.0,
             size_penalty: 0.0,
             pool_identical: None,
+            sims: None,
+            resign: None,
         }
     }
 }
@@ -69,10 +79,20 @@ impl Training {
     /// Checks the settings and fills in the game's defaults.
     pub(crate) fn settle(&mut self, game: &Description) -> Result<Conditions> {
         within("margin_scale", self.margin_scale, 1e-6..=1e9)?;
+        within("sims", self.sims.unwrap_or(1), 1..=search::MAX_SIMULATIONS)?;
+        within("resign", self.resign.unwrap_or(0.0), 0.0..=0.5)?;
         within("seat", self.seat.unwrap_or(0), 0..=game.seats.len() - 1)?;
         let openings = self.openings.get_or_insert(Plies::Between(0, game.opening_plies));
         let usual = Conditions { seat: self.seat, ..conditions(self.noise, openings, game)? };
         Ok(if self.varied_starts { Conditions { openings: Openings::Varied, ..usual } } else { usual })
+    }
+
+    /// An agent as it searches in training, in validation and against the yardstick.
+    pub(crate) fn limit(&self, agent: Agent) -> Agent {
+        match self.sims.filter(|_| agent.patterns().is_some()) {
+            Some(sims) => agent.with_effort(Effort::simulations(sims)),
+            None => agent,
+        }
     }
 
     /// What a game is worth to `seat`: from 0 to 1, unless there is one seat or the signal is a raw score.
