@@ -2,6 +2,7 @@
 
 use std::process::ExitCode;
 
+use arena::etiquette::Manners;
 use base::Result;
 
 use crate::commands::shared::context::Context;
@@ -23,13 +24,20 @@ pub struct Args {
     /// Fixes the player's random choices [default: different each time]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// In Go, a player of patterns passes only once the other side's dead stones are off the board
+    #[arg(long)]
+    capture_all_dead: bool,
+    /// In Go, a player of patterns plays on in a game that it has lost
+    #[arg(long)]
+    never_resign: bool,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let game = context.registry.game(&args.game)?;
     let player = context.player(&*game, &args.player)?;
     let rng = stream_or_fresh(args.seed).purpose("engine").rng();
-    let mut server = Server::new(GameState::new(&context.registry, game, player, rng)?);
+    let manners = Manners { may_resign: !args.never_resign, captures_all_dead: args.capture_all_dead };
+    let mut server = Server::new(GameState::new(&context.registry, game, player, rng)?, manners);
     while !server.has_quit
         && let Some(line) = input::read_line()?
     {

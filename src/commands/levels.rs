@@ -17,6 +17,8 @@ use crate::commands::shared::counts::games_count;
 use crate::output;
 
 const MAX_EARLIER_CHAMPIONS: usize = 5;
+/// The effort of the top level for a player that searches by default. Each move of a playout is a node.
+const NODES_FOR_PATTERNS: u64 = 8000;
 
 /// Make a ladder of difficulty from one player
 ///
@@ -69,6 +71,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let is_slow = about.slowness > 1;
     let usual_nodes = match contestant.agent.effort() {
         Some(Effort { nodes: Some(nodes), simulations: None, time: None }) => nodes,
+        Some(_) if contestant.may_think => NODES_FOR_PATTERNS,
         Some(_) => refuse!(
             "a level must play alike on every machine, so it thinks by `nodes`; drop `sims` and `time`, and use --nodes"
         ),

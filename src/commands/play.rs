@@ -2,15 +2,17 @@
 
 use std::process::ExitCode;
 
+use arena::etiquette::{self, Manners};
 use arena::{AnyGame, Consultation};
 use base::{Result, Rng, names, within};
+use games::go::Count;
 use games::position::{Line, Position};
 use games::{Move, Turn, diagram, record};
 use search::SearchMemory;
 use train::Contestant;
 
 use crate::commands::shared::context::Context;
-use crate::commands::shared::json::position_fields;
+use crate::commands::shared::json::{position_fields, whole};
 use crate::commands::shared::seed::stream_or_fresh;
 use crate::{input, output};
 
@@ -56,6 +58,7 @@ struct Dialogue<'a> {
     future: Vec<Line>,
     /// With `--json` the dialogue goes to standard error.
     uses_stderr: bool,
+    has_opponent_resigned: bool,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
@@ -71,10 +74,21 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         past: Vec::new(),
         future: Vec::new(),
         uses_stderr: context.json,
+        has_opponent_resigned: false,
     };
     dialogue.say(&format!("You are {}. {HELP}", game.description().seats[args.seat]))?;
     while dialogue.let_others_play()? && dialogue.take_turn()? {}
-    context.report(&position_fields(&*dialogue.position)?, "")
+    let mut fields = position_fields(&*dialogue.position)?;
+    if let Some(count) = dialogue.final_count()? {
+        let names = &game.description().cells;
+        fields["dead"] = count.dead_stones().into_iter().map(|cell| names[cell].as_str()).collect();
+        fields["scores"] = count.scores.into_iter().map(whole).collect();
+        fields["territory"] = count.territory.into();
+    }
+    if dialogue.has_opponent_resigned {
+        fields["resigned"] = (1 - args.seat).into();
+    }
+    context.report(&fields, "")
 }
 
 impl Dialogue<'_> {
@@ -105,13 +119,19 @@ impl Dialogue<'_> {
                 }
                 Turn::Chance => ("The dice show".to_owned(), self.automatic_move()?),
                 Turn::Seat(_) | Turn::Over => {
+                    if let Some(count) = self.final_count()? {
+                        self.say(&format!("\n{}", count.diagram(about, &self.position.cells(0)?)))?;
+                        return Ok(false);
+                    }
                     let board = board(&*self.position, &legal)?;
                     self.say(&format!("\n{board}\n{}", diagram::status(&*self.position)?))?;
                     return Ok(turn != Turn::Over);
                 }
             };
             let Some(chosen) = chosen else {
-                self.say("Your opponent forfeits.\n")?;
+                self.has_opponent_resigned = etiquette::applies(self.game, &self.opponent.agent);
+                let verb = if self.has_opponent_resigned { "resigns" } else { "forfeits" };
+                self.say(&format!("Your opponent {verb}.\n"))?;
                 return Ok(false);
             };
             self.position.play(chosen)?;
@@ -120,12 +140,21 @@ impl Dialogue<'_> {
         }
     }
 
-    /// The opponent's choice in this position, or a roll of the dice. `None` is a forfeit.
+    /// The count of a finished game of Go, if the opponent tells dead stones from living ones.
+    fn final_count(&self) -> Result<Option<Count>> {
+        let is_counted =
+            self.position.turn() == Turn::Over && etiquette::applies(self.game, &self.opponent.agent);
+        is_counted
+            .then(|| etiquette::count(self.game, self.position.line(), &self.opponent.agent))
+            .transpose()
+    }
+
+    /// The opponent's choice in this position, or a roll of the dice. `None` is a forfeit or a resignation.
     fn automatic_move(&mut self) -> Result<Option<Move>> {
         let Self { game, position, opponent, memory, rng, .. } = self;
         let consultation =
             Consultation { line: position.line(), agent: &opponent.agent, memory, rates_moves: false };
-        Ok(game.consult(consultation, rng)?.choice)
+        Ok(etiquette::consult(*game, consultation, Manners::USUAL, rng)?.choice)
     }
 
     /// Asks until the position changes. Returns false when the person leaves.
@@ -169,7 +198,11 @@ impl Dialogue<'_> {
     fn answer(&mut self, input: &str, legal: &[(Move, String)]) -> Result<String> {
         match input {
             "hint" | "h" => {
-                let hint = self.game.choose(self.position.line(), &self.opponent.agent, &mut self.rng)?;
+                let memory = &mut SearchMemory::default();
+                let (line, agent) = (self.position.line(), &self.opponent.agent);
+                let consultation = Consultation { line, agent, memory, rates_moves: false };
+                let manners = Manners { may_resign: false, ..Manners::USUAL };
+                let hint = etiquette::consult(self.game, consultation, manners, &mut self.rng)?.choice;
                 let found = legal.iter().find(|(candidate, _)| Some(*candidate) == hint);
                 let name = found.map_or("nothing", |(_, name)| name);
                 Ok(format!("{} would play {name}.\n", self.opponent.name))

@@ -1,6 +1,7 @@
 //! The commands that only Go has: handicaps and the status of stones.
 
 use base::{Result, refuse};
+use games::go::Status;
 use games::position::Line;
 use games::setup::Setup;
 use games::{Description, Grid, record};
@@ -56,19 +57,18 @@ pub fn set_free_handicap(state: &mut GameState<'_>, vertices: &[&str]) -> Result
     Ok(())
 }
 
-/// The stones that have a status, with a line for each chain. Every stone is alive, as `final_score` counts it.
+/// The stones that have a status, with a line for each chain.
 pub fn final_status_list(state: &GameState<'_>, status: &str) -> Result<String> {
-    match status.to_lowercase().as_str() {
-        "alive" => {
-            let board = Setup::of(&*state.position()?)?;
-            let chains = chains(board.owners, grid(state)?);
-            let lines: Vec<String> =
-                chains.iter().map(|chain| vertex_list(state.description(), chain)).collect();
-            Ok(lines.join("\n"))
-        }
-        "dead" | "seki" => Ok(String::new()),
-        _ => Err(syntax_error()),
-    }
+    let status = match status.to_lowercase().as_str() {
+        "alive" => Status::Alive,
+        "dead" => Status::Dead,
+        "seki" => Status::Seki,
+        _ => return Err(syntax_error()),
+    };
+    let count = state.count()?;
+    let lines: Vec<String> =
+        count.with_status(status).map(|chain| vertex_list(state.description(), chain)).collect();
+    Ok(lines.join("\n"))
 }
 
 fn grid(state: &GameState<'_>) -> Result<Grid> {
@@ -150,28 +150,4 @@ fn fixed_points(size: usize, count: usize) -> Vec<usize> {
         points.push((middle, middle));
     }
     points.into_iter().map(|(column, row)| row * size + column).collect()
-}
-
-/// The stones of a board, grouped into chains.
-fn chains(mut owners: Vec<Option<usize>>, grid: Grid) -> Vec<Vec<usize>> {
-    let mut chains = Vec::new();
-    for first in 0..owners.len() {
-        let Some(owner) = owners[first].take() else { continue };
-        let mut chain = Vec::new();
-        let mut unvisited = vec![first];
-        while let Some(stone) = unvisited.pop() {
-            chain.push(stone);
-            for (columns, rows) in [(1, 0), (-1, 0), (0, 1), (0, -1)] {
-                if let Some(near) = grid.step(stone, columns, rows)
-                    && owners[near] == Some(owner)
-                {
-                    owners[near] = None;
-                    unvisited.push(near);
-                }
-            }
-        }
-        chain.sort_unstable();
-        chains.push(chain);
-    }
-    chains
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use arena::etiquette::Manners;
 use base::{Error, Result, refuse};
 use games::{StandardGame, diagram, sgf};
 
@@ -44,14 +45,15 @@ const GO_COMMANDS: [&str; 5] = [
 /// The engine's side of a GTP connection.
 pub struct Server<'a> {
     state: GameState<'a>,
+    manners: Manners,
     pub has_quit: bool,
     /// What a person should know of the last command, which GTP's fixed messages leave no room for.
     pub warnings: Vec<String>,
 }
 
 impl<'a> Server<'a> {
-    pub fn new(state: GameState<'a>) -> Self {
-        Self { state, has_quit: false, warnings: Vec::new() }
+    pub fn new(state: GameState<'a>, manners: Manners) -> Self {
+        Self { state, manners, has_quit: false, warnings: Vec::new() }
     }
 
     /// The whole response to a line. An empty line or a comment has none.
@@ -89,11 +91,13 @@ impl<'a> Server<'a> {
             ("fixed_handicap", [count]) => go::fixed_handicap(&mut self.state, number(count)?),
             ("place_free_handicap", [count]) => go::place_free_handicap(&mut self.state, number(count)?),
             ("final_status_list", [status]) => go::final_status_list(&self.state, status),
-            // Our players pass only when their own eyes are all that is left, so they always clean up.
-            ("genmove" | "kgs-genmove_cleanup", [colour]) => self.state.generate_move(self.seat(colour)?),
-            ("reg_genmove", [colour]) => self.state.suggest_move(self.seat(colour)?),
+            ("genmove", [colour]) => self.state.generate_move(self.seat(colour)?, self.manners),
+            ("kgs-genmove_cleanup", [colour]) => self
+                .state
+                .generate_move(self.seat(colour)?, Manners { captures_all_dead: true, ..self.manners }),
+            ("reg_genmove", [colour]) => self.state.suggest_move(self.seat(colour)?, self.manners),
             ("all_legal", [colour]) => Ok(self.state.legal_moves(self.seat(colour)?)?.join(" ")),
-            ("final_score", _) => Ok(sgf::result(&self.state.position()?.scores()?)),
+            ("final_score", _) => Ok(sgf::result(&self.state.scores()?)),
             ("showboard", _) => Ok(format!("\n{}", diagram::of(&*self.state.position()?)?)),
             _ => {
                 self.obey(command, arguments)?;

@@ -4,8 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
+use arena::etiquette::{self, Manners};
 use arena::{AnyGame, Consultation};
 use base::{Error, Result, Rng, files, refuse};
+use games::go::Count;
 use games::position::{Line, Position};
 use games::record::{Collection, PASS};
 use games::{Description, sgf};
@@ -57,6 +59,19 @@ impl<'a> GameState<'a> {
 
     pub fn position(&self) -> Result<Box<dyn Position + '_>> {
         self.game.position(&self.line)
+    }
+
+    /// The count of a game of Go, as the player sees it.
+    pub fn count(&self) -> Result<Count> {
+        etiquette::count(&*self.game, &self.line, &self.player.agent)
+    }
+
+    /// The scores, without any stones that the player takes for dead.
+    pub fn scores(&self) -> Result<Vec<f64>> {
+        if etiquette::applies(&*self.game, &self.player.agent) {
+            return Ok(self.count()?.scores.to_vec());
+        }
+        self.position()?.scores()
     }
 
     pub fn clear(&mut self) {
@@ -170,9 +185,9 @@ impl<'a> GameState<'a> {
     }
 
     /// Plays the agent's move for a seat, and returns its name.
-    pub fn generate_move(&mut self, seat: usize) -> Result<String> {
+    pub fn generate_move(&mut self, seat: usize, manners: Manners) -> Result<String> {
         let began = Instant::now();
-        let choice = self.choose(seat)?;
+        let choice = self.choose(seat, manners)?;
         self.clocks.charge(seat, began.elapsed());
         if let Some(line) = choice.line {
             self.advance(line);
@@ -181,8 +196,8 @@ impl<'a> GameState<'a> {
     }
 
     /// The name of the move that the agent would play for a seat.
-    pub fn suggest_move(&mut self, seat: usize) -> Result<String> {
-        Ok(self.choose(seat)?.name)
+    pub fn suggest_move(&mut self, seat: usize, manners: Manners) -> Result<String> {
+        Ok(self.choose(seat, manners)?.name)
     }
 
     /// The cell that the agent would play on at the end of a line, unless it would pass or resign.
@@ -203,7 +218,7 @@ impl<'a> GameState<'a> {
         }
     }
 
-    fn choose(&mut self, seat: usize) -> Result<Choice> {
+    fn choose(&mut self, seat: usize, manners: Manners) -> Result<Choice> {
         let mut position = self.game.position(&self.line)?;
         if !position.give_turn(seat)? {
             // The line stays as it is, but the controller counts a move that it may undo.
@@ -212,7 +227,8 @@ impl<'a> GameState<'a> {
         let agent = &self.agent_for(seat);
         let consultation =
             Consultation { line: position.line(), agent, memory: &mut self.memory, rates_moves: false };
-        let Some(chosen) = self.game.consult(consultation, &mut self.rng)?.choice else {
+        let Some(chosen) = etiquette::consult(&*self.game, consultation, manners, &mut self.rng)?.choice
+        else {
             return Ok(Choice { name: "resign".to_owned(), line: None });
         };
         position.play(chosen)?;

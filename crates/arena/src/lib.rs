@@ -7,6 +7,7 @@
 mod any_game;
 mod catalogue;
 pub mod episode;
+pub mod etiquette;
 pub mod gtp;
 mod match_config;
 pub mod matches;

@@ -134,7 +134,7 @@ pub fn status(position: &dyn Position) -> Result<String> {
 }
 
 /// Each seat's name and score, and its mark if the game has pieces.
-fn tally(game: &Description, scores: &[f64]) -> String {
+pub(crate) fn tally(game: &Description, scores: &[f64]) -> String {
     let mut parts = Vec::new();
     for (seat, (name, score)) in game.seats.iter().zip(scores).enumerate() {
         if game.contents.pieces == 0 {
@@ -147,7 +147,7 @@ fn tally(game: &Description, scores: &[f64]) -> String {
 }
 
 /// Who has won a finished game.
-fn outcome(game: &Description, scores: &[f64]) -> String {
+pub(crate) fn outcome(game: &Description, scores: &[f64]) -> String {
     if scores.len() == 1 {
         return "The game is over.".to_owned();
     }

@@ -28,7 +28,9 @@ pub struct Candidate {
 
 impl Candidate {
     fn agent(&self) -> Agent {
-        genomes::agent(&self.model, self.lookahead).with_search(self.method, self.nodes)
+        // A model that searches by default does so here only with `nodes`.
+        let unsearched = genomes::agent(&self.model, self.lookahead).with_lookahead(self.lookahead);
+        unsearched.with_search(self.method, self.nodes)
     }
 }
 
@@ -91,7 +93,8 @@ impl Ladder<'_> {
             let depth = if mistakes > 50 { 1 } else { usual.depth };
             lookaheads.push(Lookahead { mistakes, depth, ..usual });
         }
-        for extra in 1..=self.deeper {
+        let has_depths = champion.agent().evaluator().is_some();
+        for extra in (1..=self.deeper).filter(|_| has_depths) {
             let deeper = Lookahead { depth: usual.depth + extra, ..usual };
             if deeper.check().is_ok() {
                 lookaheads.push(deeper);

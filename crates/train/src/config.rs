@@ -90,7 +90,7 @@ impl TrainConfig {
 
     /// Genes as an agent, under the run's settings of search.
     pub fn agent(&self, genes: &Genes) -> Agent {
-        genomes::agent(&self.model(genes), self.lookahead)
+        self.objective.limit(genomes::agent(&self.model(genes), self.lookahead))
     }
 
     /// A player file that thinks with the search that a trial chose.

@@ -10,6 +10,7 @@ use base::{Cancel, Result, Stream};
 use evolve::{Candidate, Name};
 use games::Description;
 use genomes::{Model, Representation};
+use search::Agent;
 use serde_json::{Map, Value};
 
 use crate::game_objective::search_trial::SearchTrial;
@@ -82,6 +83,11 @@ pub trait Objective: Any + Send + Sync {
         _cancel: &'a Cancel,
     ) -> Option<TdTrainer<'a>> {
         None
+    }
+
+    /// An agent with the effort that it has in training.
+    fn limit(&self, agent: Agent) -> Agent {
+        agent
     }
 
     /// What lets a genome of patterns learn from its own search, if it does.

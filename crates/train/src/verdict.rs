@@ -45,6 +45,10 @@ pub struct Verdict {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     pub search: Option<SearchTrial>,
+    /// The nodes a move with which the champion and the start played the tests, if the recipe set them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub nodes: Option<u64>,
     /// Fields that only its objective can read.
     #[serde(flatten)]
     pub details: Map<String, Value>,
@@ -129,6 +133,7 @@ impl Verdict {
             heavy_tail: None,
             audit: None,
             search: None,
+            nodes: None,
             details: Map::new(),
         }
     }

@@ -11,6 +11,7 @@ const MAX_MATCHES = 200;
  * @property {(name: string) => void} [play] Makes a move. It is present when a person may move.
  * @property {Map<string | null, string>} [marks] Text for some moves, by their names.
  * @property {string[]} [tints] A colour for each cell.
+ * @property {string[]} [labels] Text for each cell.
  * @property {number | null} [last] The cell of the last move.
  * @property {number} [lifted] The cell of a piece that has been picked up.
  * @property {(cell?: number) => void} [lift] Picks up a piece, or without a cell puts it down.
@@ -129,7 +130,7 @@ function followArrowKeys(board, width) {
  * @param {number} cell
  * @param {Options} options
  */
-function gridCell(game, position, moves, cell, { play, marks, tints, last, lifted, lift }) {
+function gridCell(game, position, moves, cell, { play, marks, tints, labels, last, lifted, lift }) {
   // It stays a button, so that the arrow keys still count whole rows.
   if (game.unused.includes(cell)) {
     return h("button", { type: "button", class: "unused", tabindex: -1, "aria-label": "no cell" });
@@ -147,11 +148,13 @@ function gridCell(game, position, moves, cell, { play, marks, tints, last, lifte
     else lift?.(canLift && lifted !== cell ? cell : undefined);
   }
 
+  const dead = position.dead.includes(cell);
+  const hint = isOpen && isLanding;
   const attributes = {
     type: "button",
-    class: classes({ open: isOpen, hint: isOpen && isLanding, last: last === cell, lifted: lifted === cell }),
+    class: classes({ open: isOpen, hint, last: last === cell, lifted: lifted === cell, dead }),
     title: game.cells[cell],
-    "aria-label": `${game.cells[cell]}, ${describeContent(game, cell, content)}`,
+    "aria-label": `${game.cells[cell]}, ${describeContent(game, cell, content)}${dead ? ", dead" : ""}`,
     "aria-disabled": String(!isOpen),
     "data-key": `cell ${cell}`,
     tabindex: isOpen ? 0 : -1,
@@ -159,8 +162,10 @@ function gridCell(game, position, moves, cell, { play, marks, tints, last, lifte
     onclick,
   };
   const owner = position.territory[cell] ?? null;
-  const territory = content === 0 && owner !== null && h("span", { class: `territory seat-${owner}` });
-  const mark = isLanding && marks?.has(move.name) && h("small", { class: "mark" }, marks.get(move.name));
+  const isOwned = (content === 0 || dead) && owner !== null;
+  const territory = isOwned && h("span", { class: `territory seat-${owner}` });
+  const text = labels?.[cell] ?? (isLanding && marks?.get(move.name));
+  const mark = text && h("small", { class: "mark" }, text);
   return h("button", attributes, drawContent(game, cell, content), territory, mark);
 }
 

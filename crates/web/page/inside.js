@@ -1,6 +1,6 @@
 // Pictures of genomes.
 
-import { drawBoard } from "./board.js";
+import { drawBoard, seatPiece } from "./board.js";
 import { stepper } from "./critter.js";
 import { capitalised, card, classes, h, heat, note, short, svg, table } from "./dom.js";
 
@@ -128,9 +128,49 @@ function listing(lines) {
   return [h("label", { class: "row" }, toggle, "Show the atoms that cannot affect the result"), list];
 }
 
-/** @param {Game} game @param {Position} position @param {string[]} [tints] */
-function sampleBoard(game, position, tints) {
-  return h("div", { class: "sample" }, drawBoard(game, position, { tints }));
+/** @param {Game} game @param {Position} position @param {import("./board.js").Options} [options] */
+function sampleBoard(game, position, options = {}) {
+  return h("div", { class: "sample" }, drawBoard(game, position, options));
+}
+
+/** @param {Game} game @param {Position} position @param {number[]} chances */
+function policy(game, position, chances) {
+  const scale = scaleOf(chances);
+  const tints = chances.map((chance) => `rgb(30 110 230 / ${Math.sqrt(chance / scale) * 0.8})`);
+  const labels = chances.map((chance) => (chance >= 0.015 ? (100 * chance).toFixed() : ""));
+  const last = game.cells.indexOf(position.history.at(-1)?.name ?? "");
+  const legend = note(`Its chance of each move for ${game.seats[0]} in per cent, before any search.`);
+  return [sampleBoard(game, position, { tints, labels, last }), legend];
+}
+
+/**
+ * A point of a shape.
+ * @param {string} mark As a player file has it.
+ */
+function shapePoint(mark) {
+  const seat = "XO".indexOf(mark.toUpperCase());
+  const stone = seat >= 0 && seatPiece(seat);
+  const kinds = { move: mark === "*", any: mark === "?", off: mark === "#", atari: "xo".includes(mark) };
+  return h("span", { class: classes(kinds) }, stone);
+}
+
+/** @param {Game} game @param {Shape[]} shapes */
+function gallery(game, shapes) {
+  const figures = shapes.map(({ rows, weight }) => {
+    const style = { "--columns": rows[0].length };
+    const points = [...rows.join("")].map(shapePoint);
+    const shape = h("div", { class: "shape", role: "img", "aria-label": rows.join(" / "), style }, points);
+    return h("figure", {}, shape, h("figcaption", {}, (weight > 0 ? "+" : "") + weight.toFixed(2)));
+  });
+  const marks = shapes.flatMap(({ rows }) => rows).join("");
+  const legend = [
+    `${game.seats[0]} plays on the ring.`,
+    /[xo]/.test(marks) && "A stone with a red dot is in atari.",
+    marks.includes("#") && "Hatched points are off the board.",
+    marks.includes("?") && "Pale points may be anything.",
+  ];
+  const shown = h("div", { class: "shapes", "data-pieces": game.appearance.pieces }, figures);
+  return [shown, note(legend.filter(Boolean).join(" "))];
 }
 
 /** @param {Picture} picture @param {Game} game @param {Position} position */
@@ -155,8 +195,12 @@ function drawPicture(picture, game, position) {
     case "field": {
       const tints = picture.values.map((charge) => heat(2 * charge));
       const legend = note(`Blue is ${game.seats[0]}'s influence, and red the other side's.`);
-      return [sampleBoard(game, position, tints), legend];
+      return [sampleBoard(game, position, { tints }), legend];
     }
+    case "policy":
+      return policy(game, position, picture.chances);
+    case "shapes":
+      return gallery(game, picture.shapes);
     case "critter":
       return h("div", { class: "pair" }, stepper(picture), sampleBoard(game, position));
   }

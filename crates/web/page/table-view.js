@@ -40,11 +40,12 @@ function outcome(seats, scores) {
 }
 
 /** @param {Table} table @param {Position} position */
-function statusText(table, { over, capped, scores, seat, history }) {
+function statusText(table, { over, capped, scores, seat, history, dead }) {
   const { seats } = table.game;
+  if (table.hasForfeit && table.hasResigned) return `Game over: ${seats[seat ?? 0]} resigns.`;
   if (table.hasForfeit) return `Game over: ${seats[seat ?? 0]} makes no move, and forfeits.`;
   if (capped) return "Game over: it reached its limit on length.";
-  if (over) return outcome(seats, scores);
+  if (over) return outcome(seats, scores) + (dead.length > 0 ? " The faded stones are dead." : "");
   const last = history.at(-1);
   const passed = last?.name === "pass" && last.seat !== null ? `${seats[last.seat]} passed. ` : "";
   if (seat === null) return `${passed}The dice roll…`;

@@ -25,6 +25,7 @@ export class Table {
   isPaused = false;
   awaitsPerson = false;
   hasForfeit = false;
+  hasResigned = false;
   /** Counts changes, so that an answer to an earlier question is dropped. */
   round = 0;
 
@@ -117,7 +118,11 @@ export class Table {
    * @param {() => boolean} isCurrent Whether nothing has changed while the server was answering.
    */
   async step(isCurrent) {
-    const position = await server.position({ game: this.id, moves: this.moves });
+    // Against a person a Go player may resign, and counts dead stones. Between players the rules are strict.
+    const etiquette = !this.isWatching;
+    const request = { game: this.id, moves: this.moves, etiquette };
+    const judge = this.players.find(Boolean) ?? { id: this.adviser };
+    const position = await server.position({ ...request, player: judge });
     if (!isCurrent()) return false;
     const mover = position.seat === null ? null : this.players[position.seat];
     this.position = position;
@@ -128,13 +133,13 @@ export class Table {
     if (position.over || (halts && !this.showsValues)) return false;
 
     const began = Date.now();
-    const choice = mover ?? this.players.find(Boolean) ?? { id: this.adviser };
-    const player = { ...choice, think: true };
+    const player = { ...(mover ?? judge), think: true };
     const seed = Math.floor(Math.random() * 2 ** 32);
-    const advice = await server.move({ game: this.id, moves: this.moves, player, seed });
+    const advice = await server.move({ ...request, player, seed });
     if (!isCurrent()) return false;
     this.values = this.showsValues ? advice.values : [];
     this.hasForfeit = !halts && !mustPass(position) && advice.move === null;
+    this.hasResigned = advice.resigns;
     this.view.draw(position);
     if (halts || this.hasForfeit) return false;
 

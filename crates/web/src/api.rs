@@ -225,6 +225,8 @@ pub struct Position {
     pub history: Vec<PlayedMove>,
     /// Once the game has ended, the seat that owns each cell, in a game that has territory.
     pub territory: Vec<Option<usize>>,
+    /// Once a game of Go has ended with `etiquette`, the cells of the stones that its scores count as dead.
+    pub dead: Vec<usize>,
 }
 
 #[derive(Serialize)]
@@ -256,6 +258,9 @@ pub struct Request {
     #[serde(default)]
     #[cfg_attr(test, ts(as = "Option<u64>", optional))]
     pub seed: u64,
+    /// Whether a player of patterns ends a game of Go as people do. It then also counts the finished game.
+    #[cfg_attr(test, ts(optional))]
+    pub etiquette: Option<bool>,
 }
 
 /// The player that a request names.
@@ -298,6 +303,8 @@ pub struct Advice {
     /// The player's move, or the roll of the dice. A player that has none forfeits.
     #[serde(rename = "move")]
     pub chosen: Option<String>,
+    /// Whether it has no move because it resigns.
+    pub resigns: bool,
     /// The player's score for each move, the best first, if it scores moves.
     pub values: Vec<MoveValue>,
 }

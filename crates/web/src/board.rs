@@ -48,6 +48,7 @@ pub fn position(position: &dyn Position) -> Result<api::Position> {
         legal,
         history,
         territory: if has_ended { position.territory() } else { Vec::new() },
+        dead: Vec::new(),
     })
 }
 

@@ -1,9 +1,10 @@
 //! Games in play. The page holds the moves and sends them all each time, so the server holds no game.
 
+use arena::etiquette::{self, Manners};
 use arena::{AnyGame, Consultation};
 use base::{Result, Stream, names, refuse};
 use games::position::{Line, Position};
-use games::{RecordFormat, record, sgf};
+use games::{RecordFormat, Turn, record, sgf};
 use search::{Agent, SearchMemory};
 
 use crate::api::{Advice, GameRecord, MoveValue, Request, TablePosition};
@@ -12,12 +13,29 @@ use crate::library::Library;
 
 /// The score by which an answer says that a move is proven to win, as a search of fixed depth ranks it.
 const PROVEN: f64 = 1e200;
+/// The mean of fewer playouts than this is not worth showing.
+const MIN_VISITS: u32 = 10;
 
 /// The position after a request's moves, with the record of the game so far.
 pub fn position(library: &Library, request: &Request) -> Result<TablePosition> {
     let game = library.game(&request.game)?;
     let (position, last) = replay(&*game, &request.moves)?;
-    Ok(TablePosition { position: board::position(&*position)?, last, record: record_of(&*position)? })
+    let mut table =
+        TablePosition { position: board::position(&*position)?, last, record: record_of(&*position)? };
+    if let Some(choice) =
+        request.player.as_ref().filter(|_| request.etiquette == Some(true) && position.turn() == Turn::Over)
+    {
+        let judge = library.player(&request.game, choice)?;
+        if etiquette::applies(&*game, &judge) {
+            let count = etiquette::count(&*game, position.line(), &judge)?;
+            let players: Vec<&str> = game.description().seats.iter().map(String::as_str).collect();
+            table.record.text = sgf::write_counted(&*position, &players, &count)?;
+            table.position.dead = count.dead_stones();
+            table.position.scores = count.scores.to_vec();
+            table.position.territory = count.territory;
+        }
+    }
+    Ok(table)
 }
 
 /// A player's move, or a roll of the dice, with the player's score for each move if it has any.
@@ -33,22 +51,35 @@ pub fn advice(library: &Library, request: &Request) -> Result<Advice> {
     let name_of = |wanted| legal.iter().find(|(number, _)| *number == wanted).map(|(_, name)| name.clone());
 
     let mut rng = Stream::new(request.seed).at(line.moves.len() as u64).rng();
-    let thinks = player.evaluator().is_some() && player.effort().is_some();
+    let has_patterns = player.patterns().is_some();
+    let thinks = has_patterns || player.evaluator().is_some() && player.effort().is_some();
+    let has_manners = request.etiquette == Some(true) && etiquette::applies(&*game, &player);
     let memory = &mut SearchMemory::default();
-    let mut analysis =
-        game.consult(Consultation { line, agent: &player, memory, rates_moves: thinks }, &mut rng)?;
+    let consultation = Consultation { line, agent: &player, memory, rates_moves: thinks };
+    let mut analysis = match has_manners {
+        true => etiquette::consult(&*game, consultation, Manners::USUAL, &mut rng)?,
+        false => game.consult(consultation, &mut rng)?,
+    };
     if !thinks {
         analysis.moves = game.rate_moves(line, &player)?;
         analysis.moves.sort_by(|a, b| b.rank.total_cmp(&a.rank));
     }
     let has_rivals = game.description().seats.len() > 1;
     let mut values = Vec::new();
-    for rated in analysis.moves {
-        let rank =
-            if thinks && has_rivals && rated.rank.abs() >= 1.0 { rated.rank * PROVEN } else { rated.rank };
+    for rated in analysis
+        .moves
+        .into_iter()
+        .filter(|rated| !has_patterns || rated.visits.is_none_or(|visits| visits >= MIN_VISITS))
+    {
+        let rank = match has_patterns {
+            true => rated.value.map_or(rated.rank, search::Value::get),
+            false if thinks && has_rivals && rated.rank.abs() >= 1.0 => rated.rank * PROVEN,
+            false => rated.rank,
+        };
         values.push(MoveValue { name: name_of(rated.chosen), value: rank.is_finite().then_some(rank) });
     }
-    Ok(Advice { chosen: analysis.choice.and_then(name_of), values })
+    let resigns = has_manners && analysis.choice.is_none() && position.turn() != Turn::Over;
+    Ok(Advice { chosen: analysis.choice.and_then(name_of), resigns, values })
 }
 
 /// The position after the moves, and the cell of the last of them.

@@ -10,6 +10,12 @@ use crate::stones::{EMPTY, NOWHERE, OFF_BOARD};
 /// A move's tactics count no more liberties than this, so a change in a chain that has more changes none.
 pub const MANY: u16 = 3;
 
+/// A chain's size, up to 3, in the four bits that are for its seat and for its having 1, 2 or more liberties. Adding
+/// those of a point's four neighbours tells its tactics. A chain that touches it twice has 3 stones, so counting that one
+/// twice changes nothing.
+pub type Tally = u32;
+pub const TALLY_BITS_OF_A_SEAT: usize = 12;
+
 #[derive(Clone)]
 pub struct Chains<'a, const WORDS: usize, const POINTS: usize> {
     pub geometry: &'a Geometry<WORDS, POINTS>,
@@ -25,6 +31,7 @@ pub struct Chains<'a, const WORDS: usize, const POINTS: usize> {
     pub members: [Points<WORDS>; POINTS],
     pub liberties: [Points<WORDS>; POINTS],
     pub counts: [u16; POINTS],
+    pub tallies: [Tally; POINTS],
     /// For each seat, the points at which something has changed since it last looked.
     pub unseen: [Points<WORDS>; 2],
     /// For each seat, the points at which it last saw that a stone would have two liberties or more, and three or more.
@@ -49,6 +56,7 @@ impl<'a, const WORDS: usize, const POINTS: usize> Chains<'a, WORDS, POINTS> {
             members: [Points::NONE; POINTS],
             liberties: [Points::NONE; POINTS],
             counts: [u16::MAX; POINTS],
+            tallies: [0; POINTS],
             unseen: [geometry.area; 2],
             roomy: [[Points::NONE; 2]; 2],
             ko: NOWHERE,
@@ -76,20 +84,19 @@ impl<'a, const WORDS: usize, const POINTS: usize> Chains<'a, WORDS, POINTS> {
         board
     }
 
-    /// The eight points around one, in the order of [`SURROUNDINGS`](crate::stones::SURROUNDINGS).
-    #[inline(always)]
-    fn around(&self, point: usize) -> [usize; 8] {
-        let above = point - self.geometry.stride;
-        let below = point + self.geometry.stride;
-        [above, point + 1, below, point - 1, above + 1, below + 1, below - 1, above - 1]
-            .map(|near| near % POINTS)
-    }
-
-    /// The first four of those.
+    /// The four points beside one, in the order of [`SURROUNDINGS`](crate::stones::SURROUNDINGS).
     #[inline(always)]
     pub fn beside(&self, point: usize) -> [usize; 4] {
-        let [a, b, c, d, ..] = self.around(point);
-        [a, b, c, d]
+        let stride = self.geometry.stride;
+        [(point - stride) % POINTS, (point + 1) % POINTS, (point + stride) % POINTS, (point - 1) % POINTS]
+    }
+
+    /// Those, and then its diagonals.
+    #[inline(always)]
+    fn around(&self, point: usize) -> [usize; 8] {
+        let [above, right, below, left] = self.beside(point);
+        let [up_right, down_right] = [(above + 1) % POINTS, (below + 1) % POINTS];
+        [above, right, below, left, up_right, down_right, (below - 1) % POINTS, (above - 1) % POINTS]
     }
 
     #[inline(always)]
@@ -110,13 +117,17 @@ impl<'a, const WORDS: usize, const POINTS: usize> Chains<'a, WORDS, POINTS> {
     #[inline(always)]
     fn set_liberties(&mut self, head: usize, liberties: Points<WORDS>) {
         self.liberties[head] = liberties;
-        self.counts[head] = liberties.count() as u16;
+        let count = liberties.count();
+        self.counts[head] = count as u16;
+        let field = 3 * (u32::from(self.colours[head]) - 1) + count.clamp(1, MANY.into()) - 1;
+        self.tallies[head] = self.members[head].count().min(3) << (4 * field);
     }
 
-    /// The liberties of a chain, if they are few enough to matter to a move on one of them.
+    /// Has each seat look again at the liberties of its owner's chain, if they are few enough to matter to it.
     #[inline(always)]
-    fn liberties_if_few(&self, head: usize) -> Points<WORDS> {
-        self.liberties[select_unpredictable(self.counts[head] <= MANY, head, NOWHERE)]
+    fn touch(&self, head: usize, owners: &mut Points<WORDS>, others: &mut Points<WORDS>) {
+        *owners = *owners | self.liberties[select_unpredictable(self.counts[head] <= MANY, head, NOWHERE)];
+        *others = *others | self.liberties[select_unpredictable(self.counts[head] < MANY, head, NOWHERE)];
     }
 
     /// Puts a seat's stone on a point or takes it off, with no regard to chains.
@@ -148,7 +159,7 @@ impl<'a, const WORDS: usize, const POINTS: usize> Chains<'a, WORDS, POINTS> {
         self.toggle(point, seat);
         let only = Points::only(point);
         let beside = self.geometry.beside[point];
-        let mut changed = self.geometry.block[point];
+        let [mut own, mut theirs] = [self.geometry.block[point]; 2];
 
         let mut head = point;
         self.heads[point] = point as u16;
@@ -158,7 +169,7 @@ impl<'a, const WORDS: usize, const POINTS: usize> Chains<'a, WORDS, POINTS> {
         while let Some(friend) = friends.first() {
             let other = self.head(friend);
             friends = friends & !self.members[other];
-            changed = changed | self.liberties_if_few(other);
+            self.touch(other, &mut own, &mut theirs);
             liberties = liberties | self.liberties[other];
             head = self.join(other, head);
         }
@@ -169,19 +180,19 @@ impl<'a, const WORDS: usize, const POINTS: usize> Chains<'a, WORDS, POINTS> {
         while let Some(enemy) = enemies.first() {
             let other = self.head(enemy);
             enemies = enemies & !self.members[other];
-            self.liberties[other] = self.liberties[other] & !only;
-            self.counts[other] -= 1;
+            self.set_liberties(other, self.liberties[other] & !only);
             captured = captured | self.members[select_unpredictable(self.counts[other] == 0, other, NOWHERE)];
-            changed = changed | self.liberties_if_few(other);
+            self.touch(other, &mut theirs, &mut own);
         }
         if captured != Points::NONE {
-            changed = changed | self.capture(captured, seat);
+            self.capture(captured, seat, &mut own, &mut theirs);
             if self.members[head] == only && self.counts[head] == 1 && captured.count() == 1 {
                 self.ko = captured.first().unwrap_or(NOWHERE);
             }
         }
-        changed = changed | self.liberties_if_few(head);
-        self.unseen = self.unseen.map(|unseen| unseen | changed);
+        self.touch(head, &mut own, &mut theirs);
+        self.unseen[seat] = self.unseen[seat] | own;
+        self.unseen[seat ^ 1] = self.unseen[seat ^ 1] | theirs;
     }
 
     /// Merges the stones of two chains, and returns the head that is kept.
@@ -194,9 +205,15 @@ impl<'a, const WORDS: usize, const POINTS: usize> Chains<'a, WORDS, POINTS> {
         kept
     }
 
-    /// Takes off the stones that a seat has captured, and returns the points at which that changes something.
+    /// Takes off the stones that a seat has captured, and adds to the points that it and the other must look at.
     #[inline(always)]
-    fn capture(&mut self, captured: Points<WORDS>, seat: usize) -> Points<WORDS> {
+    fn capture(
+        &mut self,
+        captured: Points<WORDS>,
+        seat: usize,
+        own: &mut Points<WORDS>,
+        theirs: &mut Points<WORDS>,
+    ) {
         let stride = self.geometry.stride;
         let mut changed = Points::NONE;
         captured.for_each(
@@ -211,9 +228,10 @@ impl<'a, const WORDS: usize, const POINTS: usize> Chains<'a, WORDS, POINTS> {
         while let Some(stone) = freed.first() {
             let head = self.head(stone);
             freed = freed & !self.members[head];
-            changed = changed | self.liberties_if_few(head);
+            self.touch(head, own, theirs);
             self.set_liberties(head, self.liberties[head] | self.members[head].neighbours(stride) & captured);
         }
-        changed
+        *own = *own | changed;
+        *theirs = *theirs | changed;
     }
 }

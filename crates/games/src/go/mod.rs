@@ -3,6 +3,7 @@
 
 mod board;
 mod chains;
+mod count;
 mod edits;
 mod features;
 mod geometry;
@@ -26,6 +27,7 @@ use crate::{
 };
 use board::{Board, EMPTY};
 use chains::Chains;
+pub use count::{Count, Status};
 use edits::{FIRST_EDIT, FIRST_FORCED};
 use geometry::Geometry;
 use points::Points;

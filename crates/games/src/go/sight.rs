@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::chains::{Chains, MANY};
+use super::chains::{Chains, MANY, TALLY_BITS_OF_A_SEAT};
 use super::points::Points;
 use super::tactics::*;
 use crate::stones::{Choice, EMPTY, NOWHERE, Sight, Stones, swap_sides};
@@ -10,11 +10,26 @@ use crate::stones::{Choice, EMPTY, NOWHERE, Sight, Stones, swap_sides};
 /// A ladder is read for at most this many positions, and is then taken to fail.
 const MAX_LADDER_POSITIONS: u32 = 60;
 
-/// One of a run of tactics for 1, 2 and more stones, or 0 for no stones.
-#[inline(always)]
-fn by_size(first: u8, sizes: u32, stones: u32) -> u8 {
-    select_unpredictable(stones == 0, 0, first - 1 + stones.min(sizes) as u8)
-}
+/// By a move's liberties and a number of stones: the tactic of capturing so many, of saving them, of making a chain of
+/// them and the move, and of putting them in atari.
+static TACTICS: [[[u8; 4]; 16]; 4] = {
+    /// One of a run of tactics for 1, 2 and up to `sizes` stones.
+    const fn by_size(first: u8, sizes: u8, stones: u8) -> u8 {
+        if stones == 0 { 0 } else { first - 1 + if stones < sizes { stones } else { sizes } }
+    }
+    let mut table = [[[0; 4]; 16]; 4];
+    let mut stones = 0;
+    while stones < 16 {
+        let captures = by_size(CAPTURES, 3, stones);
+        let atari = by_size(ATARI, 2, stones);
+        let self_atari = by_size(SELF_ATARI, 4, stones + 1);
+        table[1][stones as usize] = [captures, 0, self_atari, by_size(ATARI_BY_SELF_ATARI, 2, stones)];
+        table[2][stones as usize] = [captures, by_size(SAVES_WITH_TWO, 3, stones), TWO_LIBERTIES, atari];
+        table[3][stones as usize] = [captures, by_size(SAVES_WITH_THREE, 3, stones), 0, atari];
+        stones += 1;
+    }
+    table
+};
 
 /// Whether the mover's stones and the edge are on all four sides, and the diagonals leave the eye real.
 #[inline(always)]
@@ -29,50 +44,32 @@ impl<const WORDS: usize, const POINTS: usize> Chains<'_, WORDS, POINTS> {
     #[inline(always)]
     fn survey(&self, point: usize) -> (Sight, u32) {
         let point = point % POINTS;
-        let own = 1 + self.seat as u8;
-        let only = Points::only(point);
+        let seat = self.seat & 1;
+        let own_shift = TALLY_BITS_OF_A_SEAT * seat;
         let mut liberties = self.geometry.beside[point] & self.empty;
-        let mut joined = only;
-        let mut threatened = Points::NONE;
+        let mut tally = 0;
         let mut in_atari = 0;
         for (side, near) in self.beside(point).into_iter().enumerate() {
             let head = self.head(near);
-            let is_own = self.colours[near] == own;
-            let friend = select_unpredictable(is_own, head, NOWHERE);
-            liberties = liberties | self.liberties[friend];
-            joined = joined | self.members[friend];
-            threatened = threatened
-                | self.members[select_unpredictable(!is_own & (self.counts[head] == 2), head, NOWHERE)];
-            in_atari |= u32::from(self.counts[head] == 1) << side;
+            let is_own = self.tallies[head] & 0xfff << own_shift != 0;
+            liberties = liberties | self.liberties[select_unpredictable(is_own, head, NOWHERE)];
+            tally += self.tallies[head];
+            in_atari |= u32::from(self.tallies[head] & 0xf00f != 0) << side;
         }
-        let mut captures = 0;
-        let mut saves = 0;
-        if in_atari != 0 {
-            let mut endangered = Points::NONE;
-            for near in self.beside(point) {
-                let head = self.head(near);
-                endangered =
-                    endangered | self.members[select_unpredictable(self.counts[head] == 1, head, NOWHERE)];
-            }
-            let captured = endangered & !joined;
-            liberties = liberties | joined.neighbours(self.geometry.stride) & captured;
-            captures = captured.count();
-            saves = (endangered & joined).count();
+        let own = (tally >> own_shift) as usize;
+        let theirs = (tally >> (TALLY_BITS_OF_A_SEAT - own_shift)) as usize;
+        let captures = theirs & 15;
+        if captures != 0 {
+            let captured = self.neighbouring(point, |head| self.counts[head] == 1) & self.stones[seat ^ 1];
+            liberties = liberties | self.joined(point).neighbours(self.geometry.stride) & captured;
         }
-        let liberties = (liberties & !only).count().min(MANY.into());
-        let size = joined.count();
-        let mut risk = select_unpredictable(liberties == 1, by_size(SELF_ATARI, 4, size), 0);
-        risk = select_unpredictable(liberties == 2, TWO_LIBERTIES, risk);
-        if risk == KILLING_SACRIFICE && captures == 0 && !self.is_killing_shape(joined) {
-            risk = FUTILE_SACRIFICE;
+        let liberties = (liberties & !Points::only(point)).count().min(MANY.into());
+        let row = &TACTICS[liberties as usize];
+        let friends = (own + (own >> 4) + (own >> 8)) & 15;
+        let mut tactics = [row[captures][0], row[own & 15][1], row[friends][2], row[theirs >> 4 & 15][3]];
+        if tactics[2] == KILLING_SACRIFICE && captures == 0 && !self.is_killing_shape(self.joined(point)) {
+            tactics[2] = FUTILE_SACRIFICE;
         }
-        let saving = select_unpredictable(liberties == 2, SAVES_WITH_TWO, SAVES_WITH_THREE);
-        let tactics = [
-            by_size(CAPTURES, 3, captures),
-            by_size(saving, 3, saves * u32::from(liberties > 1)),
-            risk,
-            by_size(select_unpredictable(liberties == 1, ATARI_BY_SELF_ATARI, ATARI), 2, threatened.count()),
-        ];
         let shape = u32::from(self.shapes[point]);
         let shape = select_unpredictable(self.seat == 0, shape, swap_sides(shape));
         (
@@ -81,9 +78,26 @@ impl<const WORDS: usize, const POINTS: usize> Chains<'_, WORDS, POINTS> {
         )
     }
 
+    /// The stones of those chains beside a point whose heads pass a test.
+    #[inline(always)]
+    fn neighbouring(&self, point: usize, passes: impl Fn(usize) -> bool) -> Points<WORDS> {
+        let mut stones = Points::NONE;
+        for near in self.beside(point) {
+            let head = self.head(near);
+            stones = stones | self.members[select_unpredictable(passes(head), head, NOWHERE)];
+        }
+        stones
+    }
+
+    /// The chain that a stone of the mover's would make.
+    #[inline(always)]
+    fn joined(&self, point: usize) -> Points<WORDS> {
+        self.neighbouring(point, |_| true) & self.stones[self.seat & 1] | Points::only(point)
+    }
+
     /// Whether capturing these stones would leave a space that makes only one eye (nakade): they are one stone, some
     /// beside it, and at most one more that completes a square.
-    #[inline(never)]
+    #[inline(always)]
     fn is_killing_shape(&self, stones: Points<WORDS>) -> bool {
         let beside = &self.geometry.beside;
         stones.count() <= 6
@@ -107,9 +121,12 @@ impl<const WORDS: usize, const POINTS: usize> Chains<'_, WORDS, POINTS> {
         let head = self.head(prey);
         match self.counts[head] {
             1 => true,
-            2 => self.liberties[head]
-                .iter()
-                .any(|atari| self.after(atari).is_some_and(|next| next.is_caught_in_ladder(prey, positions))),
+            2 => self.liberties[head].iter().any(|atari| {
+                // Playing a move means copying the board, so a plain escape is seen without one.
+                let exit = (self.liberties[head] & !Points::only(atari)).first().unwrap_or(NOWHERE);
+                (self.geometry.beside[exit] & self.empty & !Points::only(atari)).count() < 3
+                    && self.after(atari).is_some_and(|next| next.is_caught_in_ladder(prey, positions))
+            }),
             _ => false,
         }
     }
@@ -128,6 +145,12 @@ impl<const WORDS: usize, const POINTS: usize> Chains<'_, WORDS, POINTS> {
                 escapes = escapes | self.liberties[hunter];
             }
         });
+        let exit = self.liberties[head].first().unwrap_or(NOWHERE);
+        match self.survey(exit).1 {
+            0 | 1 => escapes = escapes & !Points::only(exit),
+            2 => {}
+            _ => return false,
+        }
         escapes.iter().all(|escape| self.after(escape).is_none_or(|next| next.can_ladder(prey, positions)))
     }
 }
@@ -187,12 +210,8 @@ impl<const WORDS: usize, const POINTS: usize> Stones for Chains<'_, WORDS, POINT
         let mut answer = |points: Points<WORDS>, tactic: u8| points.for_each(|point| report(point, tactic));
         answer(with(1, attacker), CAPTURES_LAST);
         answer(with(2, attacker) & two, ATARI_ON_LAST);
-        let mut pressed = Points::NONE;
-        for near in self.beside(last.max(self.geometry.stride + 1)) {
-            let head = self.head(near);
-            pressed = pressed | self.members[select_unpredictable(self.counts[head] <= 2, head, NOWHERE)];
-        }
-        pressed = pressed & self.stones[seat];
+        let is_short = |head: usize| self.counts[head] <= 2;
+        let pressed = self.neighbouring(last.max(self.geometry.stride + 1), is_short) & self.stones[seat];
         if pressed == Points::NONE || last == NOWHERE {
             return;
         }

@@ -3,6 +3,7 @@
 
 mod discoveries;
 mod genome;
+mod patterns;
 mod programs;
 mod schedule;
 mod tuples;
@@ -30,8 +31,17 @@ pub fn recipe(rules: &dyn AnyGame, spec: &str, wishes: &Wishes) -> Result<String
     let genome = Genome::new(model, game, &profile, &discoveries, wishes);
     let schedule = Schedule { game, profile, genome: &genome, wishes };
     let making = match wishes.program {
-        Some(program) => program.sections(game, &profile, &schedule.openings()),
-        None => format!("{}\n{}", genome.section(), schedule.training_sections()),
+        _ if wishes.kind.as_deref() == Some(genomes::patterns::KIND.name) => {
+            patterns::sections(&profile, &schedule.openings())
+        }
+        Some(program) => format!(
+            "{}\n{}",
+            program.sections(game, &profile, &schedule.openings()),
+            schedule.testing_sections()
+        ),
+        None => {
+            format!("{}\n{}\n{}", genome.section(), schedule.training_sections(), schedule.testing_sections())
+        }
     };
     Ok(format!(
         r#"# {GENERAL_SUMMARY}
@@ -41,9 +51,7 @@ game = {}
 [budget]
 time = "50s"
 
-{making}
-{}"#,
+{making}"#,
         toml::Value::from(spec),
-        schedule.testing_sections(),
     ))
 }

@@ -68,7 +68,7 @@ impl Wishes {
         // A player that cannot be found is refused with the rest of the recipe.
         let start = value("start").and_then(|spec| players.find(spec.as_str()?).ok());
         let implied_kind = match start.as_ref().and_then(|start| start.model.as_ref()) {
-            Some(model) if model.kind() == "network" => Some("network"),
+            Some(model) if ["network", "patterns"].contains(&model.kind()) => Some(model.kind()),
             Some(_) => Some("ntuple"),
             None if sets_any(&KEYS_OF_TABLES) || asks_for_evolution => Some("ntuple"),
             None => sets_any(&KEYS_OF_NETWORKS).then_some("network"),

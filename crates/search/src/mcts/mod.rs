@@ -56,6 +56,9 @@ pub trait Simulator {
 
     fn seats(&self) -> usize;
 
+    /// Makes room for a search of this many simulations, so that its memory need not grow.
+    fn reserve(&mut self, _tree: &mut Tree<'_>, _simulations: u32) {}
+
     /// The state at the root.
     fn start(&self) -> Self::State;
 
@@ -105,6 +108,7 @@ pub fn choose<S: Simulator>(
     let max_nodes = if is_bounded { (MAX_MEGABYTES << 20) / bytes } else { usize::MAX };
     let meter = Meter::start(effort, cancel);
     let mut tree = Tree { rng, meter, max_nodes, nodes: vec![Node::default()], path: Vec::new() };
+    simulator.reserve(&mut tree, effort.simulations.unwrap_or(0));
     tree.expand(simulator, 0, &mut simulator.start());
     if tree.nodes[0].children > 1 {
         let may_stop = S::STOPS_WHEN_DECIDED && !rates_moves;

@@ -18,12 +18,13 @@ use crate::patterns::{Detail, PatternPolicy, Playout, Tuning};
 
 /// A node's priors are worked out again in full after this many visits. Few nodes have so many, so it costs little.
 const VISITS_FOR_DETAIL: u32 = 10;
+const MAX_RESERVED_SIMULATIONS: u32 = 4000;
 /// Breaks ties between moves.
 const JITTER: f32 = 1e-4;
 /// Marks a point that nobody has played on.
 const UNPLAYED: u8 = u8::MAX;
 /// In a game of stones, a playout is won by a lead of this share of the board, and at least of so many stones.
-const MERCY_SHARE: f32 = 0.4;
+const MERCY_SHARE: f32 = 0.3;
 const LEAST_MERCY: f32 = 25.0;
 
 /// What the search knows of the move that leads to a node.
@@ -122,6 +123,14 @@ impl<S: Stones> Simulator for Rave<'_, S> {
 
     fn seats(&self) -> usize {
         2
+    }
+
+    fn reserve(&mut self, tree: &mut Tree<'_>, simulations: u32) {
+        // About two simulations in three expand a node.
+        let nodes = (simulations.min(MAX_RESERVED_SIMULATIONS) as usize * self.root.board.room() * 2 / 3)
+            .min(tree.max_nodes);
+        tree.nodes.reserve(nodes);
+        self.edges.reserve(nodes);
     }
 
     #[inline(always)]

@@ -44,7 +44,8 @@ impl<S: Stones> Playout<S> {
         self.board.refresh(
             #[inline(always)]
             |point, Sight { is_open, shape, tactics }| {
-                let [a, b, c, d] = tactics.map(|tactic| policy.tactic_factors[usize::from(tactic)]);
+                let factor = |index: usize| policy.tactic_factors[usize::from(tactics[index])];
+                let [a, b, c, d] = [factor(0), factor(1), factor(2), factor(3)];
                 let factor =
                     policy.shape_factors[policy.vocabulary.shapes.number(shape)] * ((a * b) * (c * d));
                 kept[point] = factor * f32::from(is_open);
@@ -104,7 +105,8 @@ impl<S: Stones> Playout<S> {
         // The points lie in columns, one for each lane. A column is drawn by its total, and then a point of it.
         let layout = &policy.layouts[policy.vocabulary.layout_of[seat]];
         let rows = policy.vocabulary.rows(board.last_points(), board.room());
-        let [last, before, zones] = rows.map(|row| layout[row..][..width].as_chunks::<LANES>().0);
+        let row = |index: usize| layout[rows[index]..][..width].as_chunks::<LANES>().0;
+        let [last, before, zones] = [row(0), row(1), row(2)];
         let sums = sums.as_chunks_mut::<LANES>().0;
         let mut totals = [0.0; LANES];
         for ((((sum, kept), last), before), zones) in
@@ -127,7 +129,11 @@ impl<S: Stones> Playout<S> {
         let draw = fraction(random_bits) * running[LANES - 1];
         let lane = running[..LANES - 1].iter().filter(|&&sum| sum <= draw).count();
         let draw = fraction(random_bits >> 22) * totals[lane % LANES];
-        let point = LANES * sums.iter().filter(|sum| sum[lane % LANES] <= draw).count() + lane;
+        let mut rows_below = [0u32; LANES];
+        for sum in sums.iter() {
+            rows_below = std::array::from_fn(|lane| rows_below[lane] + u32::from(sum[lane] <= draw));
+        }
+        let point = LANES * rows_below[lane % LANES] as usize + lane;
         // With no open point the draw falls off the end. Weights that overflow may put it anywhere.
         let is_open = kept.get(point).is_some_and(|&factor| factor > 0.0) & (point != barred);
         select_unpredictable(is_open, point, NOWHERE)

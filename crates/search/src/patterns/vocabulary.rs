@@ -170,7 +170,7 @@ impl Vocabulary {
     pub(super) fn rows(&self, [last, before]: [usize; 2], room: usize) -> [usize; 3] {
         let stage = usize::from(room <= self.stage_ends[0]) + usize::from(room <= self.stage_ends[1]);
         let points = self.lattice.points;
-        [last, points + before, 2 * points + stage].map(|row| row * self.width)
+        [last * self.width, (points + before) * self.width, (2 * points + stage) * self.width]
     }
 }
 

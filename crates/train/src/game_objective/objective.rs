@@ -263,6 +263,10 @@ impl Objective for GameObjective {
         })
     }
 
+    fn limit(&self, agent: Agent) -> Agent {
+        self.training.limit(agent)
+    }
+
     fn imitator<'a>(&'a self, cancel: &'a Cancel) -> Option<Imitator<'a>> {
         let settings = self.imitation.as_ref()?;
         Some(Imitator { game: &*self.game, settings, conditions: &self.training_conditions, cancel })
@@ -341,7 +345,8 @@ impl Objective for GameObjective {
             examination,
         };
         let verdict = judge.verdict(&champion, saved.each_ref(), finalists.are_the_same)?;
-        Ok(Verdict { search: finalists.search.clone(), ..verdict }.into())
+        let nodes = self.verdict.nodes.filter(|_| champion.effort().is_some());
+        Ok(Verdict { search: finalists.search.clone(), nodes, ..verdict }.into())
     }
 
     fn try_searches(

@@ -15,4 +15,4 @@ pub(super) use info::options;
 pub use notation::{check_game, result};
 pub use read::play;
 pub(super) use syntax::{check_syntax, first_game, starts};
-pub use write::write;
+pub use write::{write, write_counted};

@@ -3,6 +3,7 @@
 use base::Result;
 
 use super::notation::{COLOURS, Notation, result};
+use crate::go::Count;
 use crate::position::Position;
 use crate::setup::Setup;
 use crate::{StandardGame, Turn};
@@ -12,6 +13,27 @@ const OTHELLO_CENTRE: [usize; 4] = [27, 28, 35, 36];
 
 /// Writes one game tree. `forfeit` is the seat that gave the game up, if one did.
 pub fn write(position: &dyn Position, players: &[&str], forfeit: Option<usize>) -> Result<String> {
+    Ok(unclosed(position, players, &outcome(position, forfeit)?)? + ")\n")
+}
+
+/// Writes a game of Go with the result and the territory of a count.
+pub fn write_counted(position: &dyn Position, players: &[&str], count: &Count) -> Result<String> {
+    let notation = Notation::of(position.description())?;
+    let stones = Setup::of(position)?.owners;
+    let mut text = unclosed(position, players, &result(&count.scores))?;
+    for (seat, colour) in COLOURS.iter().enumerate() {
+        let is_marked = |&cell: &usize| count.territory[cell] == Some(seat) && stones[cell] != Some(seat);
+        let points: String =
+            (0..stones.len()).filter(is_marked).map(|cell| notation.write_point(cell)).collect();
+        if !points.is_empty() {
+            text += &format!("T{colour}{points}");
+        }
+    }
+    Ok(text + ")\n")
+}
+
+/// A game tree up to its last move.
+fn unclosed(position: &dyn Position, players: &[&str], outcome: &str) -> Result<String> {
     let game = position.description();
     let notation = Notation::of(game)?;
     let game_number = match notation.game {
@@ -25,7 +47,7 @@ pub fn write(position: &dyn Position, players: &[&str], forfeit: Option<usize>) 
     for (colour, player) in COLOURS.iter().zip(players) {
         text += &format!("P{colour}[{}]", escape(player));
     }
-    text += &format!("RE[{}]\n", outcome(position, forfeit)?);
+    text += &format!("RE[{outcome}]\n");
     if position.line().setup.is_some() {
         text += &setup_properties(&Setup::of(&*position.origin()?)?, notation);
     }
@@ -36,7 +58,7 @@ pub fn write(position: &dyn Position, players: &[&str], forfeit: Option<usize>) 
             None => text += &format!(";{colour}[]"),
         }
     }
-    Ok(text + ")\n")
+    Ok(text)
 }
 
 fn escape(text: &str) -> String {

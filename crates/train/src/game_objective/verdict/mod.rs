@@ -206,7 +206,12 @@ impl Judge<'_> {
         let ladder = Ladder { game: self.game, allowance, stream, progress };
         let seconds = share * allowance.left(spent);
 
-        let searches = player.lookahead().is_some_and(|lookahead| lookahead.depth > 1);
+        let searches =
+            player.effort().is_some() || player.lookahead().is_some_and(|lookahead| lookahead.depth > 1);
+        // A player that searches by default is far too slow for a staircase, so it is measured as it was tested.
+        let nodes = self.settings.nodes.filter(|_| player.effort().is_some());
+        let player = &player.clone().with_search(player.method(), nodes);
+        let own_options = nodes.map_or(String::new(), |nodes| format!("nodes={nodes}"));
         let other = if searches {
             Some((player.clone().with_lookahead(Lookahead::default()), "depth=1".to_owned()))
         } else {
@@ -219,7 +224,7 @@ impl Judge<'_> {
             Some((thinking(nodes), format!("nodes={nodes}"))).filter(|(agent, _)| agent.effort().is_some())
         };
         let own_share = if other.is_some() { FIRST_LEVELS_SHARE } else { 1.0 };
-        let (level, used) = ladder.climb(player, "", FIRST_SIMULATIONS, own_share * seconds)?;
+        let (level, used) = ladder.climb(player, &own_options, FIRST_SIMULATIONS, own_share * seconds)?;
         let mut other_level = None;
         if let Some((agent, options)) = other {
             // Search should do no harm, so there is no need to begin from the bottom.

@@ -26,6 +26,7 @@ pub fn describe(verdict: &Verdict) -> String {
 /// What the verdict has found besides its summary, a line for each thing.
 pub fn findings(verdict: &Verdict) -> Vec<String> {
     let lines = [
+        verdict.nodes.map(|nodes| format!("The champion and the start played these tests at nodes={nodes}.")),
         verdict.heavy_tail.map(|tail| tail.to_string()),
         verdict.level_without_search.as_ref().map(|level| describe_level("Without search", level)),
         verdict.level_with_search.as_ref().map(|level| describe_level("With search", level)),
