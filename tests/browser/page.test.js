@@ -111,6 +111,40 @@ for (const game of ["nim", "tictactoe", "connect4", "kalah", "othello", "go", "f
   });
 }
 
+test("a Go player of patterns passes when all is settled, and its dead stones are shown", async () => {
+  cpSync(new URL("../cases/go/champion.json", import.meta.url), `${folder}/runs/patterns.json`);
+  await open("play?game=go&player=file:patterns.json");
+  await page.getByText("Your move").waitFor();
+  await page.getByRole("button", { name: "A1, empty" }).click();
+  const status = page.getByRole("status").filter({ hasText: /Your move|Game over/ });
+  for (let moves = 2; ; moves += 2) {
+    await page.waitForFunction(
+      (count) =>
+        document.querySelectorAll(".history li").length >= count || document.querySelector(".territory"),
+      moves,
+    );
+    if ((await status.textContent()).includes("Game over")) break;
+    await page.getByRole("button", { name: "pass" }).click();
+  }
+  assert.match(await status.textContent(), /White wins/);
+  assert.ok((await page.locator(".history li").count()) < 70);
+  await page.getByRole("button", { name: "A1, Black, dead" }).waitFor();
+  await look("go-dead-stones");
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download").click()]);
+  assert.match(readFileSync(await download.path(), "utf8"), /RE\[W\+88\.5\].*TW\[/s);
+});
+
+test("shapes and a policy are drawn", async () => {
+  const small = ["imitation.games=6", "imitation.sims=200", "training.sims=10", "optimiser.pairs=2"];
+  const untested = ["verdict.games=2", "verdict.sims=0", "progress.yardstick=random"];
+  const settings = [...small, ...untested].flatMap((setting) => ["--set", setting]);
+  playbreed("evolve", "go", "--generations", "4", "--out", "patterns/go", ...settings);
+  await page.goto(`file://${folder}/patterns/go/report.html`);
+  await page.locator(".shape .piece").first().waitFor();
+  await page.locator(".sample .mark").first().waitFor();
+  await look("run-go");
+});
+
 test("a game looks as it declares", async () => {
   await open("play?game=nim");
   await page.getByRole("button", { name: "Take 2" }).waitFor();

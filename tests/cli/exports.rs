@@ -39,6 +39,6 @@ fn what_cannot_be_exported_says_what_to_use() {
     sandbox.refuses("export c.b98 --lang c", &["`critter`", "`ntuple`"]);
     sandbox.write("r.trees", "combine random\nblack\nwhite");
     sandbox.refuses("export r.trees --lang c", &["\"phase\""]);
-    sandbox.text(&format!("evolve go,size=4 --generations 1 --out go {QUICK}"));
+    sandbox.text(&format!("evolve go-features,size=4 --generations 1 --out go {QUICK}"));
     sandbox.refuses("export go --lang c", &["`my_liberties`", "`ntuple`"]);
 }

@@ -26,6 +26,7 @@ mod losing_work;
 mod manual;
 mod matches;
 mod own_games;
+mod patterns;
 mod players;
 mod problems;
 mod reference;

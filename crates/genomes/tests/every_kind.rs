@@ -104,6 +104,10 @@ fn settings_for(kind: &str) -> Vec<(&'static str, Value)> {
             ("kalah", json!({"atoms": 1, "max_atoms": 3})),
             ("nim", json!({"atoms": 8, "rates": {"copy": 0, "one_point": 0, "two_point": 0, "uniform": 0}})),
         ],
+        "patterns" => vec![
+            ("go,size=3", json!({"variation": {"spread": 8, "step": 8}})),
+            ("tictactoe", json!({"program": true, "variation": {"spread": 1}})),
+        ],
         _ => panic!("add cases for the kind `{kind}`"),
     }
 }

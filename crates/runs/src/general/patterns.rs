@@ -34,6 +34,9 @@ pairs = {pairs}
 decay = 15
 averaging = 0.2
 
+[migration]
+games = 8
+
 [validation]
 games = 8
 hall = 1
