@@ -41,8 +41,9 @@ fn imitation_makes_a_stronger_player_from_nothing() {
     let run =
         sandbox.json(&format!("evolve go,size=7 --generations 5 --out run {SMALL} {FEW_PAIRS} {sizes}"));
     assert_eq!(run["verdict"]["made_by"], "both");
-    let start = genome_of_start(&sandbox);
-    assert_eq!((&start["features"], &start["shapes"]), (&json!({}), &json!({})));
+    assert!(
+        sandbox.text("show run,generation=0").contains("0 3x3 shapes, 0 large shapes and 0 other features")
+    );
     assert!(sandbox.score("go,size=7 run,sims=50 run,generation=0,sims=50 --games 40") > 0.75);
     assert!(sandbox.score("go,size=7 run,depth=1 greedy --games 100") > 0.8);
     let learned = genome(&sandbox, "run");
@@ -50,11 +51,6 @@ fn imitation_makes_a_stronger_player_from_nothing() {
     assert!(
         weight("captures to escape the last move's atari") > 0.0 && weight("self-atari of 2 stones") < 0.0
     );
-}
-
-fn genome_of_start(sandbox: &Sandbox) -> Value {
-    sandbox.text("best run,generation=0 -o start.json");
-    serde_json::from_str::<Value>(&sandbox.read("start.json")).unwrap()["genome"].take()
 }
 
 #[test]
@@ -100,7 +96,7 @@ fn any_optimiser_and_islands_take_patterns_and_a_champion_is_a_start() {
     }
     let alone = evolve(
         "alone",
-        "--set optimiser.kind=averaging --set optimiser.population=1 --set genome.large_shapes=0",
+        "--set optimiser.kind=averaging --set optimiser.population=1 --set genome.large_shapes=0 --set validation.games=40",
     );
     assert_eq!(alone["verdict"]["made_by"], "learning");
     assert_eq!(genome(&sandbox, "alone")["tuning"]["exploration"], 0.4);
@@ -127,7 +123,7 @@ fn the_recipe_takes_another_game_and_another_genome() {
         );
     }
     sandbox.refuses("evolve go --set game=kalah", &["genome.kind", "no grid"]);
-    sandbox.refuses("evolve 2048.luau --set genome.kind=patterns", &["genome.kind"]);
+    sandbox.refuses("evolve 2048.luau --set genome.kind=patterns", &["patterns are for"]);
     let other =
         sandbox.run(&format!("evolve go,size=4 --set genome.kind=weights --generations 1 {SMALL}"), "");
     assert!(
@@ -147,8 +143,8 @@ fn a_champion_searches_unless_it_is_told_not_to_and_plays_larger_boards() {
         ["champion.json", "champion.json,sims=77", "champion.json,depth=1"].map(visits),
         [1000, 77, 0]
     );
-    sandbox.refuses("match go champion.json,depth=2", &["no fixed depth", "`sims`"]);
-    sandbox.refuses("match go champion.json,depth=1,sims=5", &["without search"]);
+    sandbox.refuses("match go champion.json,depth=2 random", &["no fixed depth", "`sims`"]);
+    sandbox.refuses("match go champion.json,depth=1,sims=5 random", &["without search"]);
     for size in [13, 19] {
         assert_eq!(sandbox.score(&format!("go,size={size} champion.json,depth=1 greedy --games 4")), 1.0);
     }
@@ -225,7 +221,7 @@ fn a_seki_is_left_standing() {
 #[test]
 fn it_resigns_what_is_lost_but_not_in_a_match() {
     let sandbox = with_champion();
-    sandbox.write("lost.sgf", "(;SZ[9]KM[7.5]AB[ca:ci][ea:ei][ga:gi]AW[be][de]PL[W])");
+    sandbox.write("lost.sgf", "(;SZ[9]KM[7.5]AB[ca:ci][ea:ei][fa:fi]AW[be][he]PL[W])");
     let commands = ["loadsgf lost.sgf", "genmove w"];
     assert_eq!(answers(&sandbox, "champion.json", &commands)[1], "resign");
     assert_ne!(answers(&sandbox, "champion.json --never-resign", &commands)[1], "resign");

@@ -11,9 +11,9 @@ use games::inspection::{self, Findings, efficiency, symmetric_counts, symmetry};
 use games::position::{self, Line, Position};
 use games::profile::Profile;
 use games::{Description, FastPaths, Game, Move, NoFastPaths, NotCompiled, Turn};
-use search::patterns::{self, PatternBoard, PatternPolicy};
+use search::patterns::PatternPolicy;
 use search::solver::{Solution, Solver};
-use search::{Agent, Analysis, Audit, RatedMove, SearchMemory, Searcher, SeatedAgent};
+use search::{Agent, Analysis, Audit, PatternBoard, RatedMove, SearchMemory, Searcher, SeatedAgent};
 
 use crate::match_config::{GameResult, MatchConfig};
 use crate::perft;
@@ -171,7 +171,7 @@ impl<G: Game, F: FastPaths<G>> AnyGame for Compiled<G, F> {
         policy: &PatternPolicy,
         work: &mut dyn FnMut(&mut dyn PatternBoard),
     ) -> Result<()> {
-        work(&mut *patterns::open::<G, F>(&self.game, &line.state(&self.game)?, line, policy));
+        work(&mut *search::open_board::<G, F>(&self.game, &line.state(&self.game)?, line, policy));
         self.game.take_fault()
     }
 

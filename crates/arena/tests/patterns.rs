@@ -67,7 +67,7 @@ fn a_board_that_is_played_on_has_the_features_of_a_new_one() {
         for trial in 0..3 {
             let mut rng = Stream::new(trial).rng();
             let mut so_far = Line::default();
-            let mut play = |board: &mut dyn search::patterns::PatternBoard| {
+            let mut play = |board: &mut dyn search::PatternBoard| {
                 while let Some(chosen) = game.choose(&so_far, Agent::random(), &mut rng).unwrap() {
                     let (kept, fresh) = (board.example(), example(game, policy, &so_far));
                     assert_eq!(
@@ -145,7 +145,7 @@ fn the_search_finds_the_only_move_that_holds_the_draw() {
 fn stopping_early_never_changes_the_choice() {
     let game = &*game("go,size=5");
     let policy = policy(game, &[]);
-    let mut check = |board: &mut dyn search::patterns::PatternBoard| {
+    let mut check = |board: &mut dyn search::PatternBoard| {
         for seed in 0..20 {
             let choice = |rates_moves| {
                 let rng = &mut Stream::new(seed).rng();

@@ -8,7 +8,8 @@ use games::{FastPaths, Game};
 use crate::analysis::{Analysis, Question, RatedMove};
 use crate::effort::{Effort, USUAL_SIMULATIONS};
 use crate::lookahead::Lookahead;
-use crate::patterns::{self, PatternPolicy};
+use crate::pattern_board::open_board;
+use crate::patterns::PatternPolicy;
 
 #[derive(Clone)]
 pub struct PatternPlayer {
@@ -59,7 +60,7 @@ impl PatternPlayer {
         rng: &mut Rng,
         cancel: &Cancel,
     ) -> Analysis {
-        let board = patterns::open::<G, F>(question.game, question.state, question.line, &self.policy);
+        let board = open_board::<G, F>(question.game, question.state, question.line, &self.policy);
         if let Some(effort) = self.effort {
             let searched = board.search(effort, 0.0, question.rates_moves, rng, cancel);
             let resigns = searched.value.is_some_and(|value| (1.0 + value.get()) / 2.0 < self.resigns_below);

@@ -1,7 +1,7 @@
 // What the server and the page exchange. Generated from src/api.rs, where the fields are documented:
 // PLAYBREED_WRITE_TYPES=1 cargo test --release -p playbreed-web
 
-type Advice = { move: string | null, values: Array<MoveValue>, };
+type Advice = { move: string | null, resigns: boolean, values: Array<MoveValue>, };
 
 type Appearance = { board: BoardStyle, pieces: PieceStyle, counts: CountStyle, move_verb: string | null,
   pass_is_choice: boolean, };
@@ -79,15 +79,17 @@ type Outcome = "improved" | "no-evidence" | "worse";
 type Picture = { title: string, } & ({ "view": "heat", maps: Array<HeatMap>, } | { "view": "findings",
   findings: Array<Finding>, legend: string, } | { "view": "bars", bars: Array<[string, number]>, } | { "view":
   "bits", bits: string, } | { "view": "tree", formula: string, tree: Branch, } | { "view": "listing", lines:
-  Array<[string, string, boolean]>, } | { "view": "field", values: Array<number>, } | { "view": "critter",
-  side: number, code: string, frames: Array<Frame>, ending: string, });
+  Array<[string, string, boolean]>, } | { "view": "field", values: Array<number>, } | { "view": "policy",
+  chances: Array<number>, } | { "view": "shapes", shapes: Array<Shape>, } | { "view": "critter", side: number,
+  code: string, frames: Array<Frame>, ending: string, });
 
 type PieceStyle = "coloured" | "black-and-white" | "red-and-yellow" | "crosses-and-noughts";
 
 type PlayedMove = { name: string, seat: number | null, };
 
 type Position = { cells: Array<number>, scores: Array<number>, over: boolean, capped: boolean, seat: number |
-  null, legal: Array<LegalMove>, history: Array<PlayedMove>, territory: Array<number | null>, };
+  null, legal: Array<LegalMove>, history: Array<PlayedMove>, territory: Array<number | null>, dead:
+  Array<number>, };
 
 type Refusal = { error: string, };
 
@@ -107,11 +109,14 @@ type RunSummary = { name: string, game: string | null, playable: boolean, recipe
 type SearchTrial = { method: Method, nodes: number, games: number, tree_score: Estimate, has_one_seat?:
   boolean, };
 
+type Shape = { rows: Array<string>, weight: number, };
+
 type TablePosition = { last: number | null, record: GameRecord, cells: Array<number>, scores: Array<number>,
   over: boolean, capped: boolean, seat: number | null, legal: Array<LegalMove>, history: Array<PlayedMove>,
-  territory: Array<number | null>, };
+  territory: Array<number | null>, dead: Array<number>, };
 
-type TableRequest = { game: string, moves: Array<string>, player?: Choice, seed?: number, };
+type TableRequest = { game: string, moves: Array<string>, player?: Choice, seed?: number, etiquette?: boolean,
+  };
 
 type Test = { opponent: string, trained_against: boolean, difference: Estimate | null, opponent_score?:
   Estimate, start_score: number | null, added_opening?: number, distinct_games: number, games: number, wins:
@@ -120,5 +125,6 @@ type Test = { opponent: string, trained_against: boolean, difference: Estimate |
 
 type Verdict = { improved: boolean, outcome: Outcome, summary: string, cut_short: boolean, tests: Array<Test>,
   level: Level | null, level_without_search: Level | null, level_with_search: Level | null, made_by: MadeBy |
-  null, origin: string | null, heavy_tail?: HeavyTail, audit: Audit | null, search?: SearchTrial, } & ({ [key
-  in string]: number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null });
+  null, origin: string | null, heavy_tail?: HeavyTail, audit: Audit | null, search?: SearchTrial, nodes?:
+  number, } & ({ [key in string]: number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue
+  } | null });

@@ -287,6 +287,20 @@ impl<const WORDS: usize, const POINTS: usize> Stones for Chains<'_, WORDS, POINT
         }
     }
 
+    /// A self-atari is of use as a throw-in, to capture, or as a killing shape inside a group that it puts in atari.
+    #[inline(always)]
+    fn is_futile(&self, point: usize) -> bool {
+        let (Sight { tactics: [captures, ..], .. }, liberties) = self.survey(point);
+        let chain = self.joined(point);
+        if liberties > 1 || captures != 0 || chain.count() == 1 {
+            return false;
+        }
+        let mut is_inside = true;
+        let enemies = chain.neighbours(self.geometry.stride) & self.stones[self.seat ^ 1];
+        self.for_each_chain(enemies, |enemy| is_inside &= self.counts[enemy] <= 2);
+        !(is_inside && self.is_killing_shape(chain))
+    }
+
     #[inline(always)]
     fn play(&mut self, choice: Choice) {
         self.put(choice.point.into());

@@ -79,10 +79,5 @@ const FAMILIES: [(Option<&str>, &[&str]); 7] = [
 
 pub fn all() -> Vec<Tactic> {
     let named = FAMILIES.iter().flat_map(|&(family, names)| names.iter().map(move |&name| (family, name)));
-    let tactic = |((family, name), number): ((_, &str), u8)| Tactic {
-        name: name.to_owned(),
-        family,
-        is_futile: number == FUTILE_SACRIFICE,
-    };
-    named.zip(1..).map(tactic).collect()
+    named.map(|(family, name)| Tactic { name: name.to_owned(), family }).collect()
 }

@@ -26,8 +26,6 @@ pub struct Tactic {
     /// The tactics of a family are made more or less likely in playouts together. One without a family takes too long
     /// to work out for playouts, and is among a move's [`Stones::consequences`].
     pub family: Option<&'static str>,
-    /// Whether a move with it would only break a stand-off, such as a seki, to its own loss.
-    pub is_futile: bool,
 }
 
 /// What the mover sees at a point.
@@ -82,6 +80,11 @@ pub trait Stones: Clone {
 
     /// Reports the tactics of a move that are too dear for playouts.
     fn consequences(&self, choice: Choice, report: impl FnMut(u8));
+
+    /// Whether a stone on an open point would only break a stand-off, such as a seki, to the mover's own loss.
+    fn is_futile(&self, _point: usize) -> bool {
+        false
+    }
 
     fn play(&mut self, choice: Choice);
 

@@ -25,7 +25,7 @@ pub fn tactics(game: &Description) -> Vec<Tactic> {
         ["raises", "lowers"].map(|verb| format!("{verb} {}", game.features[feature].name))
     });
     let names = GENERAL_TACTICS.map(str::to_owned).into_iter().chain(changes);
-    names.map(|name| Tactic { name, family: None, is_futile: false }).collect()
+    names.map(|name| Tactic { name, family: None }).collect()
 }
 
 /// A state with its game's type erased, so that the search over it is compiled only once.

@@ -7,8 +7,9 @@ use search::patterns::{Example, softmax};
 
 use super::knowledge::MAX_WEIGHT;
 
-/// At each step, the weight of a shape that is present is pulled towards 0 by this share of itself.
-const DECAY: f32 = 0.001;
+/// At each step, the weight of a feature that is present is pulled towards 0 by this share of itself. The search seldom
+/// chooses what the policy dislikes, so without that a dislike would feed on itself.
+const DECAY: f32 = 0.002;
 /// The share of the rate that is left at the last step.
 const LAST_RATE: f32 = 0.1;
 
@@ -81,15 +82,8 @@ pub struct Fitting {
 }
 
 impl Fitting {
-    /// The weights from `first_shape` on are those of shapes. Those of the `fixed` features stay as they are.
-    pub(super) fn fit(
-        self,
-        weights: &mut [f32],
-        lessons: &[Lesson],
-        first_shape: usize,
-        fixed: &[Range<usize>],
-        stream: Stream,
-    ) {
+    /// The weights of the `fixed` features stay as they are.
+    pub(super) fn fit(self, weights: &mut [f32], lessons: &[Lesson], fixed: &[Range<usize>], stream: Stream) {
         let mut rng = stream.rng();
         // An infinite sum of squares makes every step 0.
         let mut squares = vec![1.0f32; weights.len()];
@@ -109,8 +103,7 @@ impl Fitting {
                 let feature = feature as usize;
                 let slope = std::mem::take(&mut slopes[feature]);
                 // A feature that several moves have takes its one step when it is first met.
-                let pull =
-                    if feature >= first_shape && slope != 0.0 { DECAY * weights[feature] } else { 0.0 };
+                let pull = if slope != 0.0 { DECAY * weights[feature] } else { 0.0 };
                 squares[feature] += slope * slope;
                 weights[feature] += rate * (slope - pull) / squares[feature].sqrt();
             }
@@ -130,7 +123,7 @@ mod tests {
         let lessons: Vec<Lesson> =
             [0, 0, 0, 0, 1].map(|chosen| Lesson { example: example.clone(), chosen }).into();
         let mut weights = [0.0; 3];
-        Fitting { rate: 0.5, passes: 4000.0 }.fit(&mut weights, &lessons, 3, &[0..1, 2..3], Stream::new(1));
+        Fitting { rate: 0.5, passes: 4000.0 }.fit(&mut weights, &lessons, &[0..1, 2..3], Stream::new(1));
         assert!((weights[1] - 4f32.ln()).abs() < 0.1, "{weights:?}");
         assert_eq!(weights[2], 0.0);
     }

@@ -120,14 +120,7 @@ impl Patterns {
         if lessons.is_empty() {
             return Ok(knowledge);
         }
-        let first_shape = self.vocabulary.names.len();
-        fitting.fit(
-            &mut knowledge.weights,
-            lessons,
-            first_shape,
-            &self.fixed_features(),
-            stream.purpose("fitting"),
-        );
+        fitting.fit(&mut knowledge.weights, lessons, &self.fixed_features(), stream.purpose("fitting"));
         if self.settings.program {
             let breeder = advisers::Breeder {
                 game: &self.game,

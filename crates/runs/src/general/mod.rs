@@ -32,6 +32,7 @@ pub fn recipe(rules: &dyn AnyGame, spec: &str, wishes: &Wishes) -> Result<String
     let schedule = Schedule { game, profile, genome: &genome, wishes };
     let making = match wishes.program {
         _ if wishes.kind.as_deref() == Some(genomes::patterns::KIND.name) => {
+            games::stones::check(game)?;
             patterns::sections(&profile, &schedule.openings())
         }
         Some(program) => format!(

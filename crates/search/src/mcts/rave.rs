@@ -13,7 +13,7 @@ use std::hint::select_unpredictable;
 use games::stones::{Choice, NOWHERE, Stones};
 use games::{Move, Scores, Turn};
 
-use super::{Node, Simulator, Tree};
+use super::tree::{Node, Simulator, Tree};
 use crate::patterns::{Detail, PatternPolicy, Playout, Tuning};
 
 /// A node's priors are worked out again in full after this many visits. Few nodes have so many, so it costs little.

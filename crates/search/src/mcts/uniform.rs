@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use games::{Game, Move, Scores, Turn};
 
-use super::{Node, Simulator, Tree};
+use super::tree::{Node, Simulator, Tree};
 
 /// Gives the score of each sensible move in a state, which these moves have led to from the root.
 pub type MoveScorer<'a, S> = &'a mut dyn FnMut(&S, &[Move]) -> Vec<f64>;

@@ -3,10 +3,10 @@
 //!
 //! `vocabulary` numbers the features of a game, with `shapes` for those of the 3x3 square. `large` is the shapes that
 //! see further, and `advice` a program's ranking of the moves. `policy` holds the weights, `priors` and `playout` are its
-//! two uses, and `board` is a position of any game under it.
+//! two uses, and `example` is what it learns from.
 
 mod advice;
-mod board;
+mod example;
 mod large;
 mod playout;
 mod policy;
@@ -15,7 +15,7 @@ mod shapes;
 mod vocabulary;
 
 pub use self::advice::{Adviser, RANKS, Scene, ranks};
-pub use self::board::{Example, PatternBoard, Searched, open};
+pub use self::example::Example;
 pub use self::large::LargeShape;
 pub(crate) use self::playout::Playout;
 pub use self::policy::{PatternPolicy, Tuning};

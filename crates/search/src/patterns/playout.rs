@@ -6,6 +6,7 @@
 
 use std::hint::select_unpredictable;
 
+use base::Rng;
 use games::Move;
 use games::stones::{Choice, NOWHERE, Sight, Stones};
 
@@ -83,6 +84,24 @@ impl<S: Stones> Playout<S> {
         self.close(point);
         self.board.place(point, (random_bits >> 32) as u32);
         point
+    }
+
+    /// The same, with no move that would only break a stand-off.
+    #[inline(always)]
+    pub fn step_without_futile_moves(&mut self, policy: &PatternPolicy, rng: &mut Rng) {
+        self.refresh(policy);
+        let row = self.board.mover().unwrap_or(0) * self.width;
+        let mut passed_over = Vec::new();
+        let point = loop {
+            let point = self.draw(policy, rng.bits());
+            if point == NOWHERE || !self.board.is_futile(point) {
+                break point;
+            }
+            passed_over.push((row + point, std::mem::take(&mut self.factors[row + point])));
+        };
+        passed_over.into_iter().for_each(|(place, factor)| self.factors[place] = factor);
+        self.close(point);
+        self.board.place(point, rng.bits() as u32);
     }
 
     #[inline(always)]

@@ -79,16 +79,4 @@ impl PatternPolicy {
             tuning,
         }
     }
-
-    /// The same policy, whose playouts never break a stand-off.
-    pub(super) fn without_futile_moves(&self) -> Self {
-        let Self { vocabulary, weights, tuning, .. } = self;
-        let mut policy = Self::new(vocabulary.clone(), weights.clone(), Vec::new(), None, tuning.clone());
-        for (factor, tactic) in policy.tactic_factors[1..].iter_mut().zip(&vocabulary.tactics) {
-            if tactic.is_futile {
-                *factor = 0.0;
-            }
-        }
-        policy
-    }
 }

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use base::Result;
-use games::stones::{self, Lattice, Offset, SURROUNDINGS, Tactic, turned};
+use games::stones::{self, Lattice, Offset, SURROUNDINGS, turned};
 use games::{Cell, Description};
 
 use super::advice::RANKS;
@@ -23,13 +23,11 @@ const CONTACT: &str = "moves beside the last";
 
 pub struct Vocabulary {
     pub lattice: Lattice,
-    /// The name of each feature that has one. Feature 0 stands for none, and has no weight.
+    /// The name of each feature that has one. Feature 0 stands for none and has no weight, and the game's tactics follow.
     pub names: Vec<String>,
     /// The families that playouts may favour, and that of each named feature, if it has one.
     pub families: Vec<&'static str>,
     pub(super) family_of: Vec<Option<usize>>,
-    /// The game's tactics, which are the features from 1.
-    pub(super) tactics: Vec<Tactic>,
     /// The feature of a move that places no stone.
     pub(super) elsewhere: usize,
     /// The features of a program's [`RANKS`].
@@ -145,7 +143,6 @@ impl Vocabulary {
             names: names.0.into_iter().map(|(name, _)| name).collect(),
             families,
             family_of,
-            tactics,
             elsewhere,
             advice,
             shapes: Shapes::new(&lattice.symmetries, has_holes, !game.tactics.is_empty()),

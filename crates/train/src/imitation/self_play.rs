@@ -7,8 +7,8 @@ use base::{Result, Rng, Stream};
 use games::Move;
 use games::position::Line;
 use genomes::patterns::Lesson;
-use search::patterns::{PatternPolicy, Searched};
-use search::{Agent, Effort};
+use search::patterns::PatternPolicy;
+use search::{Agent, Effort, Searched};
 use serde::{Deserialize, Serialize};
 
 use super::Imitator;

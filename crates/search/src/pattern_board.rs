@@ -6,14 +6,10 @@ use games::position::Line;
 use games::stones::{Choice, Stones, StonesVisitor};
 use games::{FastPaths, Game, Move};
 
-use super::advice::Scene;
-use super::large::surroundings;
-use super::playout::Playout;
-use super::policy::PatternPolicy;
-use super::priors::{Detail, placings};
 use crate::analysis::Analysis;
 use crate::effort::Effort;
 use crate::mcts::{self, Rave};
+use crate::patterns::{Detail, Example, PatternPolicy, Playout};
 use crate::value::Value;
 
 /// The typical lead is that of this many playouts at most.
@@ -26,17 +22,6 @@ pub struct Searched {
     pub value: Option<Value>,
     /// The median of the first seat's leads in the later playouts.
     pub lead: Option<f32>,
-}
-
-/// The moves of a position with their features, to be learned from.
-#[derive(Clone, Default)]
-pub struct Example {
-    pub moves: Vec<Move>,
-    /// The place of a move among those, with one of its features.
-    pub features: Vec<(u32, u32)>,
-    /// For each move that places a stone, its place and its surroundings.
-    pub placings: Vec<(u32, u64)>,
-    pub scene: Scene,
 }
 
 pub trait PatternBoard {
@@ -67,7 +52,7 @@ pub trait PatternBoard {
 }
 
 /// The board of a state, which is the end of `line`. The policy must be one for this game.
-pub fn open<'a, G: Game, F: FastPaths<G>>(
+pub fn open_board<'a, G: Game, F: FastPaths<G>>(
     game: &'a G,
     state: &G::State,
     line: &Line,
@@ -90,16 +75,14 @@ impl<'a> StonesVisitor<'a> for Opener<'a> {
 
     fn visit<S: Stones + 'a>(self, stones: S) -> Self::Output {
         let Self { policy, legal } = self;
-        let untouched = Some(stones.clone());
-        Box::new(Opened { policy, position: Playout::new(stones, policy), untouched, legal: Some(legal) })
+        Box::new(Opened { policy, position: Playout::new(stones, policy), legal: Some(legal) })
     }
 }
 
 struct Opened<'a, S> {
     policy: &'a PatternPolicy,
     position: Playout<S>,
-    /// Until a move is played: the board before any policy has looked at it, and the moves that the rules allow.
-    untouched: Option<S>,
+    /// Until a move is played, the moves that the rules allow.
     legal: Option<Vec<Move>>,
 }
 
@@ -124,7 +107,7 @@ impl<S: Stones> PatternBoard for Opened<'_, S> {
         };
         self.position.play(choice);
         self.position.refresh(self.policy);
-        (self.untouched, self.legal) = (None, None);
+        self.legal = None;
         true
     }
 
@@ -153,45 +136,24 @@ impl<S: Stones> PatternBoard for Opened<'_, S> {
     }
 
     fn example(&self) -> Example {
-        let Self { policy, position: Playout { board, .. }, .. } = self;
-        let choices = self.choices();
-        let mut features = Vec::with_capacity(8 * choices.len());
-        let mut keep = |index: usize, feature: usize| {
-            if feature != 0 {
-                features.push((index as u32, feature as u32));
-            }
-        };
-        policy.quick_features(board, &choices, &mut keep);
-        policy.dear_features(board, &choices, &mut keep);
-        let seat = board.mover().unwrap_or(0);
-        let placing = |(index, point)| (index as u32, surroundings(board, &policy.vocabulary, seat, point));
-        Example {
-            moves: choices.iter().map(|choice| choice.chosen).collect(),
-            features,
-            placings: placings(&choices).map(placing).collect(),
-            scene: policy.scene(board, &choices),
-        }
+        Example::new(self.policy, &self.position.board, &self.choices())
     }
 
     fn ownership(&self, playouts: u32, rng: &mut Rng) -> Vec<[f32; 2]> {
-        let policy = &self.policy.without_futile_moves();
+        let policy = self.policy;
         let lattice = &policy.vocabulary.lattice;
-        let starts = [0, 1].map(|seat| {
-            let mut board = self.untouched.clone().expect("ownership is asked before any move is played");
-            board.resume(seat);
-            Playout::new(board, policy)
-        });
         let mut counts = vec![[0u32; 4]; lattice.points];
         Simd::detect().run(
             #[inline(always)]
             || {
-                for start in starts.iter().cycle().take(playouts as usize) {
-                    let mut playout = start.clone();
+                for seat in (0..2).cycle().take(playouts as usize) {
+                    let mut playout = self.position.clone();
+                    playout.board.resume(seat);
                     for _ in 0..policy.vocabulary.ply_cap {
                         if playout.board.mover().is_none() {
                             break;
                         }
-                        playout.step(policy, rng.bits());
+                        playout.step_without_futile_moves(policy, rng);
                     }
                     playout.board.owners(|point, colour| counts[point][usize::from(colour)] += 1);
                 }
