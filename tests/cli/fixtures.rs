@@ -20,10 +20,11 @@ fn check_runs(version: &str) {
             (&expected["kind"], 4),
             "{name}"
         );
+        let options = expected["options"].as_str().unwrap_or_default();
         match expected["game"].as_str() {
             Some(game) => assert_eq!(
                 expected["score"],
-                sandbox.score(&format!("{game} {run}/champion.json random --games 100")),
+                sandbox.score(&format!("{game} {run}/champion.json{options} random --games 100")),
                 "{name}"
             ),
             None => assert_eq!(

@@ -58,7 +58,7 @@ def count_of_a_game(seed):
     """Whether we and GNU Go name the same dead stones and score, after a game that both end by passing."""
     commands = [
         [PLAYBREED, "engine", "go", f"{PATTERNS},sims=300", "--never-resign", "--seed", str(seed)],
-        f"gnugo --mode gtp --level 1 --chinese-rules --positional-superko --never-resign --seed {seed}".split(),
+        [*GNUGO.replace("--capture-all-dead", "--never-resign").split(), "--seed", str(seed)],
     ]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(commands[0], **pipes) as ours, subprocess.Popen(commands[1], **pipes) as theirs:
@@ -78,7 +78,9 @@ def count_of_a_game(seed):
 
 def check_counts(games):
     agreed, with_dead = map(sum, zip(*map(count_of_a_game, range(1, games + 1)), strict=True))
-    print(f"GNU Go agrees on the dead stones and the score in {agreed} of {games} games; {with_dead} have some")
+    print(
+        f"GNU Go agrees on the dead stones and the score in {agreed} of {games} games; {with_dead} have some"
+    )
     assert agreed >= 0.85 * games and with_dead >= games / 2
 
 

@@ -65,7 +65,7 @@ fn by_imitation(model: &dyn Model, is_tuned: bool) -> (MadeBy, String) {
     }
     let how = format!(
         "learning and selection: imitating its own search set the weights, and selection {}",
-        deeds.join(" and ")
+        deeds.join(", and ")
     );
     (MadeBy::Both, how)
 }

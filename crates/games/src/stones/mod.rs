@@ -19,6 +19,9 @@ pub const THEIRS: u8 = 2;
 /// Beyond the edge, an unused cell, or a piece that belongs to nobody.
 pub const OFF_BOARD: u8 = 3;
 
+/// A policy has a number for each pair of points.
+const MAX_CELLS: usize = 1024;
+
 /// Something that a move may do, such as capturing one stone.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tactic {
@@ -118,6 +121,9 @@ pub fn check(game: &Description) -> Result<()> {
     let name = &game.name;
     if game.grid().is_none_or(|grid| game.contents.pieces < grid.cells()) {
         refuse!("patterns are for a game of placing pieces on a grid, and {name} has no grid of pieces");
+    }
+    if game.grid().is_some_and(|grid| grid.cells() > MAX_CELLS) {
+        refuse!("patterns are for a grid of up to {MAX_CELLS} cells, and {name} has more");
     }
     if game.seats.len() != 2 || game.has_dice {
         refuse!("patterns are for a game of two seats without dice, which {name} is not");

@@ -154,7 +154,7 @@ impl<'a> Viewed<'a> {
         self.cells.swap(0, 1);
         let [now, before] = &mut self.cells;
         self.state.0.view(now);
-        let kinds = self.game.contents.kinds as Cell;
+        let kinds = self.game.contents.kinds.max(1) as Cell;
         let mut changes = 0;
         for (cell, &point) in self.lattice.point_of[0].iter().enumerate() {
             if now[cell] != before[cell] && self.game.topology.is_used(cell) {
