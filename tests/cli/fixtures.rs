@@ -4,7 +4,9 @@ use crate::sandbox::{Sandbox, copy_in};
 
 #[test]
 fn every_stored_run_opens_plays_and_resumes() {
-    ["v1", "v2", "replay", "search", "evolution", "compressed", "pooling", "patterns"].into_iter().for_each(check_runs);
+    ["v1", "v2", "replay", "search", "evolution", "compressed", "pooling", "patterns"]
+        .into_iter()
+        .for_each(check_runs);
 }
 
 fn check_runs(version: &str) {

@@ -210,6 +210,31 @@ fn the_engine_counts_without_dead_stones_and_passes_when_all_is_settled() {
     );
 }
 
+/// Black wins only by capturing A4 and A5, which are in atari, before the game ends.
+#[test]
+fn it_does_not_pass_while_the_strict_count_is_lost() {
+    let sandbox = with_champion();
+    sandbox.write(
+        "game.sgf",
+        "(;SZ[7]KM[2.5]AB[ba:bg][da:dg][ab][af][cb][cd][cf]AW[ea:eg][fb:gb][fd:gd][ff:gf][ad][ac]PL[B])",
+    );
+    for seed in 0..8 {
+        let analysis =
+            sandbox.json(&format!("replay go game.sgf --with champion.json,sims=200 --seed {seed}"));
+        assert_ne!(analysis["choice"], "pass", "{analysis}");
+    }
+    sandbox.write("game.sgf", "(;SZ[7]KM[0.5]AB[da:dg]AW[ea:eg]PL[W];W[])");
+    assert_eq!(sandbox.json("replay go game.sgf --with champion.json,sims=50")["choice"], "pass");
+}
+
+#[test]
+fn a_move_that_wins_at_once_is_learned() {
+    let sandbox = Sandbox::new();
+    sandbox.text(&format!("evolve go --set game=connect4 --generations 4 --out run {SMALL} {FEW_PAIRS} --set imitation.games=12 --set validation.games=20"));
+    assert!(genome(&sandbox, "run")["features"]["wins at once"].as_f64().unwrap() > 1.0);
+    sandbox.refuses("evolve connect4 --set genome.kind=patterns", &["evolve go --set game="]);
+}
+
 #[test]
 fn a_seki_is_left_standing() {
     let sandbox = with_champion();

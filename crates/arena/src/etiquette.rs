@@ -74,10 +74,12 @@ pub fn consult(
     let follows_a_pass = position.history().last().is_some_and(|last| last == PASS);
     let is_worth_a_count = count_by(game, line, agent, GLANCE)?.agreement >= WORTH_A_COUNT;
     let mut must_capture = false;
+    let mut is_settled = false;
     if is_worth_a_count || manners.captures_all_dead && follows_a_pass {
         let count = count(game, line, agent)?;
         must_capture = manners.captures_all_dead && has_dead_stones_of(&count, &*position, seat ^ 1)?;
-        if !must_capture && count.agreement >= if follows_a_pass { SETTLED_AFTER_A_PASS } else { SETTLED } {
+        is_settled = count.agreement >= if follows_a_pass { SETTLED_AFTER_A_PASS } else { SETTLED };
+        if is_settled && !must_capture {
             return Ok(Analysis::of_choice(pass));
         }
     }
@@ -93,7 +95,7 @@ pub fn consult(
     let stones = position.cells(0)?.into_iter().filter(|&cell| cell != 0).count();
     let has_begun = stones.max(position.history().len()) as f64
         >= PLAYED_TO_RESIGN * game.description().cells.len() as f64;
-    if manners.may_resign && is_hopeless && has_begun {
+    if manners.may_resign && is_hopeless && has_begun && !is_settled {
         analysis.choice = None;
     } else if must_capture && analysis.choice == pass {
         analysis.choice = analysis.moves.get(1).map(|next| next.chosen).or(pass);

@@ -184,6 +184,10 @@ fn settle_tuple_evolution(recipe: &mut Recipe) -> bool {
 /// keys, and must still take any genome.
 fn settle_imitation(recipe: &mut Recipe) -> Result<Option<&'static str>> {
     if recipe.genome["kind"].as_str().is_some_and(|kind| tidy(kind) == patterns::KIND.name) {
+        if recipe.learning.is_some() {
+            let reason = "patterns learn by imitation; use the recipe that has it, as in `playbreed evolve go --set game=connect4`";
+            return Err(Error::input(reason).under("learning"));
+        }
         recipe.imitation.iter().try_for_each(Imitation::check).map_err(under("imitation"))?;
         return Ok(None);
     }

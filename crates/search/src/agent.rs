@@ -173,7 +173,7 @@ impl Agent {
         match &self.search {
             Search::Random | Search::Mcts(..) => true,
             Search::AlphaBeta(lookahead) => lookahead.mistakes > 0,
-            Search::Patterns(player) => player.effort.is_some() || player.lookahead.mistakes > 0,
+            Search::Patterns(player) => player.samples_its_moves(),
             Search::Thinking(_) => self.model.as_ref().is_some_and(|model| model.variety.is_some()),
             Search::Solver(_) | Search::Scripted(_) | Search::Bot(_) => false,
         }

@@ -8,6 +8,7 @@ use games::{FastPaths, Game};
 use crate::analysis::{Analysis, Question, RatedMove};
 use crate::effort::{Effort, USUAL_SIMULATIONS};
 use crate::lookahead::Lookahead;
+use crate::mcts::LEAST_SIMULATIONS;
 use crate::pattern_board::open_board;
 use crate::patterns::PatternPolicy;
 
@@ -33,6 +34,13 @@ impl PatternPlayer {
         self.effort =
             (wanted.depth > 1).then(|| self.effort.unwrap_or(Effort::simulations(USUAL_SIMULATIONS)));
         self.lookahead = Lookahead { depth: 1, ..wanted };
+    }
+
+    pub fn samples_its_moves(&self) -> bool {
+        match self.effort {
+            Some(effort) => effort.simulations.is_none_or(|simulations| simulations >= LEAST_SIMULATIONS),
+            None => self.lookahead.mistakes > 0,
+        }
     }
 
     pub fn take_options(&mut self, options: &mut Options) -> Result<()> {

@@ -318,6 +318,11 @@ impl<const WORDS: usize, const POINTS: usize> Stones for Chains<'_, WORDS, POINT
     }
 
     #[inline(always)]
+    fn lead_after_passing(&self) -> Option<f32> {
+        (self.passes == 1).then(|| self.lead())
+    }
+
+    #[inline(always)]
     fn lead_in_stones(&self) -> Option<f32> {
         Some((self.stones[0].count() as i32 - self.stones[1].count() as i32) as f32 - self.komi)
     }

@@ -97,6 +97,11 @@ pub trait Stones: Clone {
     /// By how much the first seat has won, if the game ends here.
     fn lead(&self) -> f32;
 
+    /// That lead, if a move that places no stone would end the game now.
+    fn lead_after_passing(&self) -> Option<f32> {
+        None
+    }
+
     /// A quick guess at that lead, in a game that is as good as won by whoever has far more stones.
     fn lead_in_stones(&self) -> Option<f32> {
         None

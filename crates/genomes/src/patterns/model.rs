@@ -26,13 +26,13 @@ pub struct PatternModel {
 }
 
 /// Each table has a number for each name or shape. A weight that is left out is 0.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 struct Saved {
     tuning: Map<String, Value>,
     features: Map<String, Value>,
     large_shapes: Map<String, Value>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     program: Vec<String>,
     shapes: Map<String, Value>,
 }
@@ -124,7 +124,12 @@ pub fn load(saved: Value, game: &Description) -> Result<Arc<dyn Model>> {
         let Some(shape) = vocabulary.shapes.find(notation::read_small(text)?) else {
             refuse!("{} cannot have the shape `{}`; remove it", game.name, names::clip(text));
         };
-        weights[vocabulary.names.len() + shape] = weight(text, number)?;
+        if std::mem::replace(&mut weights[vocabulary.names.len() + shape], weight(text, number)?) != 0.0 {
+            refuse!(
+                "the shape `{}` is an earlier one, turned or mirrored; keep one of them",
+                names::clip(text)
+            );
+        }
         Ok(())
     })
     .map_err(under("shapes"))?;

@@ -19,8 +19,13 @@ use crate::patterns::{Detail, PatternPolicy, Playout, Tuning};
 /// A node's priors are worked out again in full after this many visits. Few nodes have so many, so it costs little.
 const VISITS_FOR_DETAIL: u32 = 10;
 const MAX_RESERVED_SIMULATIONS: u32 = 4000;
+/// The RAVE counts of a move whose result is known, and its value if that is a win.
+const CERTAIN_VISITS: f32 = 1e6;
+const CERTAIN_WIN: f32 = 10.0;
 /// Breaks ties between moves.
 const JITTER: f32 = 1e-4;
+/// With fewer simulations than this the priors decide nearly every move, and games repeat.
+pub const LEAST_SIMULATIONS: u32 = 16;
 /// Marks a point that nobody has played on.
 const UNPLAYED: u8 = u8::MAX;
 /// In a game of stones, a playout is won by a lead of this share of the board, and at least of so many stones.
@@ -120,6 +125,7 @@ impl<S: Stones> Simulator for Rave<'_, S> {
 
     const BYTES_FOR_A_NODE: usize = size_of::<Edge>();
     const STOPS_WHEN_DECIDED: bool = true;
+    const LEAST_SIMULATIONS: u32 = LEAST_SIMULATIONS;
 
     fn seats(&self) -> usize {
         2
@@ -160,6 +166,14 @@ impl<S: Stones> Simulator for Rave<'_, S> {
                 jitter,
                 ..Edge::default()
             });
+        }
+        if let (Some(lead), Some(seat)) = (state.board.lead_after_passing(), state.board.mover()) {
+            // No playout passes early, so only this shows what a pass risks. A certain win goes before any likely one.
+            let share = games::share(&[f64::from(lead + self.handicap), 0.0], seat) as f32;
+            for pass in self.edges[first..].iter_mut().filter(|edge| usize::from(edge.point) == NOWHERE) {
+                pass.rave_visits = CERTAIN_VISITS;
+                pass.rave_wins = CERTAIN_VISITS * if share == 1.0 { CERTAIN_WIN } else { share };
+            }
         }
         self.set_priors(tree, first, state, if is_root { Detail::Full } else { Detail::Quick });
     }

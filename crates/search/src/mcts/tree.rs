@@ -44,6 +44,8 @@ pub trait Simulator {
     const BYTES_FOR_A_NODE: usize = 0;
     /// Whether a search ends once no other move could overtake the most visited.
     const STOPS_WHEN_DECIDED: bool = false;
+    /// A limit on nodes leaves a search this many simulations.
+    const LEAST_SIMULATIONS: u32 = 0;
 
     fn seats(&self) -> usize;
 
@@ -107,7 +109,9 @@ pub fn choose<S: Simulator>(
             #[inline(always)]
             || {
                 for left in (0..effort.simulations.unwrap_or(u32::MAX)).rev() {
-                    if tree.meter.is_spent() {
+                    if tree.meter.is_late()
+                        || tree.meter.is_spent() && tree.nodes[0].visits >= S::LEAST_SIMULATIONS
+                    {
                         break;
                     }
                     tree.simulate(simulator);

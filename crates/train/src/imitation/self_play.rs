@@ -2,16 +2,16 @@
 
 use std::ops::RangeInclusive;
 
-use arena::{AnyGame, Openings};
-use base::{Result, Rng, Stream};
-use games::Move;
+use arena::{AnyGame, Conditions, Openings};
+use base::{Cancel, Result, Rng, Stream};
 use games::position::Line;
+use games::{Move, Turn};
 use genomes::patterns::Lesson;
 use search::patterns::PatternPolicy;
 use search::{Agent, Effort, Searched};
 use serde::{Deserialize, Serialize};
 
-use super::Imitator;
+use crate::settings::Imitation;
 
 /// A choice teaches something only while the search's value is within this. The game ends after so many that are not.
 const UNDECIDED: RangeInclusive<f64> = -0.9..=0.9;
@@ -53,6 +53,13 @@ impl Demonstration {
     }
 }
 
+pub struct Imitator<'a> {
+    pub game: &'a dyn AnyGame,
+    pub settings: &'a Imitation,
+    pub conditions: &'a Conditions,
+    pub cancel: &'a Cancel,
+}
+
 impl Imitator<'_> {
     pub(super) fn demonstrate(&self, policy: &PatternPolicy, stream: Stream) -> Result<Demonstration> {
         let about = self.game.description();
@@ -68,6 +75,7 @@ impl Imitator<'_> {
         while line.moves.len() < about.ply_cap && decided < DECIDED_MOVES {
             let mut best = None;
             let mut lesson = None;
+            let mut is_winning = false;
             if line.moves.len() >= opening {
                 let Some(Searched { analysis, value, lead }) =
                     self.search(&line, policy, handicap, &mut rng)?
@@ -75,6 +83,7 @@ impl Imitator<'_> {
                     break;
                 };
                 best = analysis.choice;
+                is_winning = value.is_some_and(|value| value.get() > *UNDECIDED.end());
                 lesson = best.filter(|_| value.is_some_and(|value| UNDECIDED.contains(&value.get())));
                 decided = if lesson.is_some() { 0 } else { decided + u32::from(value.is_some()) };
                 // A game that stays close has something to teach up to its end.
@@ -84,11 +93,20 @@ impl Imitator<'_> {
                     handicap = (handicap + step).clamp(-most, most);
                 }
             }
-            if best.is_none() || rng.chance(self.settings.noise) {
+            let is_random = best.is_none() || rng.chance(self.settings.noise);
+            if is_random {
                 best = self.game.choose(&line, Agent::random(), &mut rng)?;
             }
             let Some(played) = best else { break };
             line.moves.push(played);
+            // Its position is decided, but nothing else would teach a move that wins at once.
+            if is_winning
+                && !is_random
+                && about.komi.is_none()
+                && self.game.position(&line)?.turn() == Turn::Over
+            {
+                lesson = Some(played);
+            }
             choices.push(lesson);
         }
         Ok(Demonstration { moves: line.moves, choices })
