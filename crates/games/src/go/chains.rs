@@ -34,8 +34,8 @@ pub struct Chains<'a, const WORDS: usize, const POINTS: usize> {
     pub tallies: [Tally; POINTS],
     /// For each seat, the points at which something has changed since it last looked.
     pub unseen: [Points<WORDS>; 2],
-    /// For each seat, the points at which it last saw that a stone would have two liberties or more, and three or more.
-    pub roomy: [[Points<WORDS>; 2]; 2],
+    /// For each seat and point, how many liberties it last saw that a stone there would have, up to [`MANY`].
+    pub rooms: [[u8; POINTS]; 2],
     pub ko: usize,
     pub last_points: [usize; 2],
     pub seat: usize,
@@ -58,7 +58,7 @@ impl<'a, const WORDS: usize, const POINTS: usize> Chains<'a, WORDS, POINTS> {
             counts: [u16::MAX; POINTS],
             tallies: [0; POINTS],
             unseen: [geometry.area; 2],
-            roomy: [[Points::NONE; 2]; 2],
+            rooms: [[0; POINTS]; 2],
             ko: NOWHERE,
             last_points: [NOWHERE; 2],
             seat: 0,

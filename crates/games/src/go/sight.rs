@@ -1,6 +1,7 @@
 //! What a pattern policy sees of a position of Go: the shape at each point, and the tactics of a stone there.
 
 use std::hint::select_unpredictable;
+use std::ops::RangeInclusive;
 
 use super::chains::{Chains, MANY, TALLY_BITS_OF_A_SEAT};
 use super::points::Points;
@@ -180,17 +181,14 @@ impl<const WORDS: usize, const POINTS: usize> Stones for Chains<'_, WORDS, POINT
     fn refresh(&mut self, mut report: impl FnMut(usize, Sight)) {
         let seat = self.seat & 1;
         let unseen = std::mem::replace(&mut self.unseen[seat], Points::NONE) & self.empty;
-        let [mut two, mut three] = self.roomy[seat].map(|roomy| roomy & !unseen);
         unseen.for_each(
             #[inline(always)]
             |point| {
                 let (sight, liberties) = self.survey(point);
-                two = two | Points::only(select_unpredictable(liberties >= 2, point, NOWHERE));
-                three = three | Points::only(select_unpredictable(liberties >= 3, point, NOWHERE));
+                self.rooms[seat][point % POINTS] = liberties as u8;
                 report(point, sight);
             },
         );
-        self.roomy[seat] = [two, three];
     }
 
     #[inline(always)]
@@ -202,14 +200,24 @@ impl<const WORDS: usize, const POINTS: usize> Stones for Chains<'_, WORDS, POINT
     fn replies(&self, mut report: impl FnMut(usize, u8)) {
         let last = self.last_points[0] % POINTS;
         let seat = self.seat & 1;
-        let [two, three] = self.roomy[seat];
         let attacker = self.head(last);
         let with = |count: u16, head: usize| {
             self.liberties[select_unpredictable(self.counts[head] == count, head, NOWHERE)]
         };
-        let mut answer = |points: Points<WORDS>, tactic: u8| points.for_each(|point| report(point, tactic));
-        answer(with(1, attacker), CAPTURES_LAST);
-        answer(with(2, attacker) & two, ATARI_ON_LAST);
+        // A move answers by a tactic only if its stone would have so many liberties.
+        let mut answer = |points: Points<WORDS>, liberties: RangeInclusive<u8>, tactic: u8| {
+            points.for_each(|point| {
+                report(
+                    point,
+                    select_unpredictable(liberties.contains(&self.rooms[seat][point % POINTS]), tactic, 0),
+                );
+            });
+        };
+        if self.counts[attacker] <= 2 {
+            let is_in_atari = self.counts[attacker] == 1;
+            let (least, tactic) = select_unpredictable(is_in_atari, (0, CAPTURES_LAST), (2, ATARI_ON_LAST));
+            answer(self.liberties[attacker], least..=3, tactic);
+        }
         let is_short = |head: usize| self.counts[head] <= 2;
         let pressed = self.neighbouring(last.max(self.geometry.stride + 1), is_short) & self.stones[seat];
         if pressed == Points::NONE || last == NOWHERE {
@@ -235,11 +243,11 @@ impl<const WORDS: usize, const POINTS: usize> Stones for Chains<'_, WORDS, POINT
                 }
             },
         );
-        answer(escapes & two & !three, ESCAPES_WITH_TWO);
-        answer(escapes & three, ESCAPES_WITH_THREE);
-        answer(captures, CAPTURES_TO_SAVE);
-        answer(extensions & three, EXTENDS);
-        answer(ataris & two, ATARI_TO_SAVE);
+        answer(escapes, 2..=2, ESCAPES_WITH_TWO);
+        answer(escapes, 3..=3, ESCAPES_WITH_THREE);
+        answer(captures, 0..=3, CAPTURES_TO_SAVE);
+        answer(extensions, 3..=3, EXTENDS);
+        answer(ataris, 2..=3, ATARI_TO_SAVE);
     }
 
     #[inline(always)]

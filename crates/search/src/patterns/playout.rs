@@ -42,13 +42,13 @@ impl<S: Stones> Playout<S> {
     pub fn refresh(&mut self, policy: &PatternPolicy) {
         let Some(seat) = self.board.mover() else { return };
         let kept = &mut self.factors[seat * self.width..][..self.width];
+        let (shapes, shape_factors) = (policy.vocabulary.shapes.numbering(), &policy.shape_factors[..]);
         self.board.refresh(
             #[inline(always)]
             |point, Sight { is_open, shape, tactics }| {
                 let factor = |index: usize| policy.tactic_factors[usize::from(tactics[index])];
                 let [a, b, c, d] = [factor(0), factor(1), factor(2), factor(3)];
-                let factor =
-                    policy.shape_factors[policy.vocabulary.shapes.number(shape)] * ((a * b) * (c * d));
+                let factor = shape_factors[shapes(shape)] * ((a * b) * (c * d));
                 kept[point] = factor * f32::from(is_open);
             },
         );

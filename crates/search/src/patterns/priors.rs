@@ -51,7 +51,13 @@ impl PatternPolicy {
     ) {
         priors.clear();
         priors.resize(choices.len(), 0.0);
-        self.quick_features(board, choices, |index, feature| priors[index] += self.weights[feature]);
+        let (sums, weights) = (&mut priors[..], &self.weights[..]);
+        self.quick_features(
+            board,
+            choices,
+            #[inline(always)]
+            |index, feature| sums[index] += weights[feature],
+        );
         if detail == Detail::Full {
             self.dear_features(board, choices, &mut |index, feature| priors[index] += self.weights[feature]);
         }
@@ -82,8 +88,12 @@ impl PatternPolicy {
             let plain = usize::from(vocabulary.shapes.plain[shape]);
             report(index, first_shape + plain);
             report(index, if shape == plain { 0 } else { first_shape + shape });
-            sight.tactics.into_iter().for_each(|tactic| report(index, tactic.into()));
-            rows.into_iter().for_each(|row| report(index, layout[row + point].into()));
+            for tactic in sight.tactics {
+                report(index, tactic.into());
+            }
+            for row in rows {
+                report(index, layout[row + point].into());
+            }
         }
         board.replies(|point, tactic| {
             if let Some(index) = choices.iter().position(|choice| usize::from(choice.point) == point) {

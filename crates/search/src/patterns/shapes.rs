@@ -65,8 +65,15 @@ impl Shapes {
 
     #[inline(always)]
     pub fn number(&self, shape: u32) -> usize {
+        self.numbering()(shape)
+    }
+
+    /// [`Self::number`] for a loop, which then need not find the table again after each store.
+    #[inline(always)]
+    pub fn numbering(&self) -> impl Fn(u32) -> usize {
+        let numbers = &self.numbers[..];
         // The length is a power of two.
-        self.numbers[shape as usize & (self.numbers.len() - 1)].into()
+        move |shape| numbers[shape as usize & (numbers.len() - 1)].into()
     }
 
     /// The number of a shape from outside, if the game can have it.
