@@ -53,8 +53,8 @@ mod signals;
 
 pub use base::{Error, ErrorKind, Place, Result};
 pub use library::{
-    Agent, Bred, CancelToken, Level, MoveValue, Outcome, Playbreed, Position, Progress, RunBuilder, Score,
-    Test, Verdict,
+    Agent, Bred, CancelToken, Exploitability, Level, MoveValue, Outcome, Playbreed, Position, Progress,
+    RunBuilder, Score, Test, Verdict,
 };
 pub use train::StopReason;
 
@@ -80,7 +80,8 @@ pub mod game {
     pub use base::{Options, Rng};
     pub use games::formula::{Expr, Operator};
     pub use games::{
-        Cell, Contents, Description, Feature, Game, Grid, Layout, MAX_SEATS, Move, Phase, Scores, Turn,
+        Audience, Cell, Contents, Description, Feature, Game, Grid, Layout, MAX_SEATS, Move, Phase, Scores,
+        Turn,
     };
 }
 

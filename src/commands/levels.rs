@@ -37,10 +37,10 @@ pub struct Args {
     /// How many plies deeper than the champion the top level may search [default: 2, or 0 for slow games]
     #[arg(long, value_name = "PLIES", value_parser = clap::value_parser!(u32).range(0..=8))]
     deeper: Option<u32>,
-    /// How many positions a move the top level may judge by thinking [default: 4000, 1000 for slow games, or 0 with --deeper]
+    /// How many positions a move the top level may judge by thinking [default: 4000, 1000 for slow games, or 0 with --deeper or secrets]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(0..=search::MAX_NODES))]
     nodes: Option<u64>,
-    /// How many games test each step [default: 1000, or 200 for slow games]
+    /// How many games test each step [default: 1000, 200 for slow games, or 20000 with secrets]
     #[arg(long, value_name = "N", value_parser = games_count)]
     games: Option<u64>,
     /// The game, for a file that does not name its own [default: othello]
@@ -68,6 +68,9 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         Candidate { model, generation: None, lookahead, method: contestant.agent.method(), nodes: None };
     let earlier = earlier_champions(game, &args.player, &champion, context)?;
 
+    if about.has_secrets() && args.deeper.is_some_and(|deeper| deeper > 0) {
+        refuse!("--deeper: a search to a depth would see the game's secrets; use --nodes");
+    }
     let is_slow = about.slowness > 1;
     let usual_nodes = match contestant.agent.effort() {
         Some(Effort { nodes: Some(nodes), simulations: None, time: None }) => nodes,
@@ -75,14 +78,19 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         Some(_) => refuse!(
             "a level must play alike on every machine, so it thinks by `nodes`; drop `sims` and `time`, and use --nodes"
         ),
-        None if args.deeper.is_some() => 0,
+        None if args.deeper.is_some() || about.has_secrets() => 0,
         None if is_slow => 1000,
         None => 4000,
     };
     let ladder = Ladder {
         game,
-        games: args.games.unwrap_or(if is_slow { 200 } else { 1000 }),
-        deeper: args.deeper.unwrap_or(if is_slow { 0 } else { 2 }),
+        games: args.games.unwrap_or(match is_slow {
+            // Without search games are cheap, and the luck of the deal takes many to even out.
+            _ if about.has_secrets() && args.nodes.unwrap_or(usual_nodes) == 0 => 20_000,
+            true => 200,
+            false => 1000,
+        }),
+        deeper: args.deeper.unwrap_or(if is_slow || about.has_secrets() { 0 } else { 2 }),
         nodes: args.nodes.unwrap_or(usual_nodes),
         stream: Stream::new(args.seed).purpose("levels"),
     };
@@ -97,7 +105,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         file.level = Some(number);
         files::write(path, file.into_json().as_bytes())?;
     }
-    report(&levels, &paths, about.seats.len(), context)
+    report(&levels, &paths, about.even_share(), context)
 }
 
 /// An even sample of a run's champions before its last. A player that is not a run has none.
@@ -123,7 +131,7 @@ fn earlier_champions(
     Ok(champions)
 }
 
-fn report(levels: &[Level], paths: &[PathBuf], seats: usize, context: &Context) -> Result<ExitCode> {
+fn report(levels: &[Level], paths: &[PathBuf], even: f64, context: &Context) -> Result<ExitCode> {
     let header = ["file", "champion", "search", "mistakes", "Elo", "against the one below (95% interval)"];
     let mut rows = vec![header.map(str::to_owned).to_vec()];
     let mut listed = Vec::new();
@@ -131,10 +139,9 @@ fn report(levels: &[Level], paths: &[PathBuf], seats: usize, context: &Context) 
         rows.push(row(level, path));
         listed.push(fields(level, path));
     }
-    let even = 1.0 / seats as f64;
     let proven = levels.iter().filter(|level| level.step.is_none_or(|step| step.low > even)).count();
     let is_separated = proven == levels.len();
-    let finding = if is_separated && seats > 2 {
+    let finding = if is_separated && even < 0.5 {
         format!("Each level beats the one below with 95% confidence, where an equal would score {even:.3}.")
     } else if is_separated {
         "Each level beats the one below with 95% confidence.".to_owned()

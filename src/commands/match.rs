@@ -22,7 +22,7 @@ use crate::commands::shared::recorder::Recorder;
 
 /// Play two players against each other
 ///
-/// Games come in sets that share an opening and dice, with the seats rotated. With more than two seats, B fills the rest.
+/// Games come in sets that share an opening and dice, with the seats rotated. With more than two seats, B fills the rest, or the other teams.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  playbreed match othello runs/othello-1 swh --games 10000")]
 pub struct Args {
@@ -67,6 +67,9 @@ struct Report {
     summary: Summary,
     /// How much stronger A is than B. A game for one seat has no Elo.
     elo: Option<f64>,
+    /// Where there are stakes, what A wins in a game beyond the mean of all sides.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    amount: Option<stats::Estimate>,
     /// With one seat, how much more A scores than B on the same dice.
     #[serde(skip_serializing_if = "Option::is_none")]
     difference: Option<stats::Estimate>,
@@ -89,7 +92,9 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     if args.b.is_none() && seats > 1 {
         refuse!("name an opponent for {}, such as `random`", args.a);
     }
-    if args.sprt.is_some() && seats != 2 {
+    if args.sprt.is_some() && game.description().scoring.stakes().is_some() {
+        refuse!("--sprt counts wins, and this game is played for stakes; use --games");
+    } else if args.sprt.is_some() && seats != 2 {
         refuse!("--sprt needs a game for two seats");
     }
     let a = context.player(game, &args.a)?;
@@ -123,13 +128,15 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let seconds = began.elapsed().as_secs_f64();
     let heavy_tail = matches::heavy_tail(game, tally.sets(), Cancel::never())?;
     let summary = tally.summary();
-    let elo = (seats > 1).then(|| stats::elo(summary.estimate.score, 1.0 / seats as f64));
+    let elo = (seats > 1).then(|| stats::elo(summary.estimate.score, game.description().even_share()));
     let difference =
         if seats == 1 && args.b.is_some() { Some(matches::difference(game, &config, games)?) } else { None };
     let contestants = [a, b];
     let incidents = contestants.each_ref().map(faults::incidents);
     let incident_details = contestants.each_ref().map(faults::incident_details);
-    let report = Report { difference, heavy_tail, incidents, incident_details, summary, elo, seconds, sprt };
+    let amount = matches::amount(game.description(), summary.estimate);
+    let report =
+        Report { amount, difference, heavy_tail, incidents, incident_details, summary, elo, seconds, sprt };
     context.report(&report, &describe(&report, &contestants))
 }
 
@@ -150,6 +157,9 @@ fn describe(report: &Report, contestants: &[Contestant; 2]) -> String {
         ),
         None => format!("{a} scores {estimate} on average.\n{games}.\n"),
     };
+    if let Some(amount) = report.amount {
+        text += &format!("That score is a share of the stakes: it wins {amount} a game.\n");
+    }
     if let Some(difference) = report.difference {
         text += &format!("That is {difference} more than {b} on the same dice.\n");
     }

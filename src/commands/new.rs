@@ -33,6 +33,10 @@ enum Template {
     Dice,
     /// One seat, with a score to maximise
     Puzzle,
+    /// Two seats with hidden hands, draws and a look at the other's cards
+    Cards,
+    /// Goofspiel, in which both seats bid at once
+    Bids,
     /// No game: cases, and how wrong an answer is
     Problem,
 }
@@ -44,6 +48,8 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         Template::Grid => include_str!("../../templates/grid.luau"),
         Template::Dice => include_str!("../../templates/dice.luau"),
         Template::Puzzle => include_str!("../../templates/puzzle.luau"),
+        Template::Cards => include_str!("../../templates/cards.luau"),
+        Template::Bids => include_str!("../../templates/bids.luau"),
         Template::Problem => include_str!("../../templates/problem.luau"),
     };
     let name = names::clip(&path.file_name().unwrap_or_default().to_string_lossy());

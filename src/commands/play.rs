@@ -7,8 +7,10 @@ use arena::{AnyGame, Consultation};
 use base::{Result, Rng, names, within};
 use games::go::Count;
 use games::position::{Line, Position};
+use games::secrets::{Sight, UNSEEN};
 use games::{Move, Turn, diagram, record};
 use search::SearchMemory;
+use serde_json::Value;
 use train::Contestant;
 
 use crate::commands::shared::context::Context;
@@ -79,6 +81,13 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     dialogue.say(&format!("You are {}. {HELP}", game.description().seats[args.seat]))?;
     while dialogue.let_others_play()? && dialogue.take_turn()? {}
     let mut fields = position_fields(&*dialogue.position)?;
+    if game.description().has_secrets() && dialogue.position.turn() != Turn::Over {
+        fields["moves"] = Sight::of(&*dialogue.position, args.seat)?.history.into();
+        fields["scores"] = Value::Null;
+        if dialogue.position.turn() != Turn::Seat(args.seat) {
+            fields["legal"] = Value::Array(Vec::new());
+        }
+    }
     if let Some(count) = dialogue.final_count()? {
         let names = &game.description().cells;
         fields["dead"] = count.dead_stones().into_iter().map(|cell| names[cell].as_str()).collect();
@@ -123,7 +132,10 @@ impl Dialogue<'_> {
                         self.say(&format!("\n{}", count.diagram(about, &self.position.cells(0)?)))?;
                         return Ok(false);
                     }
-                    let board = board(&*self.position, &legal)?;
+                    let board = match about.has_secrets() {
+                        true => self.sight()?,
+                        false => board(&*self.position, &legal)?,
+                    };
                     self.say(&format!("\n{board}\n{}", diagram::status(&*self.position)?))?;
                     return Ok(turn != Turn::Over);
                 }
@@ -135,9 +147,40 @@ impl Dialogue<'_> {
                 return Ok(false);
             };
             self.position.play(chosen)?;
-            let name = self.position.history().last().map_or("", String::as_str);
-            self.say(&format!("{who} {name}.\n"))?;
+            if !about.has_secrets() {
+                let name = self.position.history().last().map_or("", String::as_str);
+                self.say(&format!("{who} {name}.\n"))?;
+            }
         }
+    }
+
+    /// With secrets: the moves that the person has come to see since they last chose, and then their view.
+    fn sight(&self) -> Result<String> {
+        let about = self.game.description();
+        let sight = Sight::of(&*self.position, self.seat)?;
+        let known = match self.past.last() {
+            Some(line) => Sight::of(&*self.game.position(line)?, self.seat)?.history,
+            None => Vec::new(),
+        };
+        let moves = sight.history.iter().zip(self.position.movers()).enumerate();
+        let is_news = |&(ply, (name, &mover)): &(usize, (&String, &Turn))| {
+            known.get(ply) != Some(name) && (mover != Turn::Seat(self.seat) || ply > known.len())
+        };
+        let news: Vec<_> = moves.filter(is_news).map(|(_, made)| made).collect();
+        let mut text = String::new();
+        for run in news.chunk_by(|a, b| a.1 == b.1) {
+            let names: Vec<&str> = run.iter().map(|(name, _)| name.as_str()).collect();
+            let names = names.join(" ");
+            text += &match *run[0].1 {
+                Turn::Seat(seat) if names == UNSEEN => {
+                    format!("{} has chosen, in secret.\n", about.seats[seat])
+                }
+                Turn::Seat(seat) => format!("{} plays {names}.\n", about.seats[seat]),
+                _ if about.secrets.cards.is_empty() => format!("Rolled: {names}\n"),
+                _ => format!("Dealt: {names}\n"),
+            };
+        }
+        Ok(format!("{text}\n{}", sight.diagram(about)))
     }
 
     /// The count of a finished game of Go, if the opponent tells dead stones from living ones.

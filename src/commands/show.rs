@@ -5,11 +5,12 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use base::text::{grouped, table};
-use base::{Options, Result, refuse};
+use base::{Cancel, Options, Result, refuse};
 use genomes::Model;
 use genomes::critter::Critter;
 use runs::{Archive, MigrantRecord, players, store_of};
 use serde_json::{Value, json};
+use studies::strategy::Strategy;
 use train::Generation;
 
 use crate::commands::shared::context::Context;
@@ -84,6 +85,12 @@ fn describe_player(args: &Args, context: &Context) -> Result<Report> {
     let game = players::game_for(&context.registry, &args.player, args.game.as_deref())?;
     let contestant = context.player(&*game, &args.player)?;
     let Some(model) = contestant.model else {
+        if game.description().has_secrets() {
+            let strategy = Strategy::of(&*game, &contestant.agent, Cancel::never())?;
+            let spec = &game.description().spec;
+            let text = format!("# {} for {spec}{}", contestant.name, strategy.describe(&*game));
+            return Ok(Report { fields: json!({"game": spec, "strategy": strategy}), text });
+        }
         refuse!("{} has no genome to show; name a run folder or a player file", args.player);
     };
     if args.blueprint {
@@ -94,7 +101,12 @@ fn describe_player(args: &Args, context: &Context) -> Result<Report> {
         return Ok(Report { fields: json!({"funge": text}), text });
     }
     let spec = &game.description().spec;
-    let genome = model.describe_in_play(&*game)?;
+    let has_secrets = game.description().has_secrets();
+    let genome = if has_secrets {
+        model.describe(game.description().for_players())
+    } else {
+        model.describe_in_play(&*game)?
+    };
     let mut heading = format!("# A player for {spec}");
     if let Some((name, parents)) = contestant.lineage.split_first() {
         heading += &format!(": {name}");
@@ -102,8 +114,14 @@ fn describe_player(args: &Args, context: &Context) -> Result<Report> {
             heading += &format!(", a child of {}", parents.join(" and "));
         }
     }
-    let fields = json!({"game": spec, "kind": model.kind(), "genome": genome});
-    Ok(Report { fields, text: format!("{heading}\n{genome}") })
+    let mut fields = json!({"game": spec, "kind": model.kind(), "genome": genome});
+    let mut text = format!("{heading}\n{genome}");
+    if has_secrets {
+        let strategy = Strategy::of(&*game, &contestant.agent, Cancel::never())?;
+        text += &strategy.describe(&*game);
+        fields["strategy"] = json!(strategy);
+    }
+    Ok(Report { fields, text })
 }
 
 /// The model as a critter. `privilege` is the end of a sentence on what only a critter is or has.

@@ -37,6 +37,12 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let game = context.registry.game(&args.game)?;
+    if game.description().has_secrets() {
+        refuse!(
+            "with secrets a position has no one value; `playbreed show perfect --game {}` prints an equilibrium",
+            args.game
+        );
+    }
     let mut position = game
         .position(&Line { setup: args.position, moves: Vec::new() })
         .map_err(|error| error.at("--position"))?;

@@ -8,7 +8,7 @@ mod run_builder;
 mod workers;
 
 pub use self::agent::{Agent, MoveValue};
-pub use self::outcome::{Bred, Level, Outcome, Score, Test, Verdict};
+pub use self::outcome::{Bred, Exploitability, Level, Outcome, Score, Test, Verdict};
 pub use self::playbreed::Playbreed;
 pub use self::position::Position;
 pub use self::run_builder::{CancelToken, Progress, RunBuilder};

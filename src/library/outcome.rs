@@ -49,7 +49,19 @@ pub struct Verdict {
     pub perfect: Option<bool>,
     /// The plain `mcts` that the run's player matches, unless the recipe or the time left no room to find it.
     pub level: Option<Level>,
+    /// In a game with secrets, what the run's player stands to lose to an opponent who knows how it plays.
+    pub exploitability: Option<Exploitability>,
     text: String,
+}
+
+/// Half of NashConv: half the sum of what each seat could gain by a better strategy against a player.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Exploitability {
+    /// In the game's amounts where it has stakes, and otherwise in shares of first place.
+    pub value: f64,
+    /// Otherwise it is what a bred exploiter gained, and so a lower bound.
+    pub exact: bool,
 }
 
 /// A strength, as the simulations a move at which plain `mcts` is a player's equal.
@@ -137,6 +149,9 @@ impl Outcome {
                 cut_short: verdict.cut_short,
                 tests: verdict.tests.into_iter().map(Test::new).collect(),
                 perfect: verdict.audit.map(|audit| audit.perfect),
+                exploitability: verdict
+                    .exploitability
+                    .map(|found| Exploitability { value: found.value, exact: found.exact }),
                 text: outcome.verdict_text,
             },
             warnings,

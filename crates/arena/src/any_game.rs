@@ -2,22 +2,26 @@
 
 use std::marker::PhantomData;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use base::{Cancel, Result, Rng, Stream};
+use base::{Cancel, Result, Rng, Stream, refuse};
 use games::inspection::confusion::{self, Confusion};
 use games::inspection::layout::Layout;
 use games::inspection::{self, Findings, efficiency, symmetric_counts, symmetry};
 use games::position::{self, Line, Position};
 use games::profile::Profile;
+use games::secrets::Survey;
 use games::{Description, FastPaths, Game, Move, NoFastPaths, NotCompiled, Turn};
 use search::patterns::PatternPolicy;
 use search::solver::{Solution, Solver};
-use search::{Agent, Analysis, Audit, PatternBoard, RatedMove, SearchMemory, Searcher, SeatedAgent};
+use search::{
+    Agent, Analysis, Audit, PatternBoard, RatedMove, SearchMemory, Searcher, SeatedAgent, SecretSearcher,
+    Strategy, WholeGame,
+};
 
 use crate::match_config::{GameResult, MatchConfig};
 use crate::perft;
-use crate::referee::{Practice, Practised, Referee, Studied, TreeSettings};
+use crate::referee::{Experience, Practice, Practised, Referee, Rollouts, Studied, TreeSettings};
 
 /// A request for an agent's move.
 pub struct Consultation<'a> {
@@ -44,6 +48,15 @@ pub trait AnyGame: Send + Sync {
 
     /// Plays one game of self-play by tree search on this thread.
     fn study(&self, practice: &Practice<'_>, settings: TreeSettings) -> Result<Studied>;
+
+    /// Plays some games of a softmax policy on this thread, in a game with secrets.
+    fn roll_out(&self, rollouts: &Rollouts<'_>) -> Result<Experience>;
+
+    /// An agent's whole strategy in a game with secrets, if that is small and no search decides the agent's moves.
+    fn strategy(&self, agent: &Agent, cancel: &Cancel) -> Result<Option<Strategy>>;
+
+    /// All the decisions of a game with secrets, if it is small. They are found only once.
+    fn whole_game(&self, cancel: &Cancel) -> Result<Option<&WholeGame>>;
 
     /// Shows `work` the end of a line under a pattern policy for this game.
     fn with_patterns(
@@ -112,24 +125,42 @@ pub fn any_game<G: Game>(game: G) -> Arc<dyn AnyGame> {
 
 /// The same, with a description that fills in what the game's own leaves out.
 pub fn any_game_described_as<G: Game>(game: G, description: Description) -> Arc<dyn AnyGame> {
-    Arc::new(Compiled::<G, NoFastPaths> { game, description, fast_paths: PhantomData })
+    if description.has_secrets() {
+        // Those who have only the description need it too.
+        Survey::of(&game);
+    }
+    Arc::new(Compiled::<G, NoFastPaths> {
+        game,
+        description,
+        whole_game: OnceLock::new(),
+        fast_paths: PhantomData,
+    })
 }
 
 /// The same, for a game that has fast paths.
 pub fn any_game_with_fast_paths<G: Game + FastPaths<G>>(game: G) -> Arc<dyn AnyGame> {
     let description = game.description().clone();
-    Arc::new(Compiled::<G, G> { game, description, fast_paths: PhantomData })
+    Arc::new(Compiled::<G, G> { game, description, whole_game: OnceLock::new(), fast_paths: PhantomData })
 }
 
 struct Compiled<G, F> {
     game: G,
     description: Description,
+    whole_game: OnceLock<Option<WholeGame>>,
     fast_paths: PhantomData<F>,
 }
 
 impl<G: Game, F: FastPaths<G>> Compiled<G, F> {
     fn searcher(&self, cancel: &Cancel) -> Searcher<'_, G, F> {
         Searcher::new(&self.game, cancel)
+    }
+
+    /// Refuses work that looks at the true position, in a game with secrets. `what` names it.
+    fn refuse_secrets(&self, what: &str) -> Result<()> {
+        if self.description.has_secrets() {
+            refuse!("{what} would see the secrets of {}", self.description.name);
+        }
+        Ok(())
     }
 
     /// An answer, unless the rules broke while it was worked out.
@@ -158,11 +189,29 @@ impl<G: Game, F: FastPaths<G>> AnyGame for Compiled<G, F> {
     }
 
     fn practise(&self, practice: &Practice<'_>) -> Result<Practised> {
+        self.refuse_secrets("TD learning")?;
         Referee::<G, F>::new(&self.game, practice.cancel).practise(practice)
     }
 
     fn study(&self, practice: &Practice<'_>, settings: TreeSettings) -> Result<Studied> {
+        self.refuse_secrets("learning from search")?;
         Referee::<G, F>::new(&self.game, practice.cancel).study(practice, settings)
+    }
+
+    fn roll_out(&self, rollouts: &Rollouts<'_>) -> Result<Experience> {
+        Referee::<G, F>::new(&self.game, rollouts.cancel).roll_out(rollouts)
+    }
+
+    fn whole_game(&self, cancel: &Cancel) -> Result<Option<&WholeGame>> {
+        if self.whole_game.get().is_none() {
+            // Two threads may both find it, and then find the same.
+            let _ = self.whole_game.set(WholeGame::of(&self.game, cancel)?);
+        }
+        Ok(self.whole_game.get().and_then(Option::as_ref))
+    }
+
+    fn strategy(&self, agent: &Agent, cancel: &Cancel) -> Result<Option<Strategy>> {
+        SecretSearcher::new(&self.game, cancel).strategy(agent)
     }
 
     fn with_patterns(
@@ -171,6 +220,7 @@ impl<G: Game, F: FastPaths<G>> AnyGame for Compiled<G, F> {
         policy: &PatternPolicy,
         work: &mut dyn FnMut(&mut dyn PatternBoard),
     ) -> Result<()> {
+        self.refuse_secrets("a player of patterns")?;
         work(&mut *search::open_board::<G, F>(&self.game, &line.state(&self.game)?, line, policy));
         self.game.take_fault()
     }
@@ -217,6 +267,7 @@ impl<G: Game, F: FastPaths<G>> AnyGame for Compiled<G, F> {
     }
 
     fn solve(&self, line: &Line, solver: &mut Solver) -> Result<Solution> {
+        self.refuse_secrets("the solver")?;
         solver.solve(&self.game, &line.state(&self.game)?, line, Cancel::never())
     }
 

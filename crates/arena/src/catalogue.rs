@@ -37,6 +37,12 @@ impl Default for GameCatalogue {
             entry("tictactoe", |_| Ok(any_game_with_fast_paths(TicTacToe::default()))),
             entry("connect4", |_| Ok(any_game_with_fast_paths(ConnectFour::default()))),
             entry("go", make_go),
+            entry("kuhn", |options| {
+                Self::from_rules("kuhn", include_str!("../../../examples/kuhn.luau"), options)
+            }),
+            entry("leduc", |options| {
+                Self::from_rules("leduc", include_str!("../../../examples/leduc.luau"), options)
+            }),
         ];
         Self { games, added: 0 }
     }

@@ -21,6 +21,6 @@ mod trajectory;
 pub use any_game::{AnyGame, Consultation, any_game, any_game_with_fast_paths};
 pub use catalogue::GameCatalogue;
 pub use match_config::{Conditions, Ending, GameResult, MatchConfig, Openings, Transcript};
-pub use referee::{Practice, Practised, Studied, TreeSettings};
+pub use referee::{Choice, Experience, Practice, Practised, Rollout, Rollouts, Studied, TreeSettings};
 pub use tally::{Counts, Evidence, Gains, Summary, Tally, mean_share};
 pub use trajectory::{Step, Trajectory, Watch};

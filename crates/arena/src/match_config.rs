@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use base::{Cancel, Stream};
-use games::Game;
 use games::position::Line;
+use games::{Game, Scoring};
 
 use search::Agent;
 
@@ -41,7 +41,7 @@ impl Conditions {
     }
 }
 
-/// A against B, who fills all the other seats.
+/// A against B, who fills all the other seats. In a game of teams A takes a whole team.
 ///
 /// A trial is one set of games from one opening and one sequence of dice. It depends only on the stream
 /// and its number, so matches with the same stream have the same openings and dice.
@@ -95,11 +95,14 @@ pub enum Ending {
 impl Ending {
     /// The share of first place that `seat` gets. With one seat, its score.
     #[inline]
-    pub fn share(self, scores: &[f64], seat: usize) -> f64 {
+    fn share(self, scoring: Scoring, scores: &[f64], seat: usize) -> f64 {
+        let sides = scoring.sides(scores.len());
         match self {
-            Self::Capped if scores.len() > 1 => 1.0 / scores.len() as f64,
-            Self::Forfeit(loser) if scores.len() > 1 => f64::from(loser != seat) / (scores.len() - 1) as f64,
-            _ => games::share(scores, seat),
+            Self::Capped if sides > 1 => 1.0 / sides as f64,
+            Self::Forfeit(loser) if sides > 1 => {
+                f64::from(!scoring.are_allies(loser, seat)) / (sides - 1) as f64
+            }
+            _ => scoring.share(scores, seat),
         }
     }
 }
@@ -108,10 +111,11 @@ impl Ending {
 #[derive(Clone, Debug)]
 pub struct GameResult {
     pub seat: usize,
-    /// A's share of first place. With one seat, its score.
+    /// A's share of first place, or of the stakes. With one seat, its score.
     pub share: f64,
     /// Every seat's plain score when the game stopped.
     pub scores: games::Scores,
+    pub scoring: Scoring,
     /// What a win's margin has besides the lead.
     pub bonus: f64,
     pub ending: Ending,
@@ -129,16 +133,33 @@ impl GameResult {
     #[inline(always)]
     pub(crate) fn of<G: Game>(game: &G, state: &G::State, seat: usize, ending: Ending) -> Self {
         let scores = game.scores(state);
+        let scoring = game.description().scoring;
         Self {
             seat,
-            share: ending.share(&scores[..game.description().seats.len()], seat),
+            share: ending.share(scoring, &scores[..game.description().seats.len()], seat),
             scores,
+            scoring,
             bonus: game.winners_bonus(state),
             ending,
             fingerprint: 0,
             is_random: true,
             plies: 0,
             transcript: None,
+        }
+    }
+
+    /// The [`Self::share`] of any of the game's seats.
+    #[inline]
+    pub fn share_of(&self, seat: usize, seats: usize) -> f64 {
+        self.ending.share(self.scoring, &self.scores[..seats], seat)
+    }
+
+    /// A seat's share of first place, even where there are stakes.
+    #[inline]
+    pub fn first_place_of(&self, seat: usize, seats: usize) -> f64 {
+        match self.ending {
+            Ending::Finished => self.scoring.first_place(&self.scores[..seats], seat),
+            _ => self.share_of(seat, seats),
         }
     }
 }

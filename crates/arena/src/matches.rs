@@ -3,6 +3,7 @@
 use std::ops::{ControlFlow, Range};
 
 use base::{Cancel, Result, Stream, parallel};
+use games::Description;
 use search::Agent;
 
 use crate::any_game::AnyGame;
@@ -61,6 +62,12 @@ pub fn affordable(
     let pilot = MatchConfig { conditions, stream: config.stream.purpose("pilot"), ..*config };
     let spent: usize = play_sets(game, &pilot, 0..PILOT_GAMES)?.iter().map(|result| result.plies).sum();
     Ok((plies.saturating_mul(PILOT_GAMES) / spent.max(1) as u64).clamp(2, games))
+}
+
+/// Where there are stakes, the amount a game that a score stands for.
+pub fn amount(game: &Description, score: Estimate) -> Option<Estimate> {
+    let amount = |share: f64| game.scoring.amount(share, game.seats.len());
+    Some(Estimate { score: amount(score.score)?, low: amount(score.low)?, high: amount(score.high)? })
 }
 
 /// For a game with one seat: how much more A scores than B, when both get the same dice.
@@ -122,8 +129,8 @@ pub struct Duel {
 
 impl Duel {
     /// What an equal of its opponent gets.
-    pub fn even(seats: usize) -> f64 {
-        1.0 / seats.max(2) as f64
+    pub fn even(game: &Description) -> f64 {
+        game.even_share().min(0.5)
     }
 }
 

@@ -79,15 +79,18 @@ impl Tally {
         for game in set {
             counts.games += 1;
             // One seat has nobody to beat. Results cannot be predicted, so they are counted without a branch.
-            let [is_win, is_loss] =
-                [1.0, 0.0].map(|share| u64::from((game.share == share) & (self.seats > 1)));
+            let place =
+                game.scoring.stakes().map_or(game.share, |_| game.first_place_of(game.seat, self.seats));
+            let [is_win, is_loss] = [1.0, 0.0].map(|share| u64::from((place == share) & (self.seats > 1)));
             counts.wins += is_win;
             counts.losses += is_loss;
             counts.draws += 1 - is_win - is_loss;
             match game.ending {
                 Ending::Finished => {}
                 Ending::Capped => counts.capped += 1,
-                Ending::Forfeit(seat) => counts.forfeits[usize::from(seat != game.seat)] += 1,
+                Ending::Forfeit(seat) => {
+                    counts.forfeits[usize::from(!game.scoring.are_allies(seat, game.seat))] += 1
+                }
             }
             self.game_fingerprints.push(game.fingerprint);
         }

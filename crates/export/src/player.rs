@@ -26,6 +26,11 @@ pub fn player(
     request: &Request<'_>,
 ) -> Result<String> {
     let game = arena.description();
+    if game.has_secrets() {
+        base::refuse!(
+            "a player of a game with secrets cannot be exported as code; use the Rust library, or in a small game the table of `playbreed show --json`"
+        );
+    }
     let Some(evaluator) = agent.evaluator() else {
         return move_scorer::source_code(arena, model, agent, request);
     };

@@ -91,7 +91,7 @@ fn check_view<G: Game>(game: &G, state: &G::State, seat: usize) -> Result<()> {
     }
     let mut derived = cells.clone();
     description.view_from(&view(game, state, 0), seat, &mut derived);
-    if derived != cells {
+    if derived != cells && !description.has_secrets() {
         refuse!(
             "the view of seat {seat} is not the first seat's with the pieces renumbered and the cells moved as `sources` says"
         );

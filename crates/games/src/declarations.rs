@@ -11,6 +11,9 @@ pub enum Information {
     /// Every seat sees all of the state.
     #[default]
     Perfect,
+    /// A seat knows only its views and the moves that it has seen. Players then mix their moves, and search in worlds
+    /// that fit what they know. Only they understand teams and stakes, so a game with either counts as one of these.
+    Imperfect,
 }
 
 /// The language that a game's rules are written in.

@@ -2,12 +2,15 @@
 
 #![warn(missing_docs)]
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use base::Result;
 
 use crate::formula::Expr;
+use crate::secrets::{Secrets, Survey};
 use crate::stones::Tactic;
 use crate::{
-    Appearance, Cell, Grid, Information, Phase, RecordFormat, RulesLanguage, StandardGame, Topology,
+    Appearance, Cell, Grid, Information, Phase, RecordFormat, RulesLanguage, Scoring, StandardGame, Topology,
 };
 
 /// All that is known of a game without playing it: its seats, the cells that players see, and its features.
@@ -91,6 +94,18 @@ pub struct Description {
     /// What a move may do, in a game that has a board of its own for pattern playouts.
     #[doc(hidden)]
     pub tactics: Vec<Tactic>,
+    /// What the seats' scores are worth: who is in a team, and whether they are amounts.
+    #[doc(hidden)]
+    pub scoring: Scoring,
+    /// What a rules file with secrets says of its cells.
+    #[doc(hidden)]
+    pub secrets: Secrets,
+    /// The cells that hold digits of a hash, which only a table can make use of.
+    #[doc(hidden)]
+    pub hash_cells: std::ops::Range<usize>,
+    /// What random games show of a game with secrets, once they have been played. Clones share it.
+    #[doc(hidden)]
+    pub survey: Arc<OnceLock<Survey>>,
 }
 
 /// How a game's cells are arranged, for diagrams and for genomes that look at neighbouring cells.
@@ -197,7 +212,63 @@ impl Description {
             neutral_kinds: 0,
             roller_name: None,
             tactics: Vec::new(),
+            scoring: Scoring::default(),
+            secrets: Secrets::default(),
+            hash_cells: 0..0,
+            survey: Arc::default(),
         }
+    }
+
+    /// The same game with hidden information. A seat then knows only its [views](crate::Game::view), its own legal
+    /// moves, whose turn it has been, and the moves whose [audience](crate::Game::audience) it was in.
+    #[must_use]
+    pub fn with_secrets(self) -> Self {
+        Self { information: Information::Imperfect, survey: Arc::default(), ..self }
+    }
+
+    /// The same game, with secrets, between teams of seats that count from 0. A team's score is the sum of its seats'.
+    ///
+    /// # Errors
+    ///
+    /// Unless there are two teams or more, all of one size, and every seat is in just one.
+    pub fn with_teams(self, teams: &[Vec<usize>]) -> Result<Self> {
+        Ok(Self { scoring: self.scoring.with_teams(teams, self.seats.len())?, ..self.with_secrets() })
+    }
+
+    /// The same game, with secrets, in which scores are amounts that are won or lost, and are never beyond `stakes`.
+    ///
+    /// # Errors
+    ///
+    /// If `stakes` is not above 0, or there is only one seat.
+    pub fn with_stakes(self, stakes: f64) -> Result<Self> {
+        Ok(Self { scoring: self.scoring.with_stakes(stakes, self.seats.len())?, ..self.with_secrets() })
+    }
+
+    /// Whether it is [`Self::with_secrets`].
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn has_secrets(&self) -> bool {
+        self.information == Information::Imperfect
+    }
+
+    /// What genomes are told of the game. With secrets they score a view together with a move, which has cells too.
+    #[doc(hidden)]
+    pub fn for_players(&self) -> &Self {
+        self.survey.get().map_or(self, |survey| &survey.for_players)
+    }
+
+    /// What a player scores in a match against its equal.
+    #[doc(hidden)]
+    pub fn even_share(&self) -> f64 {
+        1.0 / self.scoring.sides(self.seats.len()) as f64
+    }
+
+    /// The name of a seat, or of its team.
+    #[doc(hidden)]
+    pub fn side_name(&self, seat: usize) -> String {
+        let members = (0..self.seats.len()).filter(|&other| self.scoring.are_allies(seat, other));
+        let names: Vec<String> = members.map(|member| self.seats[member].clone()).collect();
+        if names.len() == 1 { names.concat() } else { format!("the team of {}", base::text::listed(&names)) }
     }
 
     /// Adds the declarations that the name, `column_names`, `komi` and `source` imply. A game from outside
@@ -271,6 +342,13 @@ impl Description {
             }
             None => cells.iter_mut().zip(first_view).for_each(|(cell, &content)| *cell = content),
         }
+        self.renumber_pieces(cells, seat);
+    }
+
+    /// Renumbers the pieces of a view for the seat that sits this many after its viewer.
+    #[doc(hidden)]
+    #[inline]
+    pub fn renumber_pieces(&self, cells: &mut [Cell], seat: usize) {
         let (all_kinds, earlier_kinds) = (self.owned_kinds(), (self.contents.kinds * seat) as Cell);
         if earlier_kinds > 0 {
             // Without a branch for each cell, this runs on vectors.

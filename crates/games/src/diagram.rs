@@ -4,7 +4,8 @@ use base::Result;
 use base::text::table;
 
 use crate::position::Position;
-use crate::{Cell, Description, Grid, Layout, MAX_SEATS, PASS, Turn, lead, record};
+use crate::secrets::Sight;
+use crate::{Cell, Description, Grid, Layout, MAX_SEATS, PASS, Turn, record};
 
 /// The mark of each seat's pieces.
 pub const SEAT_MARKS: [char; MAX_SEATS] = ['X', 'O', 'A', 'B', 'C', 'D'];
@@ -19,6 +20,9 @@ pub fn board(game: &Description, cells: &[Cell]) -> String {
 /// Draws a position. Once the game is over, empty cells that count for a seat have its mark in lower case.
 pub fn of(shown: &dyn Position) -> Result<String> {
     let game = shown.description();
+    if game.has_secrets() {
+        return Ok(Sight::of_all(shown)?.diagram(game));
+    }
     let cells = shown.cells(0)?;
     let territory = if shown.turn() == Turn::Over { shown.territory() } else { Vec::new() };
     let mut text = position(game, |cell| match territory.get(cell) {
@@ -130,6 +134,10 @@ pub fn status(position: &dyn Position) -> Result<String> {
         Turn::Seat(seat) if legal == PASS => format!("{} must pass.", game.seats[seat]),
         Turn::Seat(seat) => format!("{} to move: {legal}", game.seats[seat]),
     };
+    // The scores so far may follow from secrets.
+    if game.has_secrets() && position.turn() != Turn::Over {
+        return Ok(next + "\n");
+    }
     Ok(format!("{}\n{next}\n", tally(game, &scores)))
 }
 
@@ -147,17 +155,20 @@ pub(crate) fn tally(game: &Description, scores: &[f64]) -> String {
 }
 
 /// Who has won a finished game.
-pub(crate) fn outcome(game: &Description, scores: &[f64]) -> String {
+pub fn outcome(game: &Description, scores: &[f64]) -> String {
     if scores.len() == 1 {
         return "The game is over.".to_owned();
     }
-    let winners: Vec<&str> = (0..scores.len())
-        .filter(|&seat| lead(scores, seat) >= 0.0)
-        .map(|seat| game.seats[seat].as_str())
+    let scoring = game.scoring;
+    let speaks_for_side = |&seat: &usize| (0..seat).all(|earlier| !scoring.are_allies(earlier, seat));
+    let winners: Vec<String> = (0..scores.len())
+        .filter(speaks_for_side)
+        .filter(|&seat| scoring.lead(scores, seat) >= 0.0)
+        .map(|seat| game.side_name(seat))
         .collect();
     if winners.len() == 1 {
         format!("The game is over: {} wins.", winners[0])
-    } else if winners.len() == scores.len() {
+    } else if winners.len() == scoring.sides(scores.len()) {
         "The game is over: a draw.".to_owned()
     } else {
         format!("The game is over: {} share first place.", winners.join(" and "))

@@ -5,6 +5,7 @@
 use base::{Result, Rng, refuse};
 
 use crate::scoring::{lead, with_bonus};
+use crate::secrets::{Audience, MoveId, id_of_name};
 use crate::walk::place_of_draw;
 use crate::{Cell, Description, Edit, Move, NotCompiled, Scores, Turn};
 
@@ -17,7 +18,7 @@ pub struct SolverHints {
     pub reach: f64,
 }
 
-/// The rules of a turn-based game in which every seat sees the whole state.
+/// The rules of a turn-based game. Every seat sees the whole state, unless it is [`Description::with_secrets`].
 ///
 /// The rules are immutable: everything that changes during a game is in the state, and the same moves always
 /// lead to the same state. Chance is a turn of its own, [`Turn::Chance`], whose moves are the faces of the dice.
@@ -49,12 +50,32 @@ pub trait Game: Send + Sync + 'static {
     fn scores(&self, state: &Self::State) -> Scores;
 
     /// Fills in every one of the description's cells as `seat` sees it. [`Contents`](crate::Contents) says how
-    /// pieces are numbered.
+    /// pieces are numbered. In a game with secrets, leave out all that the seat may not know.
     fn view(&self, state: &Self::State, seat: usize, cells: &mut [Cell]);
 
     /// What a legal move is called in records and at the prompt. The name must differ from those of the other
     /// legal moves whatever the letter case, and hold no space, `,`, `;` or `#`. Call a pass `pass`.
     fn move_name(&self, state: &Self::State, named: Move) -> String;
+
+    /// In a game with secrets, who sees a legal move or a die face. By default every seat does.
+    ///
+    /// With this and [`Self::view`] playbreed works out all that a seat can know. It tells moves apart by their names,
+    /// so give one move the same name in every position.
+    fn audience(&self, _state: &Self::State, _chosen: Move) -> Audience {
+        Audience::ALL
+    }
+
+    /// A hash of a legal move's name.
+    #[doc(hidden)]
+    fn move_id(&self, state: &Self::State, named: Move) -> MoveId {
+        id_of_name(self.move_name(state, named).as_bytes())
+    }
+
+    /// The names of the fields in which two states differ, where they have names.
+    #[doc(hidden)]
+    fn differing_fields(&self, _one: &Self::State, _other: &Self::State) -> Vec<String> {
+        Vec::new()
+    }
 
     /// Like [`Self::moves`], without those that nobody would make. playbreed's own players choose among these.
     #[inline(always)]

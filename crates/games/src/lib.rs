@@ -3,6 +3,7 @@
 //! - The contract: [`Game`], [`Description`], and the [`formula`]s of features.
 //! - The built-in games: [`othello`], [`go`], [`kalah`], [`nim`] and [`in_a_row`].
 //! - One game at a time, whatever its type: [`position`], [`diagram`], [`setup`] and [`record`].
+//! - Hidden information and simultaneous moves: [`secrets`].
 //! - A game of placing stones, for pattern playouts: [`stones`].
 //! - Checks of rules: [`conformance`], [`inspection`] and [`transposition`]. Their cost: [`profile`].
 //!
@@ -31,6 +32,7 @@ pub mod profile;
 pub mod quiet;
 pub mod record;
 mod scoring;
+pub mod secrets;
 pub mod setup;
 pub mod stones;
 mod topology;
@@ -51,7 +53,8 @@ pub use phase::Phase;
 pub use placements::{PlacementSink, Placements};
 pub use playthrough::playthrough;
 pub use record::sgf;
-pub use scoring::{lead, share, with_bonus};
+pub use scoring::{Scoring, lead, share, with_bonus};
+pub use secrets::Audience;
 pub use topology::Topology;
 pub use types::{Cell, Edit, MAX_SEATS, Move, PASS, Scores, Turn};
 pub use walk::{any_move, child, fingerprint, place_of_draw, roll};

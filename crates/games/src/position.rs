@@ -2,7 +2,8 @@
 
 use base::Result;
 
-use crate::{Cell, Description, Edit, Game, Move, PASS, Turn, lead};
+use crate::secrets::{Event, seen_moves};
+use crate::{Cell, Description, Edit, Game, Move, PASS, Turn};
 
 /// How a position came about: a set-up in the game's own notation, or the start, and then moves.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -44,6 +45,8 @@ pub trait Position {
     fn history(&self) -> &[String];
     /// Who made each move of the history.
     fn movers(&self) -> &[Turn];
+    /// For each move of the history, whether `seat` has seen it.
+    fn seen_moves(&self, seat: usize) -> Vec<bool>;
     /// Who acts next.
     fn turn(&self) -> Turn;
     /// The seat whose turn it is while dice are next, if the rules say.
@@ -109,6 +112,8 @@ struct GamePosition<'a, G: Game> {
     line: Line,
     history: Vec<String>,
     movers: Vec<Turn>,
+    /// Empty in a game without secrets.
+    events: Vec<Event>,
 }
 
 /// The position at the end of `line`.
@@ -138,6 +143,7 @@ impl<'a, G: Game> GamePosition<'a, G> {
             line: origin,
             history: Vec::new(),
             movers: Vec::new(),
+            events: Vec::new(),
         })
     }
 
@@ -177,6 +183,14 @@ impl<G: Game> Position for GamePosition<'_, G> {
 
     fn movers(&self) -> &[Turn] {
         &self.movers
+    }
+
+    fn seen_moves(&self, seat: usize) -> Vec<bool> {
+        if self.description.has_secrets() {
+            seen_moves(&self.events, seat)
+        } else {
+            vec![true; self.history.len()]
+        }
     }
 
     fn territory(&self) -> Vec<Option<usize>> {
@@ -231,6 +245,8 @@ impl<G: Game> Position for GamePosition<'_, G> {
         if !self.game.is_edit(chosen) {
             self.history.push(self.game.move_name(&self.state, chosen));
             self.movers.push(self.turn());
+            self.events
+                .extend(self.description.has_secrets().then(|| Event::of(self.game, &self.state, chosen)));
         }
         self.line.moves.push(chosen);
         self.game.play(&mut self.state, chosen);
@@ -246,7 +262,8 @@ impl<G: Game> Position for GamePosition<'_, G> {
     }
 
     fn lead(&self, seat: usize) -> Result<f64> {
-        self.checked(lead(&self.game.standing(&self.state)[..self.description().seats.len()], seat))
+        let Description { scoring, seats, .. } = self.description;
+        self.checked(scoring.lead(&self.game.standing(&self.state)[..seats.len()], seat))
     }
 
     fn cells(&self, seat: usize) -> Result<Vec<Cell>> {

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use base::{Options, Result, settings};
+use base::{Options, Result, refuse, settings};
 use games::Description;
 use serde_json::Value;
 
@@ -34,6 +34,19 @@ impl Kind {
         load: fn(Value, &Description) -> Result<Arc<dyn Model>>,
     ) -> Self {
         Self { name, species, load, imports: &[] }
+    }
+
+    /// Refuses a built-in kind that chooses its moves by looking at the true position, in a game with secrets.
+    #[doc(hidden)]
+    pub fn check_secrecy(&self, game: &Description) -> Result<()> {
+        if game.has_secrets() && ["critter", "registers", "patterns"].contains(&self.name) {
+            refuse!(
+                "a genome of kind `{}` looks at the true position, and so would see the secrets of {}; use `network`, `ntuple`, `weights`, `bits` or `trees`",
+                self.name,
+                game.name
+            );
+        }
+        Ok(())
     }
 }
 

@@ -72,7 +72,7 @@ fn usual_ties() -> Ties {
 impl PlayerFile {
     pub fn new(model: &dyn Model, game: &Description, lookahead: Lookahead) -> Self {
         let Lookahead { depth, endings, ties, mistakes } = lookahead;
-        let genome = settings::with_kind(model.kind(), model.save(game));
+        let genome = settings::with_kind(model.kind(), model.save(game.for_players()));
         Self {
             format: FORMAT.to_owned(),
             version: VERSION,
@@ -192,7 +192,8 @@ impl PlayerFile {
 
 fn load_genome(kinds: &[Kind], mut genome: Value, game: &Description) -> Result<Arc<dyn Model>> {
     let kind = take_kind(kinds, &mut genome)?;
-    (kind.load)(genome, game)
+    kind.check_secrecy(game)?;
+    (kind.load)(genome, game.for_players())
 }
 
 fn syntax_error(error: serde_json::Error) -> Error {

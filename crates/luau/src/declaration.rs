@@ -2,21 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use base::{Error, Result, names, refuse, settings, within};
+use base::{Error, Result, names, refuse, settings, under, within};
 use games::{Cell, Grid, MAX_SEATS};
 use mlua::{Table, Value};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use crate::identifier::is_identifier;
-use crate::problem_declaration;
+use crate::identifier::{fit_for_records, is_identifier};
+use crate::{problem_declaration, secrets};
 
 /// The keys of the table: functions, tables of named functions, and plain data.
 const REQUIRED: [&str; 5] = ["start", "turn", "moves", "play", "scores"];
 const FOR_DICE: [&str; 2] = ["dice", "roll"];
-const OPTIONAL: [&str; 1] = ["move_name"];
+const OPTIONAL: [&str; 2] = ["move_name", "dealt"];
+const FOR_SECRETS: [&str; 2] = ["seen_by", "play_together"];
 const COLLECTIONS: [&str; 2] = ["features", "players"];
-const DATA: [&str; 6] = ["seats", "board", "counts", "symmetries", "max_plies", "opening_plies"];
+const DATA: [&str; 9] =
+    ["seats", "board", "counts", "symmetries", "max_plies", "opening_plies", "cards", "teams", "stakes"];
 /// What an author who wants hidden information would try.
 const SECRETIVE: [&str; 7] =
     ["hidden", "hidden_information", "private", "secret", "view", "observe", "observation"];
@@ -27,6 +29,7 @@ const MAX_PLIES: usize = 100_000;
 const MAX_DEPTH: usize = 3;
 const MAX_VALUES: usize = 100_000;
 const MAX_COUNTS: usize = 256;
+const MAX_KINDS_OF_CARD: usize = 128;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -40,6 +43,16 @@ struct Data {
     max_plies: Option<usize>,
     #[serde(default)]
     opening_plies: usize,
+    cards: Option<Cards>,
+    teams: Option<Vec<Vec<usize>>>,
+    stakes: Option<f64>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "give the number of kinds of card, or a list of their names as strings")]
+enum Cards {
+    Number(usize),
+    Names(Vec<String>),
 }
 
 #[derive(Deserialize)]
@@ -121,6 +134,12 @@ pub struct Count {
     /// Whether the state holds one place of the list, from 1, or 0 for none. Players see a flag for each place.
     #[serde(default)]
     pub index: bool,
+    /// Whether each seat sees only its own entry.
+    #[serde(default)]
+    pub private: bool,
+    /// Whether its list has a place for each kind of card.
+    #[serde(default)]
+    pub cards: bool,
 }
 
 impl Count {
@@ -144,6 +163,13 @@ pub struct Declaration {
     pub max_plies: usize,
     pub opening_plies: usize,
     pub has_dice: bool,
+    /// Whether it declares anything that only the players of a game with secrets can deal with.
+    pub has_secrets: bool,
+    /// The names of the kinds of card.
+    pub cards: Vec<String>,
+    /// The seats of each team, from 1.
+    pub teams: Option<Vec<Vec<usize>>>,
+    pub stakes: Option<f64>,
     /// The names of the rules' own features, sorted.
     pub features: Vec<String>,
     /// The names of the rules' own players, sorted.
@@ -164,13 +190,14 @@ pub fn read(returned: &Value) -> Result<Declaration> {
     let has = |key: &str| rules.raw_get::<Value>(key).is_ok_and(|value| !value.is_nil());
     let has_dice = FOR_DICE.into_iter().any(has);
     let mut needed = REQUIRED.to_vec();
+    needed.retain(|&key| key != "play" || !has("play_together"));
     if has_dice {
         needed.extend(FOR_DICE);
     }
     if let Some(missing) = needed.into_iter().find(|key| !has(key)) {
         refuse!("the rules have no `{missing}` function; `playbreed new` writes an example of each");
     }
-    let Data { seats, board, counts, symmetries, max_plies, opening_plies } =
+    let Data { seats, board, mut counts, symmetries, max_plies, opening_plies, cards, teams, stakes } =
         settings::decode(data).map_err(in_luau_terms)?;
     let seats = seat_names(seats.unwrap_or(Seats::Number(2)))?;
     if counts.len() > MAX_COUNTS {
@@ -178,6 +205,17 @@ pub fn read(returned: &Value) -> Result<Declaration> {
             Error::input(format!("there may be {MAX_COUNTS} at most; join some into lists")).under("counts")
         );
     }
+    let cards = cards.map_or(Ok(Vec::new()), card_names)?;
+    if has("dealt") && cards.is_empty() {
+        refuse!(
+            "`dealt` is called for each card of a `deal`, and so needs `cards`; make any other helper `local`"
+        );
+    }
+    for (count, number) in counts.iter_mut().zip(1..) {
+        secrets::settle_count(count, cards.len()).map_err(under(&format!("counts.{number}")))?;
+    }
+    let has_secrets = FOR_SECRETS.into_iter().chain(["cards", "teams", "stakes"]).any(has)
+        || counts.iter().any(|count| count.private);
     let max_plies = max_plies.unwrap_or(DEFAULT_MAX_PLIES);
     within("max_plies", max_plies, 1..=MAX_PLIES)?;
     within("opening_plies", opening_plies, 0..=max_plies - 1)?;
@@ -190,7 +228,11 @@ pub fn read(returned: &Value) -> Result<Declaration> {
         symmetries,
         max_plies,
         opening_plies,
-        has_dice,
+        has_dice: has_dice || !cards.is_empty(),
+        has_secrets,
+        cards,
+        teams,
+        stakes,
         features,
         players,
     })
@@ -205,12 +247,12 @@ fn in_luau_terms(error: Error) -> Error {
 
 /// Refuses keys that are unknown or should be functions, and returns the plain data.
 fn read_keys(rules: &Table) -> Result<Json> {
-    let known = [&REQUIRED[..], &FOR_DICE, &OPTIONAL, &COLLECTIONS, &DATA].concat();
+    let known = [&REQUIRED[..], &FOR_DICE, &OPTIONAL, &FOR_SECRETS, &COLLECTIONS, &DATA].concat();
     let mut data = serde_json::Map::new();
     for (key, value) in entries(rules)? {
         if SECRETIVE.contains(&key.as_str()) {
             refuse!(
-                "`{key}`: hidden information is not supported. Every seat sees all of the state, and chance comes from `dice`"
+                "`{key}` is not how hidden information is declared. Give a count `private = true`, or hide a move with `seen_by`; `playbreed new --template cards` writes an example"
             );
         } else if !known.contains(&key.as_str()) {
             return Err(names::unknown("key", &key, &known));
@@ -235,6 +277,25 @@ fn seat_names(seats: Seats) -> Result<Vec<String>> {
             Ok(seats.iter().map(|name| names::clip(name)).collect())
         }
     }
+}
+
+fn card_names(cards: Cards) -> Result<Vec<String>> {
+    let names: Vec<String> = match cards {
+        Cards::Number(count) => (1..=count.min(MAX_KINDS_OF_CARD + 1)).map(|card| card.to_string()).collect(),
+        // A name is a face of the dice in records.
+        Cards::Names(names) => names.iter().map(|name| fit_for_records(name)).collect(),
+    };
+    let is_repeat = |&card: &usize| names[..card].iter().any(|name| name.eq_ignore_ascii_case(&names[card]));
+    let problem = if !(1..=MAX_KINDS_OF_CARD).contains(&names.len()) {
+        format!("there must be from 1 to {MAX_KINDS_OF_CARD} kinds of card")
+    } else if names.iter().any(String::is_empty) {
+        "every kind of card needs a name".to_owned()
+    } else if let Some(card) = (0..names.len()).find(is_repeat) {
+        format!("`{}` is listed twice; name each kind once, and count its copies in a pile", names[card])
+    } else {
+        return Ok(names);
+    };
+    Err(Error::input(problem).under("cards"))
 }
 
 /// A table's named entries, sorted.

@@ -22,6 +22,8 @@ local function turn(state: any): number
 		return seat
 	elseif seat == "over" then
 		return OVER
+	elseif type(seat) == "table" then
+		fail("`turn` returned a table; for seats that choose at the same time, define `play_together`")
 	elseif seat ~= "dice" then
 		fail('`turn` returned %s; it must return a seat from 1 to %d, "dice" or "over"', describe(seat), seats)
 	elseif not rules.dice then
@@ -115,6 +117,11 @@ function driver.name(state: any, list: any, index: number, is_dice: boolean): st
 		return table.concat(move, "-")
 	end
 	return if type(move) == "string" or type(move) == "number" then tostring(move) else tostring(index)
+end
+
+-- Who sees a move, as `cards.luau` gives it.
+function driver.audience(state: any, list: any, index: number): number
+	return rules.audience(state, list[index])
 end
 
 function driver.feature(state: any, seat: number, name: string): number

@@ -3,16 +3,20 @@
 //! A move is its position in the list that the rules return, so authors can use any value as a move.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::{Arc, OnceLock, Weak};
 
-use base::{Error, ErrorKind, Options, Result, names};
+use base::{Error, ErrorKind, Options, Result};
 use compiler::{Cause, Obstacle};
+use games::secrets::{MoveId, id_of_name};
 use games::{
-    Cell, Description, Feature, Game, Move, NotCompiled, Phase, RulesLanguage, Scores, Turn, conformance,
+    Audience, Cell, Description, Feature, Game, Move, NotCompiled, Phase, RulesLanguage, Scores, Turn,
+    conformance,
 };
 
 use crate::compiled::{self, Engine, Position};
+use crate::identifier::fit_for_records;
 use crate::machine::Machine;
 use crate::node::Node;
 use crate::reader::Reader;
@@ -36,6 +40,8 @@ pub struct LuauGame {
     /// The text of the rules. Its address also tells this game's machines from others'.
     source: Arc<str>,
     reader: Reader,
+    /// With secrets, for each seat, where each cell of its view is among those that are read from a state.
+    own_cells: Vec<Vec<usize>>,
     seat_field: Option<SeatField>,
     /// Whether compiled code is wanted.
     compiles: bool,
@@ -70,12 +76,15 @@ impl LuauGame {
         description.yardsticks.extend_from_slice(&declared.players);
         description.players = declared.players;
         let (obstacle, trial) = Default::default();
-        let mut game = Self { description, source, reader, seat_field: None, compiles, obstacle, trial };
+        let own_cells =
+            if declared.has_secrets { std::mem::take(&mut description.sources) } else { Vec::new() };
+        let mut game =
+            Self { description, source, reader, own_cells, seat_field: None, compiles, obstacle, trial };
         MACHINES
             .with_borrow_mut(|machines| machines.push((Arc::downgrade(&game.source), game.equip(machine))));
         game.description.clock = game.guess_phase();
         game.take_fault()?;
-        if game.description.has_dice && game.description.seats.len() > 1 {
+        if game.description.has_dice && game.description.seats.len() > 1 && !declared.has_secrets {
             game.seat_field = games::quiet::quietly(|| SeatField::find(&game));
             game.description.roller_name =
                 game.seat_field.as_ref().map(|field| format!("state.{}", field.name));
@@ -153,7 +162,7 @@ impl LuauGame {
         Node::start(self.machine())
     }
 
-    /// Shows the cells as the first seat sees them. After a fault they are all 0.
+    /// Shows the cells as the first seat sees them, with the private ones of every seat. After a fault they are all 0.
     #[inline]
     fn with_first_view<T>(&self, state: &State, mut look: impl FnMut(&[Cell]) -> T) -> T {
         let (reader, game) = (&self.reader, &self.description);
@@ -205,18 +214,45 @@ impl Game for LuauGame {
     }
 
     fn view(&self, state: &State, seat: usize, cells: &mut [Cell]) {
-        self.with_first_view(state, |first_view| self.description.view_from(first_view, seat, cells));
+        let Some(own_cells) = self.own_cells.get(seat) else {
+            return self
+                .with_first_view(state, |first_view| self.description.view_from(first_view, seat, cells));
+        };
+        self.with_first_view(state, |all| {
+            for (cell, &source) in cells.iter_mut().zip(own_cells) {
+                *cell = all.get(source).copied().unwrap_or(0);
+            }
+        });
+        self.description.renumber_pieces(cells, seat);
+    }
+
+    fn audience(&self, state: &State, chosen: Move) -> Audience {
+        if !self.description.has_secrets() {
+            return Audience::ALL;
+        }
+        Audience::from_bits(state.ask(|driver| driver.audience(chosen), |node| node.audience(chosen)))
+    }
+
+    fn move_id(&self, state: &State, named: Move) -> MoveId {
+        state.ask(|driver| driver.move_id(named), |node| id_of_name(&node.name(named).unwrap_or_default()))
+    }
+
+    fn differing_fields(&self, one: &State, other: &State) -> Vec<String> {
+        let [one, other] = [one, other].map(|state| state.node().fields());
+        let names: BTreeSet<&String> = one.keys().chain(other.keys()).collect();
+        names.into_iter().filter(|&name| one.get(name) != other.get(name)).cloned().collect()
     }
 
     fn clock(&self, state: &State, _spare: &mut Vec<Cell>) -> i64 {
+        if self.description.has_secrets() {
+            return self.description.clock.read(&conformance::view(self, state, 0));
+        }
         self.with_first_view(state, |first_view| self.description.clock.read(first_view))
     }
 
     fn move_name(&self, state: &State, named: Move) -> String {
         let name = state.ask(|driver| driver.name(named), |node| node.name(named).unwrap_or_default());
-        // Records separate moves by spaces and commas.
-        names::clip(String::from_utf8_lossy(&name).trim())
-            .replace(|c: char| c.is_whitespace() || ",;#\"".contains(c), "-")
+        fit_for_records(&String::from_utf8_lossy(&name))
     }
 
     fn features(&self, state: &State, seat: usize, wanted: &[usize], values: &mut Vec<f64>) {

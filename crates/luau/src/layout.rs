@@ -2,12 +2,13 @@
 
 use base::{Error, Result, refuse, under, within};
 use games::formula::Expr;
+use games::secrets::{Form, Listing};
 use games::{Cell, Contents, Description, Feature, Grid, Layout};
 
 use crate::declaration::{Board, Count, Declaration};
 use crate::identifier::is_identifier;
 use crate::symmetries::{self, Part};
-use crate::topology;
+use crate::{secrets, topology};
 
 const MAX_COUNT: Cell = 1_000_000;
 /// Each column is named by a letter.
@@ -16,6 +17,9 @@ const MAX_KINDS: usize = 16;
 const MAX_LIST_LENGTH: usize = 64;
 
 /// The description, less what only the file's options and functions can give.
+///
+/// Its `sources` are places among all the cells that are read from a state, of which a view lacks the other seats'
+/// private ones.
 pub fn describe(name: &str, declared: &Declaration) -> Result<Description> {
     let mut game = Description {
         seats: declared.seats.clone(),
@@ -28,11 +32,15 @@ pub fn describe(name: &str, declared: &Declaration) -> Result<Description> {
     if let Some(board) = &declared.board {
         parts.push(add_board(&mut game, board).map_err(under("board"))?);
     }
+    let mut cells_read = game.cells.len();
     for (count, number) in declared.counts.iter().zip(1..) {
-        parts.push(add_count(&mut game, count).map_err(under(&format!("counts.{number}")))?);
+        parts.push(add_count(&mut game, count, &mut cells_read).map_err(under(&format!("counts.{number}")))?);
     }
     if game.cells.is_empty() {
         refuse!("players can see nothing; declare a `board`, some `counts`, or both");
+    }
+    if declared.has_secrets {
+        game = secrets::describe(game, declared)?;
     }
     symmetries::add(&mut game, declared, &parts)?;
     Ok(game)
@@ -102,7 +110,9 @@ fn checked_max(count: &Count) -> Result<Cell> {
     within("width", count.width.unwrap_or(1), 1..=MAX_SIDE)?;
     within("height", count.height.unwrap_or(1), 1..=MAX_SIDE)?;
     if count.grid().is_none() {
-        within("length", count.length.unwrap_or(1), 1..=MAX_LIST_LENGTH)?;
+        // The kinds of card have a limit of their own.
+        let longest = if count.cards { usize::MAX } else { MAX_LIST_LENGTH };
+        within("length", count.length.unwrap_or(1), 1..=longest)?;
     } else if count.length.is_some_and(|length| Some(length) != count.items()) {
         return Err(Error::input("it must be `width` times `height`, or be left out").under("length"));
     }
@@ -119,12 +129,24 @@ fn checked_max(count: &Count) -> Result<Cell> {
 }
 
 /// Adds a cell and a feature for each number of a count. The viewer's own come first.
-fn add_count(game: &mut Description, count: &Count) -> Result<Part> {
+///
+/// `cells_read` counts the cells that are read from a state before it, and then with it.
+fn add_count(game: &mut Description, count: &Count, cells_read: &mut usize) -> Result<Part> {
     let max = checked_max(count)?;
     let length = count.items().unwrap_or(1);
     let first_cell = game.cells.len();
     let owners = if count.per_seat { game.seats.len() } else { 1 };
-    for owner in 0..owners {
+    let form = match (count.cards, count.index) {
+        (true, _) => Form::Cards,
+        (false, true) => Form::Index,
+        (false, false) => Form::Numbers(count.grid().map_or(length, |grid| grid.width)),
+    };
+    for owner in 0..if count.private { 1 } else { owners } {
+        let cells = game.cells.len()..game.cells.len() + length;
+        game.secrets.private.extend(cells.clone().filter(|_| count.private));
+        let listing =
+            Listing { name: count.name.clone(), owner: count.per_seat.then_some(owner), cells, form };
+        game.secrets.listings.push(listing);
         for item in 0..length {
             let mut name = count.name.clone();
             if count.items().is_some() {
@@ -144,10 +166,11 @@ fn add_count(game: &mut Description, count: &Count) -> Result<Part> {
             game.labels.push(label);
             game.contents.usual.push(max);
             for (viewer, sources) in game.sources.iter_mut().enumerate() {
-                sources.push(first_cell + (owner + viewer) % owners * length + item);
+                sources.push(*cells_read + (owner + viewer) % owners * length + item);
             }
         }
     }
+    *cells_read += owners * length;
     let firsts = (0..owners).map(|owner| first_cell + owner * length).collect();
     Ok(Part { name: count.name.clone(), firsts, length, grid: count.grid() })
 }

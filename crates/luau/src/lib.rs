@@ -3,6 +3,7 @@
 //! - `game` implements [`games::Game`] on a `state`, which is `compiled` where it can be, and else a `node` of the interpreter.
 //!   A position's `history` leads from the one to the other.
 //! - `declaration`, `layout`, `topology`, `symmetries` and `reader` turn what the rules declare into a description and views.
+//! - `secrets` and `cards.luau` give rules their decks, hidden moves and simultaneous choices.
 //! - `machine` is one thread's copy of the rules in a `sandbox`, driven by `driver.luau`.
 //! - `state.luau`, `native` and `templates` copy states, `key` compares them, and `survey` checks that games repeat.
 //! - `problem_file` is a problem in the same sandbox, and `problem_declaration` reads what it returns.
@@ -27,6 +28,7 @@ mod problem_file;
 mod reader;
 mod sandbox;
 mod seat_field;
+mod secrets;
 mod state;
 mod survey;
 mod symmetries;

@@ -12,7 +12,7 @@ use games::Turn;
 use crate::compiled::Engine;
 use crate::declaration::{self, Declaration};
 use crate::sandbox::{Loading, Sandbox};
-use crate::{key, native};
+use crate::{key, native, secrets};
 
 /// The rules of a machine whose own did not load. They are never called.
 const STAND_IN: &str = "return { start = print, turn = print, moves = print, play = print, scores = print }";
@@ -27,6 +27,7 @@ pub struct Machine {
     pub play: Function,
     pub scores: Function,
     pub name: Function,
+    pub audience: Function,
     pub feature: Function,
     pub scripted_move: Function,
     /// What `state.luau` returns, and its numbers for the tables and functions that states share.
@@ -63,13 +64,15 @@ impl Machine {
     ) -> Result<(Self, Declaration)> {
         let (sandbox, rules) = Sandbox::load(file, source, options, loading)?;
         let declared = declaration::read(&rules).map_err(|error| error.in_file(file))?;
-        let machine = Self::drive(sandbox, rules, declared.seats.len())
+        let machine = Self::drive(sandbox, rules, &declared)
             .map_err(|error| Error::input(error.to_string()).in_file(file))?;
         Ok((machine, declared))
     }
 
     /// Loads playbreed's own Luau beside the rules.
-    fn drive(sandbox: Sandbox, rules: Value, seats: usize) -> mlua::Result<Self> {
+    fn drive(sandbox: Sandbox, rules: Value, declared: &Declaration) -> mlua::Result<Self> {
+        let rules = if declared.has_secrets { secrets::wrap(&sandbox, rules, declared)? } else { rules };
+        let seats = declared.seats.len();
         let lua = &sandbox.lua;
         // The driver has the frozen library as its globals, so that the rules cannot change them under it.
         let library = sandbox.library()?;
@@ -86,6 +89,7 @@ impl Machine {
             play: driver.get("play")?,
             scores: driver.get("scores")?,
             name: driver.get("name")?,
+            audience: driver.get("audience")?,
             feature: driver.get("feature")?,
             scripted_move: driver.get("scripted_move")?,
             constants: states.get("constants")?,
@@ -122,9 +126,14 @@ impl Machine {
     }
 
     pub fn key(&self, state: &Table) -> u64 {
+        self.key_of(Value::Table(state.clone()))
+    }
+
+    /// The hash of a state, or of a part of one.
+    pub fn key_of(&self, value: Value) -> u64 {
         let values =
             key::Interpreted { constants: &self.constants, has_met_table_keys: &self.has_met_table_keys };
-        key::of(&values, Value::Table(state.clone()))
+        key::of(&values, value)
     }
 
     /// What the compiler starts from. Its roots are the rules, and then these strings.

@@ -1,6 +1,7 @@
 //! One position in the interpreter: its table, what has been asked of it, and the calls that may fail on it.
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use base::{ErrorKind, names};
@@ -178,6 +179,20 @@ impl Node {
     pub fn name(&self, named: Move) -> Option<Vec<u8>> {
         let arguments = (self.table.as_ref(), &self.choices()?.list, named + 1, self.is_dice());
         Some(self.call::<LuaString>(&self.machine.name, arguments)?.as_bytes().to_vec())
+    }
+
+    /// Who sees a move, as [`games::Audience::from_bits`] reads it.
+    pub fn audience(&self, chosen: Move) -> u8 {
+        let Some(choices) = self.choices() else { return 0 };
+        self.call(&self.machine.audience, (self.table.as_ref(), &choices.list, chosen + 1)).unwrap_or(0)
+    }
+
+    /// The name of each field of the state, in order, with a hash of what it holds.
+    pub fn fields(&self) -> BTreeMap<String, u64> {
+        let fields = self.table.iter().flat_map(|table| table.pairs::<LuaString, Value>().flatten());
+        fields
+            .map(|(name, value)| (names::clip(&name.to_string_lossy()), self.machine.key_of(value)))
+            .collect()
     }
 
     pub fn feature(&self, seat: usize, name: &str) -> f64 {

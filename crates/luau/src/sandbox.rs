@@ -22,9 +22,13 @@ const ABSENT: [(&[&str], &str); 3] = [
     (&["require", "loadstring", "load", "dofile", "getfenv", "setfenv"], "all the rules go in the one file"),
     (
         &["math.random", "math.randomseed"],
-        "chance must come from `dice` and `roll`, or in a problem from the `random` that `cases` is given",
+        "chance must come from `dice` and `roll` or from `deal`, or in a problem from the `random` that `cases` is given",
     ),
 ];
+
+/// The name and the text of each file of helpers. The compiler tells chunks apart by their names.
+const HELPERS: [(&str, &str); 2] =
+    [("playbreed", include_str!("dice.luau")), ("playbreed cards", include_str!("cards.luau"))];
 
 /// Whether rules are being loaded for the first time.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,8 +44,10 @@ pub struct Sandbox {
     /// The name of the rules file, without its folder.
     pub file: String,
     pub meter: Rc<Meter>,
-    /// The bytecode of the rules and of `dice.luau`.
+    /// The bytecode of the rules, of `dice.luau` and of `cards.luau`.
     pub chunks: Vec<Chunk>,
+    /// What `cards.luau` wraps rules that have secrets with.
+    pub wrapper: Option<Function>,
 }
 
 impl Sandbox {
@@ -51,7 +57,7 @@ impl Sandbox {
         let lua = Lua::new_with(libraries, LuaOptions::default())
             .map_err(|error| Error::fault(error.to_string()))?;
         let (file_name, chunks) = (file.to_owned(), Vec::new());
-        let mut sandbox = Self { lua, file: file_name, meter: Rc::default(), chunks };
+        let mut sandbox = Self { lua, file: file_name, meter: Rc::default(), chunks, wrapper: None };
         let shared_reader = Rc::new(RefCell::new(OptionReader::new(std::mem::take(options))));
 
         sandbox.meter.limit.set(if loading == Loading::Again { 10 * MAX_TIME } else { MAX_TIME });
@@ -70,11 +76,7 @@ impl Sandbox {
 
     fn run(&mut self, source: &str, reader: Rc<RefCell<OptionReader>>) -> mlua::Result<Value> {
         self.replace_absent_globals()?;
-        let dice = Chunk {
-            name: "=playbreed".to_owned(),
-            bytecode: Compiler::new().compile(include_str!("dice.luau"))?,
-        };
-        self.add_globals(&dice, reader)?;
+        self.add_globals(reader)?;
         self.lock_down()?;
         let name = format!("={}", self.file);
         let compiler = Compiler::new().set_optimization_level(2).set_debug_level(1);
@@ -83,7 +85,7 @@ impl Sandbox {
         self.lua.globals().set_readonly(true);
         // `eval` takes a file that is one expression as if it returned that.
         let bytecode = compiler.compile(format!("return {source}")).or_else(|_| compiler.compile(source))?;
-        self.chunks = vec![Chunk { name, bytecode }, dice];
+        self.chunks.insert(0, Chunk { name, bytecode });
         Ok(returned)
     }
 
@@ -117,13 +119,18 @@ impl Sandbox {
         Ok(())
     }
 
-    /// Adds `option`, `print` and the helpers of `dice.luau`.
-    fn add_globals(&self, dice: &Chunk, reader: Rc<RefCell<OptionReader>>) -> mlua::Result<()> {
+    /// Adds `option`, `print` and the [`HELPERS`].
+    fn add_globals(&mut self, reader: Rc<RefCell<OptionReader>>) -> mlua::Result<()> {
         let globals = self.lua.globals();
         let option = move |lua: &Lua, arguments| reader.borrow_mut().read(lua, arguments);
         globals.set("option", self.lua.create_function(option)?)?;
-        let helpers: Table = self.lua.load(&dice.bytecode).set_name(&dice.name).eval()?;
-        helpers.for_each(|name: String, helper: Function| globals.set(name, helper))?;
+        for (name, text) in HELPERS {
+            let chunk = Chunk { name: format!("={name}"), bytecode: Compiler::new().compile(text)? };
+            let helpers: Table;
+            (helpers, self.wrapper) = self.lua.load(&chunk.bytecode).set_name(&chunk.name).eval()?;
+            helpers.for_each(|name: String, helper: Function| globals.set(name, helper))?;
+            self.chunks.push(chunk);
+        }
         let print = |_: &Lua, values| if games::quiet::is_quiet() { Ok(()) } else { print(values) };
         globals.set("print", self.lua.create_function(print)?)
     }
@@ -157,7 +164,8 @@ fn at_running_line(lua: &Lua, message: String) -> String {
     let place = lua.inspect_stack(0, |running| {
         Some(format!("{}:{}: ", running.source().short_src?, running.current_line()?))
     });
-    place.flatten().filter(|place| !place.starts_with("playbreed:")).unwrap_or_default() + &message
+    let is_a_helpers = |place: &str| HELPERS.iter().any(|(name, _)| place.starts_with(&format!("{name}:")));
+    place.flatten().filter(|place| !is_a_helpers(place)).unwrap_or_default() + &message
 }
 
 /// The rules' `print`, for debugging. It goes to standard error, where it cannot spoil a result.

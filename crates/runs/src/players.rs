@@ -6,6 +6,7 @@ use std::sync::Arc;
 use arena::AnyGame;
 use arena::gtp::{self, GtpEngine};
 use base::{Options, Result, Stream, files, names, refuse};
+use games::Turn;
 use games::position::Line;
 use genomes::{Model, PlayerFile};
 use search::solver::{Limits, Solver};
@@ -67,7 +68,11 @@ impl<'a> Roster<'a> {
             Some(file) => self.load(file, &mut options),
             None => self.build(origin, &mut options),
         };
-        let checked = built.and_then(|contestant| options.finish().map(|()| contestant));
+        let game = self.game.description();
+        let checked = built.and_then(|contestant| {
+            contestant.agent.check_secrecy(game)?;
+            options.finish().map(|()| contestant)
+        });
         let contestant = checked.map_err(|error| match path {
             Some(path) => error.in_file(path),
             None => error.at(&place),
@@ -76,7 +81,9 @@ impl<'a> Roster<'a> {
         if contestant.agent.reads_the_clock() {
             self.game.prepare(&contestant.agent)?;
         }
-        let may_think = contestant.may_think && !SEARCH_OPTIONS.iter().any(|key| options.has(key));
+        // With secrets a bred player mixes its moves on purpose, which a search would undo.
+        let mixes = game.has_secrets() && contestant.model.is_some();
+        let may_think = contestant.may_think && !mixes && !SEARCH_OPTIONS.iter().any(|key| options.has(key));
         Ok(Contestant { name: spec.trim().to_owned(), warning, may_think, ..contestant })
     }
 
@@ -95,6 +102,12 @@ impl<'a> Roster<'a> {
 
     /// The perfect player, if the game can be solved in a moment.
     pub fn perfect_if_quick(&self) -> Result<Option<Agent>> {
+        if self.game.description().has_secrets() {
+            return match self.find_ready("perfect") {
+                Err(error) if error.is_fault() => Err(error),
+                found => Ok(found.ok().map(|contestant| contestant.agent)),
+            };
+        }
         let mut solver = Solver::new(Limits::quick(self.game.description()));
         match self.game.solve(&Line::default(), &mut solver) {
             Err(error) if error.is_fault() => Err(error),
@@ -143,6 +156,9 @@ impl<'a> Roster<'a> {
                 })
             }
             Origin::Scripted(index) => Ok(without_genome(Agent::scripted(index))),
+            Origin::Engine(_) if game.has_secrets() => {
+                refuse!("an outside engine is told every move, and so would see the game's secrets")
+            }
             Origin::Engine(command) => {
                 Ok(without_genome(Agent::bot(Arc::new(GtpEngine::new(&command, options, game)?))))
             }
@@ -155,7 +171,8 @@ impl<'a> Roster<'a> {
             }
             Origin::File(path) => {
                 let import = importer(self.registry, &path).expect("other files are read as player files");
-                let (model, warning) = import(&files::read(&path, files::MAX_FILE_BYTES)?, options, game)?;
+                let (model, warning) =
+                    import(&files::read(&path, files::MAX_FILE_BYTES)?, options, game.for_players())?;
                 Ok(Contestant { warning, ..with_genome(model, options)? })
             }
         }
@@ -179,7 +196,18 @@ impl FindPlayer for Roster<'_> {
         }
         // A deep search would hold up the start, and would prove nothing.
         if self.registry.engines != Engines::Unused && !contestant.agent.always_finds_a_move() {
-            let first_move = self.game.choose(&Line::default(), &contestant.agent, &mut Stream::new(0).rng());
+            let rng = &mut Stream::new(0).rng();
+            let about = self.game.description();
+            let mut position = self.game.position(&Line::default())?;
+            // With secrets the first move most often comes after a deal.
+            while about.has_secrets()
+                && position.turn() == Turn::Chance
+                && position.history().len() < about.ply_cap
+            {
+                position
+                    .play(self.game.choose(position.line(), Agent::random(), rng)?.unwrap_or_default())?;
+            }
+            let first_move = self.game.choose(position.line(), &contestant.agent, rng);
             first_move.map_err(|error| error.at(format!("player {}", contestant.name)))?;
         }
         Ok(contestant)

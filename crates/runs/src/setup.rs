@@ -226,7 +226,8 @@ fn settle_genome(
     start: Option<&dyn Model>,
 ) -> Result<(&'static str, Box<dyn Representation>)> {
     let kind = genomes::take_kind(&registry.genomes, &mut recipe.genome).map_err(under("genome"))?;
-    let blueprint = Blueprint { game, settings: recipe.genome.take(), start };
+    kind.check_secrecy(game).map_err(under("genome.kind"))?;
+    let blueprint = Blueprint { game: game.for_players(), settings: recipe.genome.take(), start };
     let representation = (kind.species)(blueprint).map_err(under("genome"))?;
     recipe.genome = settings::with_kind(kind.name, representation.settings());
     if toml::to_string(&recipe.genome).is_err() {
@@ -296,6 +297,17 @@ fn check_combination(recipe: &Recipe, config: &TrainConfig) -> Result<usize> {
             &format!("`lexicase` needs the result of each case, and {reason}"),
         );
     }
+    let game = objective.description();
+    if game.has_secrets() {
+        let key = if config.lookahead.depth > 1 { "player.depth" } else { "genome" };
+        config.agent(&candidates[0].genes).check_secrecy(game).map_err(under(key))?;
+        if representation.tuple_evolution().is_some() {
+            return refusal(
+                "genome.evolution",
+                "tuples evolve by the errors of TD learning, which a game with secrets lacks; drop this",
+            );
+        }
+    }
     let Some(learning) = &recipe.learning else {
         if matches!(method, Method::Averaging(_)) && recipe.imitation.is_none() {
             let kind = recipe.optimiser["kind"].as_str().unwrap_or_default();
@@ -312,7 +324,8 @@ fn check_combination(recipe: &Recipe, config: &TrainConfig) -> Result<usize> {
             "this genome cannot learn; use `ntuple`, `network` or `weights`, or set learning=false",
         );
     };
-    learning.check_inputs(learner.inputs(), objective.description()).map_err(under("learning"))?;
+    learning.check_method(game).map_err(under("learning"))?;
+    learning.check_inputs(learner.inputs(), game).map_err(under("learning"))?;
     if matches!(method, Method::Strategy(_) | Method::Cma(_)) {
         let reason =
             "this optimiser does not pass on what is learned; use `averaging` or `ga`, or set learning=false";

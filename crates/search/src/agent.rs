@@ -15,8 +15,14 @@ use crate::pattern_player::PatternPlayer;
 use crate::patterns::PatternPolicy;
 use crate::player::Player;
 use crate::policy::{Knowledge, Policy, ValueFunction};
+use crate::secrets::cfr::Equilibrium;
+use crate::secrets::sampled_greedy::USUAL_WORLDS;
 use crate::solver::{Limits, Solver};
 use crate::thinking::Thinking;
+
+/// Why a program is refused in a game with secrets.
+pub(crate) const CANNOT_KEEP_SECRETS: &str = "this player looks at the true position, and so would see the game's secrets. \
+    Use `random`, `greedy`, `mcts`, `perfect`, or a bred player of kind `network`, `ntuple`, `weights`, `bits` or `trees`";
 
 /// A way of choosing moves. It is immutable, cheap to clone, and shared among threads.
 ///
@@ -31,6 +37,7 @@ pub struct Agent {
 #[derive(Clone)]
 pub(crate) enum Search {
     Random,
+    /// With secrets, the softmax of the model's scores for the moves.
     AlphaBeta(Lookahead),
     Thinking(Thinking),
     /// Tree search with random playouts, which a program that scores moves may guide.
@@ -39,6 +46,10 @@ pub(crate) enum Search {
     Patterns(PatternPlayer),
     /// Any of the moves that the solver finds best.
     Solver(Arc<Mutex<Solver>>),
+    /// With secrets, `greedy` over this many worlds,
+    SampledGreedy(u32),
+    /// and `perfect`, which is worked out when it is first needed.
+    Equilibrium(Arc<Mutex<Option<Equilibrium>>>),
     /// The strategy with this index among those that come with the rules.
     Scripted(usize),
     Bot(Arc<dyn BotFactory>),
@@ -87,6 +98,11 @@ impl Agent {
     /// The agent with one of the [general names](Self::GENERAL), under a player's options.
     pub fn general(name: &str, game: &Description, options: &mut Options) -> Result<Self> {
         match name {
+            "greedy" if game.has_secrets() => {
+                let worlds = options.number("samples", USUAL_WORLDS, 1..=1_000_000)?;
+                Ok(Self::without_model(Search::SampledGreedy(worlds)))
+            }
+            "perfect" if game.has_secrets() => Ok(Self::without_model(Search::Equilibrium(Arc::default()))),
             "greedy" => {
                 let greedy = Policy::from_evaluator(Arc::new(Greedy::new(game.seats.len())));
                 Self::new(greedy, Lookahead::default()).with_options(options)
@@ -100,6 +116,25 @@ impl Agent {
                 Ok(Self::without_model(Search::Solver(Arc::new(Mutex::new(solver)))))
             }
             _ => Ok(Self::random().clone()),
+        }
+    }
+
+    /// Refuses an agent that could not play a game without seeing its secrets.
+    pub fn check_secrecy(&self, game: &Description) -> Result<()> {
+        match &self.search {
+            _ if !game.has_secrets() => Ok(()),
+            Search::Mcts(_, Some(_)) | Search::Patterns(_) | Search::Solver(_) | Search::Bot(_) => {
+                refuse!("{CANNOT_KEEP_SECRETS}")
+            }
+            _ if self.lookahead().is_some_and(|lookahead| lookahead.depth > 1) => {
+                refuse!("a search to a `depth` would see the game's secrets; use `sims`, `nodes` or `time`")
+            }
+            _ if self.evaluator().is_some_and(|evaluator| evaluator.inputs().lead) => {
+                refuse!(
+                    "the `lead` in the score may follow from the game's secrets; declare what shows of it as a count"
+                )
+            }
+            _ => Ok(()),
         }
     }
 
@@ -171,7 +206,7 @@ impl Agent {
     /// Whether it draws lots for more than breaking ties, so that two of its games are independent even if equal.
     pub fn samples_its_moves(&self) -> bool {
         match &self.search {
-            Search::Random | Search::Mcts(..) => true,
+            Search::Random | Search::Mcts(..) | Search::SampledGreedy(_) | Search::Equilibrium(_) => true,
             Search::AlphaBeta(lookahead) => lookahead.mistakes > 0,
             Search::Patterns(player) => player.samples_its_moves(),
             Search::Thinking(_) => self.model.as_ref().is_some_and(|model| model.variety.is_some()),
@@ -295,9 +330,12 @@ impl Agent {
             Search::Patterns(PatternPlayer { effort: Some(effort), .. }) => {
                 limited(effort, PATTERN_PLAYOUT * profile.random_game_seconds / 2.0)
             }
-            Search::Solver(_) | Search::Scripted(_) | Search::Bot(_) | Search::Patterns(_) => {
-                width * position
-            }
+            Search::SampledGreedy(worlds) => f64::from(*worlds) * (width + profile.plies) * position,
+            Search::Solver(_)
+            | Search::Equilibrium(_)
+            | Search::Scripted(_)
+            | Search::Bot(_)
+            | Search::Patterns(_) => width * position,
         }
     }
 
@@ -313,7 +351,7 @@ impl Agent {
 
     /// Whether it must know a position's exact value before it moves, however long that takes.
     pub fn needs_exact_values(&self) -> bool {
-        matches!(self.search, Search::Solver(_))
+        matches!(self.search, Search::Solver(_) | Search::Equilibrium(_))
     }
 
     /// Whether it gives a move in every position of sound rules.
@@ -324,6 +362,7 @@ impl Agent {
                 | Search::AlphaBeta(_)
                 | Search::Thinking(_)
                 | Search::Mcts(..)
+                | Search::SampledGreedy(_)
                 | Search::Patterns(_)
         )
     }

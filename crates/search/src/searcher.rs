@@ -1,4 +1,5 @@
-//! Runs an agent's search on a game. This is the one place that dispatches on the kind of search.
+//! Runs an agent's search on a game. It dispatches on the kind of search, or in a game with secrets has
+//! `secret_searcher` do so.
 
 use std::marker::PhantomData;
 use std::sync::PoisonError;
@@ -21,6 +22,7 @@ use crate::mcts::{self, Uniform};
 use crate::meter::Meter;
 use crate::policy::ValueFunction;
 use crate::scale::Scale;
+use crate::secret_searcher::SecretSearcher;
 use crate::thinking::SearchMemory;
 use crate::tree::Study;
 use crate::workspace::Workspace;
@@ -64,6 +66,7 @@ impl<'a> SeatedAgent<'a> {
 pub struct Searcher<'a, G: Game, F> {
     game: &'a G,
     work: Workspace,
+    secret: SecretSearcher<'a, G>,
     /// What a bot is shown.
     cells: Vec<Cell>,
     legal: Vec<Move>,
@@ -77,6 +80,7 @@ impl<'a, G: Game, F: FastPaths<G>> Searcher<'a, G, F> {
         Self {
             game,
             work: Workspace::new(cancel),
+            secret: SecretSearcher::new(game, cancel),
             cells: Vec::new(),
             legal: Vec::new(),
             targets: Vec::new(),
@@ -107,6 +111,12 @@ impl<'a, G: Game, F: FastPaths<G>> Searcher<'a, G, F> {
         let game = self.game;
         let chosen = match *agent.search {
             Search::Random => game.random_move(state, random_bits, &mut self.work.moves),
+            _ if game.description().has_secrets() => {
+                return Ok(self.analyse_in_secret(state, line, agent, random_bits, false)?.choice);
+            }
+            Search::SampledGreedy(_) | Search::Equilibrium(_) => {
+                unreachable!("these are only made for secrets")
+            }
             Search::AlphaBeta(lookahead) => {
                 let guide = agent.guide.expect("alpha-beta is only made with a model");
                 let mut search = AlphaBeta::<G, F>::new(game, guide, lookahead, agent.seat, &mut self.work);
@@ -123,6 +133,18 @@ impl<'a, G: Game, F: FastPaths<G>> Searcher<'a, G, F> {
             Search::Bot(_) => return self.ask_seated_bot(state, line, agent),
         };
         Ok(Some(chosen))
+    }
+
+    fn analyse_in_secret(
+        &mut self,
+        state: &G::State,
+        line: &Line,
+        agent: &mut SeatedAgent<'_>,
+        random_bits: u32,
+        rates_moves: bool,
+    ) -> Result<Analysis> {
+        let question = &Question { game: self.game, state, line, seat: agent.seat, rates_moves };
+        self.secret.analyse(question, agent.search, agent.model, &mut agent.rng, random_bits)
     }
 
     /// The analysis of an agent that has an effort to spend.
@@ -185,7 +207,7 @@ impl<'a, G: Game, F: FastPaths<G>> Searcher<'a, G, F> {
     /// Does now what would make the first move by the clock late: fits the scale of the agent's evaluator, and plays
     /// random games, in which rules that are compiled as they run get compiled.
     pub fn prepare(&mut self, agent: &Agent) {
-        if let Some(model) = &agent.model {
+        if let Some(model) = agent.model.as_ref().filter(|_| !self.game.description().has_secrets()) {
             model.scale::<G, F>(self.game);
         }
         let game = self.game;
@@ -321,6 +343,11 @@ impl<'a, G: Game, F: FastPaths<G>> Searcher<'a, G, F> {
         random_bits: u32,
     ) -> Result<Analysis> {
         let state = line.state(self.game)?;
+        if self.game.description().has_secrets() {
+            let mut analysis = self.analyse_in_secret(&state, line, agent, random_bits, true)?;
+            analysis.sort();
+            return Ok(analysis);
+        }
         let mut analysis = match *agent.search {
             Search::Thinking(_) | Search::Mcts(..) | Search::Patterns(_) => {
                 self.think(&state, line, agent, true)?
@@ -359,7 +386,9 @@ impl<'a, G: Game, F: FastPaths<G>> Searcher<'a, G, F> {
         let state = line.state(self.game)?;
         let Turn::Seat(seat) = self.game.turn(&state) else { return Ok(Vec::new()) };
         let mut seated = SeatedAgent::new(agent, seat, Stream::new(0).rng())?;
-        if let Search::Thinking(_) | Search::Patterns(_) = agent.search {
+        if matches!(agent.search, Search::Thinking(_) | Search::Patterns(_))
+            || self.game.description().has_secrets()
+        {
             return Ok(self.analyse(line, &mut seated, 0)?.moves);
         }
         if let Some(mut search) = self.alpha_beta(agent, seat) {
@@ -392,6 +421,7 @@ impl<'a, G: Game, F: FastPaths<G>> Searcher<'a, G, F> {
     /// Whether the agent is perfect. `None` if the game is too big, or the agent's moves are not a known set.
     pub fn audit(&mut self, agent: &Agent) -> Result<Option<Audit>> {
         match (&agent.search, agent.model.as_ref().map(ValueFunction::guide)) {
+            _ if self.game.description().has_secrets() => Ok(None),
             (&Search::AlphaBeta(lookahead), Some(guide)) if !guide.inputs.luck && lookahead.mistakes == 0 => {
                 let game = self.game;
                 let cancel = self.work.cancel.clone();
@@ -434,7 +464,7 @@ impl<'a, G: Game, F: FastPaths<G>> Searcher<'a, G, F> {
     }
 
     fn alpha_beta<'b>(&'b mut self, agent: &'b Agent, seat: usize) -> Option<AlphaBeta<'b, G, F>> {
-        let guide = agent.model.as_ref()?.guide();
+        let guide = agent.model.as_ref().filter(|_| !self.game.description().has_secrets())?.guide();
         Some(AlphaBeta::new(self.game, guide, agent.lookahead()?, seat, &mut self.work))
     }
 }

@@ -123,7 +123,7 @@ impl Ladder<'_> {
 
     /// Plays each chosen player against the one below, on fresh games.
     fn measure_steps(&self, chosen: Vec<Candidate>, conditions: &Conditions) -> Result<Vec<Level>> {
-        let even = 1.0 / self.game.description().seats.len() as f64;
+        let even = self.game.description().even_share();
         let mut levels: Vec<Level> = Vec::new();
         for (index, player) in chosen.into_iter().enumerate() {
             let Some(below) = levels.last() else {

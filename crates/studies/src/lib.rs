@@ -6,3 +6,4 @@ pub mod balance;
 pub mod experiment;
 pub mod levels;
 pub mod rating;
+pub mod strategy;

@@ -39,7 +39,9 @@ impl Standings {
         let mut forfeits = vec![0; count];
         let mut capped = 0;
         let mut pairings = Vec::new();
-        for (index, [a, b]) in schedule(count, seats).into_iter().enumerate() {
+        for (index, [a, b]) in
+            schedule(count, game.description().scoring.sides(seats)).into_iter().enumerate()
+        {
             let config =
                 MatchConfig::new(&agents[a], &agents[b], conditions, stream.at(index as u64)).until(cancel);
             let result = matches::play(game, &config, games)?.summary();
@@ -51,7 +53,12 @@ impl Standings {
             capped += result.counts.capped;
             pairings.push(Pairing { players: [a, b], result });
         }
-        Ok(Self { scores, ratings: ratings(count, &pairings, 1.0 / seats as f64), forfeits, capped })
+        Ok(Self {
+            scores,
+            ratings: ratings(count, &pairings, game.description().even_share()),
+            forfeits,
+            capped,
+        })
     }
 
     /// The players' numbers, from the strongest down.
@@ -61,13 +68,13 @@ impl Standings {
     }
 }
 
-/// The matches of a round robin. With more than two seats, one against many differs from many against one, so
+/// The matches of a round robin. With more than two sides, one against many differs from many against one, so
 /// both are played.
-fn schedule(players: usize, seats: usize) -> Vec<[usize; 2]> {
+fn schedule(players: usize, sides: usize) -> Vec<[usize; 2]> {
     let mut pairs = Vec::new();
     for a in 0..players {
         for b in 0..players {
-            if a < b || (a > b && seats > 2) {
+            if a < b || (a > b && sides > 2) {
                 pairs.push([a, b]);
             }
         }

@@ -19,6 +19,7 @@ mod migrant;
 mod node;
 mod objective;
 mod objective_kind;
+mod policy_gradient;
 pub mod pooling;
 pub mod settings;
 mod stop;
@@ -41,7 +42,8 @@ pub use objective::{
     Thoroughness,
 };
 pub use objective_kind::{ObjectiveKind, ObjectiveRequest, Solution};
+pub use policy_gradient::MAGNET_STEPS;
 pub use stop::{Deadline, Interrupt, StopReason, TIME_TO_FINISH};
 pub use trainer::{Generation, Trainer};
 pub use training_loop::{Observer, Stopwatch, pick_champion, train};
-pub use verdict::{Level, MadeBy, Outcome, Test, Verdict};
+pub use verdict::{Exploitability, Level, MadeBy, Outcome, Test, Verdict};

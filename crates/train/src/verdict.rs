@@ -41,6 +41,10 @@ pub struct Verdict {
     pub heavy_tail: Option<HeavyTail>,
     /// Whether the champion is perfect, where the game is small enough to solve.
     pub audit: Option<Audit>,
+    /// In a game with secrets, what the run's player stands to lose to an opponent who knows how it plays.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub exploitability: Option<Exploitability>,
     /// The match that chose the champion's search, if there was one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
@@ -80,6 +84,20 @@ pub struct Level {
     pub options: String,
 }
 
+/// Half of NashConv: half the sum of what each seat could gain by a better strategy against the player.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Exploitability {
+    pub value: f64,
+    /// Otherwise it is what a bred exploiter gained, and so a lower bound.
+    pub exact: bool,
+    /// The 95% interval of that gain, and the games for which the exploiter was bred.
+    pub range: Option<[f64; 2]>,
+    pub games: Option<u64>,
+    /// Whether it is in the game's own amounts, and not in shares of first place.
+    pub is_amount: bool,
+}
+
 /// What made a run's player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -103,6 +121,10 @@ pub struct Test {
     /// With one seat: how much more the champion scores than this opponent does on the same dice.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub difference: Option<Estimate>,
+    /// Where there are stakes: what the champion wins in a game, beyond the mean of all sides.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub amount: Option<Estimate>,
     /// With one seat, this opponent's own score.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
@@ -132,6 +154,7 @@ impl Verdict {
             origin: None,
             heavy_tail: None,
             audit: None,
+            exploitability: None,
             search: None,
             nodes: None,
             details: Map::new(),
@@ -152,6 +175,7 @@ impl Test {
             trained_against: false,
             result,
             difference: None,
+            amount: None,
             opponent_score: None,
             start_score: None,
             added_opening: None,

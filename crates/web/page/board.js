@@ -253,6 +253,23 @@ function drawCounters(game, { cells }) {
   return counters.length > 0 && h("div", { class: "row counters" }, counters);
 }
 
+/** @param {string} name A question mark is a card that is face down. */
+export function playingCard(name) {
+  return h("span", { class: classes({ "playing-card": true, "face-down": name === "?" }) }, name);
+}
+
+/**
+ * A hand, a pile or another count of a game with secrets.
+ * @param {Entry} entry
+ */
+function drawEntry({ label, rows, is_cards }) {
+  const lines = rows.map((items) => {
+    if (items.length === 0) return h("b", {}, "–");
+    return is_cards ? h("div", { class: "row" }, items.map(playingCard)) : h("b", {}, items.join(" "));
+  });
+  return h("div", { class: "counter entry" }, lines, h("small", {}, label));
+}
+
 /** @param {number} count */
 function drawMatches(count) {
   return h("div", { class: "matches" }, tokens(Math.min(count, MAX_MATCHES)));
@@ -268,5 +285,6 @@ export function drawBoard(game, position, options) {
     game.pits > 0 && drawPits(game, position, options),
     counts === "matches" && drawMatches(position.cells[0]),
     drawCounters(game, position),
+    position.entries && h("div", { class: "row counters" }, position.entries.map(drawEntry)),
   );
 }

@@ -48,7 +48,7 @@ function playerSettings(offer, seatName, choice, choose) {
     const words = { label: `${seatName}'s age`, unset: "champion", noun: "generation" };
     menus.push(numberMenu(words, past, choice.generation, (generation) => choose({ ...choice, generation })));
   }
-  if (!PLAYERS_WITHOUT_DEPTH.includes(choice.id)) {
+  if (!PLAYERS_WITHOUT_DEPTH.includes(choice.id) && !offer.game.has_secrets) {
     const unset = choice.id.startsWith("run:") ? "thinks a moment" : "usual search";
     const words = { label: `${seatName}'s depth`, unset, noun: "depth" };
     const depths = Array.from({ length: offer.deepest }, (_, index) => index + 1);
@@ -57,8 +57,14 @@ function playerSettings(offer, seatName, choice, choose) {
   return row(menus);
 }
 
-/** @param {Offer} offer @param {Table} table @param {number} seat */
-function seatMenus(offer, table, seat) {
+/**
+ * A seat's menus, and the function that draws them again.
+ * @param {Offer} offer
+ * @param {Table} table
+ * @param {number} seat
+ * @param {() => void} drawAll Draws every seat, since a person who sits down may have left another.
+ */
+function seatMenus(offer, table, seat, drawAll) {
   const element = h("div", { class: "seat" });
   const name = offer.game.seats[seat];
   const players = [{ id: "", name: "You" }, ...offer.players];
@@ -74,13 +80,13 @@ function seatMenus(offer, table, seat) {
   function choose(choice) {
     const focused = document.activeElement?.getAttribute("data-key");
     table.sit(seat, choice);
-    draw();
+    drawAll();
     const menus = [...element.querySelectorAll("select")];
     menus.find((select) => select.dataset.key === focused)?.focus();
   }
 
   draw();
-  return element;
+  return { element, draw };
 }
 
 /** @param {Index} index @param {string} id @param {Game} game */
@@ -100,7 +106,11 @@ export async function showPlay(page, query) {
   const players = game.seats.map((_, seat) => (seat === 0 ? null : { id: opponent }));
   const table = new Table(id, game, players, opponent);
 
-  const seats = game.seats.map((_, seat) => seatMenus(offer, table, seat));
+  const menus = game.seats.map((_, seat) => seatMenus(offer, table, seat, drawAll));
+  function drawAll() {
+    for (const { draw } of menus) draw();
+  }
+  const seats = menus.map(({ element }) => element);
   const sidebar = stack(card("Game", gameMenu(index, id, game), seats), table.view.panel);
   put(page, h("div", { class: "table", "data-pieces": game.appearance.pieces }, table.view.stage, sidebar));
   await table.advance();

@@ -1,6 +1,6 @@
 // Drawing a game in play: the board with its status and controls, and a panel of scores and moves.
 
-import { drawBoard, looseMoves, seatPiece } from "./board.js";
+import { drawBoard, looseMoves, playingCard, seatPiece } from "./board.js";
 import { card, h, note, put, row, short, stack, table as htmlTable } from "./dom.js";
 
 /** @typedef {import("./table.js").Table} Table */
@@ -40,15 +40,16 @@ function outcome(seats, scores) {
 }
 
 /** @param {Table} table @param {Position} position */
-function statusText(table, { over, capped, scores, seat, history, dead }) {
+function statusText(table, { over, capped, scores, seat, history, dead, outcome: told }) {
   const { seats } = table.game;
   if (table.hasForfeit && table.hasResigned) return `Game over: ${seats[seat ?? 0]} resigns.`;
   if (table.hasForfeit) return `Game over: ${seats[seat ?? 0]} makes no move, and forfeits.`;
   if (capped) return "Game over: it reached its limit on length.";
+  if (told) return told;
   if (over) return outcome(seats, scores) + (dead.length > 0 ? " The faded stones are dead." : "");
   const last = history.at(-1);
   const passed = last?.name === "pass" && last.seat !== null ? `${seats[last.seat]} passed. ` : "";
-  if (seat === null) return `${passed}The dice roll…`;
+  if (seat === null) return passed + (table.game.has_cards ? "Dealing…" : "The dice roll…");
   if (table.awaitsPerson) return `${passed}Your move, ${seats[seat]}.`;
   return `${passed}${seats[seat]} to move…`;
 }
@@ -68,7 +69,7 @@ function heading(table, position) {
  * @param {Position} position
  */
 function offBoard(table, position) {
-  const roll = position.history.findLast(({ seat }) => seat === null);
+  const roll = !table.game.has_secrets && position.history.findLast(({ seat }) => seat === null);
   const verb = table.game.appearance.move_verb;
   const moves = table.awaitsPerson ? looseMoves(table.game, position) : [];
   const buttons = moves.map(({ name }) =>
@@ -105,12 +106,14 @@ function scoresCard(table) {
     h("label", { class: "row" }, toggle, "Show its score for each move"),
     rows.length > 0 && htmlTable(["Move", "Score"], rows),
     table.showsValues && rows.length === 0 && note("Only a player that scores moves has any to show."),
+    table.game.has_secrets && note("Only your own moves are scored. A bred player gives each a chance."),
   );
 }
 
-/** @param {PlayedMove} move */
-function historyItem({ name, seat }) {
-  return h("li", {}, seat === null ? die(name) : [seatPiece(seat), name]);
+/** @param {Game} game @param {PlayedMove} move */
+function historyItem(game, { name, seat }) {
+  if (seat !== null) return h("li", {}, seatPiece(seat), name);
+  return h("li", {}, game.has_cards ? playingCard(name) : die(name));
 }
 
 export class TableView {
@@ -145,7 +148,7 @@ export class TableView {
       controls(table, position.record),
     );
 
-    const history = h("ol", { class: "history" }, position.history.map(historyItem));
+    const history = h("ol", { class: "history" }, position.history.map((move) => historyItem(table.game, move)));
     const moves = card("Moves", position.history.length > 0 ? history : note("None yet."));
     put(this.panel, scoresCard(table), moves);
     history.scrollTop = history.scrollHeight;

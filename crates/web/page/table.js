@@ -49,10 +49,19 @@ export class Table {
     return this.players.every((player) => player !== null);
   }
 
+  /** The seat whose view of a game with secrets is shown: the person's, or else the first. */
+  get viewer() {
+    return Math.max(0, this.players.indexOf(null));
+  }
+
   /** @param {number} seat @param {Choice | null} player */
   sit(seat, player) {
+    const { viewer } = this;
+    // One screen cannot keep secrets from two people, so they change places.
+    if (this.game.has_secrets && !player && !this.isWatching) this.players[viewer] = this.players[seat];
     this.players[seat] = player;
-    void this.advance();
+    if (this.game.has_secrets && this.viewer !== viewer) this.setMoves([], []);
+    else void this.advance();
   }
 
   /** @param {string[]} moves @param {string[][]} undone */
@@ -120,7 +129,7 @@ export class Table {
   async step(isCurrent) {
     // Against a person a Go player may resign, and counts dead stones. Between players the rules are strict.
     const etiquette = !this.isWatching;
-    const request = { game: this.id, moves: this.moves, etiquette };
+    const request = { game: this.id, moves: this.moves, viewer: this.viewer, etiquette };
     const judge = this.players.find(Boolean) ?? { id: this.adviser };
     const position = await server.position({ ...request, player: judge });
     if (!isCurrent()) return false;
@@ -143,7 +152,9 @@ export class Table {
     this.view.draw(position);
     if (halts || this.hasForfeit) return false;
 
-    await pause(MIN_MOVE_MS - (Date.now() - began));
+    // A deal may be dozens of cards.
+    const isDeal = this.game.has_cards && position.seat === null;
+    if (!isDeal) await pause(MIN_MOVE_MS - (Date.now() - began));
     if (!isCurrent()) return false;
     this.moves = [...this.moves, advice.move ?? "pass"];
     this.undone = [];

@@ -3,6 +3,7 @@
 //! Released fields keep their names and meanings, so a change here may only add.
 
 use base::{Error, Result};
+use games::secrets::Entry;
 use games::{Appearance, Cell};
 use genomes::picture::Picture;
 use runs::MigrantRecord;
@@ -208,13 +209,27 @@ pub struct Game {
     /// Whether a move is a choice of column.
     pub has_gravity: bool,
     pub appearance: Appearance,
+    /// Whether a seat sees only part of the game. A request then names its viewer.
+    pub has_secrets: bool,
+    /// Whether chance deals cards.
+    pub has_cards: bool,
 }
 
-/// A position, as the first seat sees it.
+/// A position, as the first seat sees it. With secrets it has only what its viewer has seen, until the game is over.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Position {
+    /// With secrets, only those of the grid.
     pub cells: Vec<Cell>,
+    /// With secrets, the hands and the other counts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub entries: Option<Vec<Entry>>,
+    /// With secrets, the result in a sentence once there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub outcome: Option<String>,
+    /// With secrets, 0 until the game is over.
     pub scores: Vec<f64>,
     pub over: bool,
     /// Whether the game is over because it reached its limit on length.
@@ -251,8 +266,11 @@ pub struct PlayedMove {
 #[serde(deny_unknown_fields)]
 pub struct Request {
     pub game: String,
-    /// The names of all the moves so far.
+    /// The names of all the moves so far, or with secrets the tokens that the server gave for some.
     pub moves: Vec<String>,
+    /// With secrets, the seat whose view is wanted. It is the first by default, and cannot change during a game.
+    #[cfg_attr(test, ts(optional))]
+    pub viewer: Option<usize>,
     #[cfg_attr(test, ts(optional))]
     pub player: Option<Choice>,
     #[serde(default)]
@@ -300,7 +318,8 @@ pub struct GameRecord {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Advice {
-    /// The player's move, or the roll of the dice. A player that has none forfeits.
+    /// The player's move, or the roll of the dice. A player that has none forfeits. With secrets it is a token, unless
+    /// the move is the viewer's.
     #[serde(rename = "move")]
     pub chosen: Option<String>,
     /// Whether it has no move because it resigns.

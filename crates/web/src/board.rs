@@ -2,7 +2,8 @@
 
 use base::Result;
 use games::position::Position;
-use games::{Description, Layout, Turn};
+use games::secrets::Sight;
+use games::{Description, Layout, Turn, diagram};
 
 use crate::api::{self, LegalMove, PlayedMove};
 
@@ -23,10 +24,33 @@ pub fn layout(about: &Description) -> api::Game {
         unused: about.topology.unused.clone(),
         has_gravity: about.has_gravity,
         appearance: about.appearance.clone(),
+        has_secrets: about.has_secrets(),
+        has_cards: !about.secrets.cards.is_empty(),
     }
 }
 
-pub fn position(position: &dyn Position) -> Result<api::Position> {
+/// A position for a seat's eyes. Without secrets every seat is shown the same.
+pub fn position(position: &dyn Position, viewer: usize) -> Result<api::Position> {
+    let mut shown = whole_position(position)?;
+    if !position.description().has_secrets() {
+        return Ok(shown);
+    }
+    let Sight { board, entries, history } = Sight::of(position, viewer)?;
+    shown.cells = board;
+    shown.entries = Some(entries);
+    shown.history.iter_mut().zip(history).for_each(|(played, name)| played.name = name);
+    if position.turn() == Turn::Over {
+        shown.outcome = Some(diagram::outcome(position.description(), &shown.scores));
+    } else {
+        shown.scores.fill(0.0);
+    }
+    if position.turn() != Turn::Seat(viewer) {
+        shown.legal.clear();
+    }
+    Ok(shown)
+}
+
+fn whole_position(position: &dyn Position) -> Result<api::Position> {
     let has_ended = position.turn() == Turn::Over;
     let is_capped = !has_ended && position.history().len() >= position.description().ply_cap;
     let mut legal = Vec::new();
@@ -41,6 +65,8 @@ pub fn position(position: &dyn Position) -> Result<api::Position> {
     }
     Ok(api::Position {
         cells: position.cells(0)?,
+        entries: None,
+        outcome: None,
         scores: position.scores()?,
         over: has_ended || is_capped,
         capped: is_capped,

@@ -17,6 +17,7 @@ mod server;
 mod table;
 #[cfg(test)]
 mod typescript;
+mod veil;
 
 pub use report::report;
 pub use server::Server;

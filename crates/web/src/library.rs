@@ -18,6 +18,7 @@ use train::Contestant;
 use crate::api::{Choice, to_json};
 use crate::cache::Cache;
 use crate::catalogue::{Catalogue, look_up};
+use crate::veil::Veil;
 
 /// Luau rules are slow, so there MCTS gets fewer simulations than usual.
 const MCTS_FOR_LUAU: &str = "mcts,sims=200";
@@ -27,6 +28,7 @@ const MAX_THOUGHT: Duration = Duration::from_secs(3);
 /// The served folder, and what has been loaded from it.
 pub struct Library {
     pub registry: Registry,
+    pub veil: Veil,
     root: PathBuf,
     games: Cache<Arc<dyn AnyGame>>,
     players: Cache<Contestant>,
@@ -45,6 +47,7 @@ impl Library {
     pub fn new(registry: Registry, root: PathBuf) -> Self {
         Self {
             registry,
+            veil: Veil::default(),
             root,
             games: Cache::new(),
             players: Cache::new(),
@@ -159,7 +162,9 @@ impl Library {
 
 /// The deepest search that answers within a second or two.
 pub fn max_depth(about: &Description) -> u32 {
-    if about.slowness == 1 {
+    if about.has_secrets() {
+        return 1;
+    } else if about.slowness == 1 {
         return 6;
     }
     match about.cells.len() {

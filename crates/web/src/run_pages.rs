@@ -12,6 +12,7 @@ use runs::{Archive, Registry, Store, objective_kinds, store_of};
 use search::Agent;
 use serde_json::Value;
 use studies::rating::Standings;
+use studies::strategy::Strategy;
 use train::Labels;
 
 use crate::api::{Grid, Inside, Migrants, Run, RunLabels, RunSummary};
@@ -103,13 +104,20 @@ pub fn inside(registry: &Registry, folder: &Path) -> Result<Inside> {
     let saved = PlayerFile::read(&folder.join(runs::CHAMPION_FILE))?;
     let game = registry.game_of(&saved)?;
     let about = game.description();
+    let make_agent = saved.agent_maker();
     let (model, _) = saved.load_model(&registry.genomes, about)?;
     let sample = sample_line(&*game)?;
+    let (text, parts) = if about.has_secrets() {
+        let strategy = Strategy::of(&*game, &make_agent(&model), Cancel::never())?;
+        (model.describe(about.for_players()) + &strategy.describe(&*game), Vec::new())
+    } else {
+        (model.describe(about), model.inside(&*game, &sample)?)
+    };
     Ok(Inside::Player {
-        text: model.describe(about),
+        text,
         game: Box::new(board::layout(about)),
-        position: board::position(&*game.position(&sample)?)?,
-        parts: model.inside(&*game, &sample)?,
+        position: board::position(&*game.position(&sample)?, 0)?,
+        parts,
     })
 }
 

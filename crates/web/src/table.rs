@@ -4,12 +4,14 @@ use arena::etiquette::{self, Manners};
 use arena::{AnyGame, Consultation};
 use base::{Result, Stream, names, refuse};
 use games::position::{Line, Position};
+use games::secrets::UNSEEN;
 use games::{RecordFormat, Turn, record, sgf};
 use search::{Agent, SearchMemory};
 
 use crate::api::{Advice, GameRecord, MoveValue, Request, TablePosition};
 use crate::board;
 use crate::library::Library;
+use crate::veil::{Place, is_token};
 
 /// The score by which an answer says that a move is proven to win, as a search of fixed depth ranks it.
 const PROVEN: f64 = 1e200;
@@ -19,9 +21,15 @@ const MIN_VISITS: u32 = 10;
 /// The position after a request's moves, with the record of the game so far.
 pub fn position(library: &Library, request: &Request) -> Result<TablePosition> {
     let game = library.game(&request.game)?;
-    let (position, last) = replay(&*game, &request.moves)?;
-    let mut table =
-        TablePosition { position: board::position(&*position)?, last, record: record_of(&*position)? };
+    let (position, last) = replay(library, &*game, request)?;
+    let shown = board::position(&*position, viewer(request))?;
+    if game.description().has_secrets() && position.turn() != Turn::Over {
+        let seen: Vec<&str> = shown.history.iter().map(|played| played.name.as_str()).collect();
+        let text = format!("# An unfinished game, with ? for each hidden move\n{}\n", seen.join(" "));
+        let last = last.filter(|_| seen.last() != Some(&UNSEEN));
+        return Ok(TablePosition { position: shown, last, record: GameRecord { extension: "txt", text } });
+    }
+    let mut table = TablePosition { position: shown, last, record: record_of(&*position)? };
     if let Some(choice) =
         request.player.as_ref().filter(|_| request.etiquette == Some(true) && position.turn() == Turn::Over)
     {
@@ -45,10 +53,18 @@ pub fn advice(library: &Library, request: &Request) -> Result<Advice> {
         Some(choice) => library.player(&request.game, choice)?,
         None => Agent::random().clone(),
     };
-    let (position, _) = replay(&*game, &request.moves)?;
+    let (position, _) = replay(library, &*game, request)?;
     let line = position.line();
     let legal = position.legal()?;
     let name_of = |wanted| legal.iter().find(|(number, _)| *number == wanted).map(|(_, name)| name.clone());
+
+    if game.description().has_secrets() && position.turn() != Turn::Seat(viewer(request)) {
+        let place = place(request, request.moves.len());
+        let mut rng = Stream::new(library.veil.seed(place, request.seed)).rng();
+        let name = game.choose(line, &player, &mut rng)?.and_then(name_of);
+        let chosen = name.map(|name| library.veil.token(place, request.seed, &name));
+        return Ok(Advice { chosen, resigns: false, values: Vec::new() });
+    }
 
     let mut rng = Stream::new(request.seed).at(line.moves.len() as u64).rng();
     let has_patterns = player.patterns().is_some();
@@ -64,7 +80,7 @@ pub fn advice(library: &Library, request: &Request) -> Result<Advice> {
         analysis.moves = game.rate_moves(line, &player)?;
         analysis.moves.sort_by(|a, b| b.rank.total_cmp(&a.rank));
     }
-    let has_rivals = game.description().seats.len() > 1;
+    let can_prove = game.description().seats.len() > 1 && !game.description().has_secrets();
     let mut values = Vec::new();
     for rated in analysis
         .moves
@@ -73,7 +89,7 @@ pub fn advice(library: &Library, request: &Request) -> Result<Advice> {
     {
         let rank = match has_patterns {
             true => rated.value.map_or(rated.rank, search::Value::get),
-            false if thinks && has_rivals && rated.rank.abs() >= 1.0 => rated.rank * PROVEN,
+            false if thinks && can_prove && rated.rank.abs() >= 1.0 => rated.rank * PROVEN,
             false => rated.rank,
         };
         values.push(MoveValue { name: name_of(rated.chosen), value: rank.is_finite().then_some(rank) });
@@ -82,13 +98,43 @@ pub fn advice(library: &Library, request: &Request) -> Result<Advice> {
     Ok(Advice { chosen: analysis.choice.and_then(name_of), resigns, values })
 }
 
-/// The position after the moves, and the cell of the last of them.
-fn replay<'a>(game: &'a dyn AnyGame, moves: &[String]) -> Result<(Box<dyn Position + 'a>, Option<usize>)> {
-    base::within("moves", moves.len(), 0..=game.description().ply_cap)?;
+fn viewer(request: &Request) -> usize {
+    request.viewer.unwrap_or(0)
+}
+
+fn place(request: &Request, ply: usize) -> Place<'_> {
+    Place { game: &request.game, viewer: viewer(request), moves: &request.moves[..ply] }
+}
+
+/// The position after a request's moves, and the cell of the last of them.
+fn replay<'a>(
+    library: &Library,
+    game: &'a dyn AnyGame,
+    request: &Request,
+) -> Result<(Box<dyn Position + 'a>, Option<usize>)> {
+    let about = game.description();
+    base::within("moves", request.moves.len(), 0..=about.ply_cap)?;
+    base::within("viewer", viewer(request), 0..=about.seats.len() - 1)?;
+    let mut has_secrets = false;
     let mut position = game.position(&Line::default())?;
     let mut last_cell = None;
-    for (name, number) in moves.iter().zip(1..) {
-        let Some((chosen, _)) = position.legal()?.into_iter().find(|(_, legal)| legal == name) else {
+    for (name, number) in request.moves.iter().zip(1..) {
+        let is_veiled = about.has_secrets() && is_token(name);
+        // Whether a name was legal for another seat would tell of its hand.
+        if has_secrets && !is_veiled && position.turn() != Turn::Seat(viewer(request)) {
+            refuse!("move {number} is not the viewer's, so it must be a token from the server");
+        }
+        has_secrets |= is_veiled;
+        let is_meant = |legal: &str| match is_veiled {
+            true => library.veil.stands_for(place(request, number - 1), name, legal),
+            false => legal == name,
+        };
+        let Some((chosen, _)) = position.legal()?.into_iter().find(|(_, legal)| is_meant(legal)) else {
+            if is_veiled {
+                refuse!(
+                    "this game was dealt for another seat, or before the server last started; begin a new game"
+                );
+            }
             refuse!("move {number}, `{}`, is illegal", names::clip(name));
         };
         last_cell = position.target(chosen);

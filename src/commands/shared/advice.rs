@@ -4,7 +4,7 @@ use arena::{AnyGame, Consultation};
 use base::text::{counted, table};
 use base::{Result, Stream};
 use games::position::Position;
-use games::{Move, Turn};
+use games::{Move, Scoring, Turn};
 use search::{Analysis, SearchMemory, Value};
 use serde::Serialize;
 use train::Contestant;
@@ -27,6 +27,8 @@ pub struct Advice {
     seat: Option<String>,
     #[serde(skip)]
     seats: usize,
+    #[serde(skip)]
+    scoring: Scoring,
 }
 
 #[derive(Serialize)]
@@ -66,6 +68,7 @@ impl Advice {
             player: player.name.clone(),
             seat,
             seats: seats.len(),
+            scoring: game.description().scoring,
         })
     }
 
@@ -85,7 +88,10 @@ impl Advice {
         }
         text += &format!("\n\n{}", self.table());
         if self.choices.iter().any(|choice| choice.value.is_some()) {
-            text += &match self.seats {
+            text += &match self.scoring.sides(self.seats) {
+                _ if self.scoring.stakes().is_some() => {
+                    format!("\nA value is the amount that it expects for {seat}, as a share of the stakes.\n")
+                }
                 1 => "\nA value is the final score that it expects.\n".to_owned(),
                 2 => format!(
                     "\nA value is the result that it expects for {seat}, from -1, a loss, to 1, a win.\n"

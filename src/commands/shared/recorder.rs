@@ -56,8 +56,8 @@ impl<'a> Recorder<'a> {
         let transcript = result.transcript.as_ref().expect("the config keeps moves");
         let position = self.game.position(&transcript.line)?;
         let [a, b] = self.players;
-        let mut names = vec![b; self.game.description().seats.len()];
-        names[result.seat] = a;
+        let name = |seat| if result.scoring.are_allies(seat, result.seat) { a } else { b };
+        let names: Vec<&str> = (0..self.game.description().seats.len()).map(name).collect();
         if self.is_sgf {
             let forfeit = if let Ending::Forfeit(seat) = result.ending { Some(seat) } else { None };
             sgf::write(&*position, &names, forfeit)

@@ -1,6 +1,7 @@
 //! The referee. It plays games: openings, dice, noise, the ply cap and forfeits.
 
 mod practice;
+mod rollout;
 mod side_by_side;
 mod study;
 
@@ -9,9 +10,10 @@ use std::ops::Range;
 use base::{Cancel, Result, Rng, Stream, refuse};
 use games::position::Line;
 use games::{FastPaths, Game, LOCKSTEP, Move, Turn};
-use search::{Searcher, SeatedAgent};
+use search::{Agent, Searcher, SeatedAgent};
 
 pub use self::practice::{Practice, Practised};
+pub use self::rollout::{Choice, Experience, Rollout, Rollouts};
 pub use self::study::{Studied, TreeSettings};
 use crate::match_config::{Ending, GameResult, MatchConfig, Openings, Transcript};
 use crate::trajectory::{Trajectory, Watch};
@@ -57,6 +59,7 @@ impl<'a, G: Game, F: FastPaths<G>> Referee<'a, G, F> {
                 trials.start += sets;
             }
         }
+        let scoring = self.game.description().scoring;
         let mut agents = Vec::with_capacity(seats);
         for trial in trials {
             let stream = config.stream.at(trial);
@@ -68,7 +71,7 @@ impl<'a, G: Game, F: FastPaths<G>> Referee<'a, G, F> {
                 for seat in 0..seats {
                     let rng = stream.at(PLAYERS + (a_seat * seats + seat) as u64).rng();
                     agents.push(SeatedAgent::new(
-                        if seat == a_seat { config.a } else { config.b },
+                        if scoring.are_allies(seat, a_seat) { config.a } else { config.b },
                         seat,
                         rng,
                     )?);
@@ -174,7 +177,8 @@ impl<'a, G: Game, F: FastPaths<G>> Referee<'a, G, F> {
             }
         }
         let mut result = self.result(&state, a_seat, ending, self.fingerprint(a_seat), self.line.moves.len());
-        result.is_random = has_rolled || config.is_random();
+        let mixes = |agent: &Agent| game.description().has_secrets() && agent.evaluator().is_some();
+        result.is_random = has_rolled || config.is_random() || mixes(config.a) || mixes(config.b);
         if config.record {
             result.transcript = Some(Box::new(Transcript { line: self.line.clone(), trajectories }));
         }

@@ -66,6 +66,9 @@ fn empty_cells(about: &Description, empty: &[usize]) -> Option<String> {
 }
 
 fn undeclared_symmetries<G: Game>(game: &G) -> Result<Option<String>> {
+    if game.description().has_secrets() {
+        return Ok(None);
+    }
     let found = symmetry::undeclared(game, SYMMETRY_TRIALS)?;
     let names = match found.len() {
         0 => return Ok(None),

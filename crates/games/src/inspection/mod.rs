@@ -4,12 +4,14 @@ pub mod confusion;
 mod diagnosis;
 pub mod efficiency;
 pub mod layout;
+mod leaks;
 mod mirror;
 mod orientation;
 mod purity;
 pub mod symmetric_counts;
 pub mod symmetry;
 mod trial;
+mod unshown;
 
 use std::collections::HashSet;
 
@@ -36,6 +38,14 @@ pub fn inspect<G: Game>(game: &G, games: u64) -> Findings {
         return Findings { problems: vec![problem], warnings: Vec::new() };
     }
     let mut warnings = unusable_feature_names(game.description());
+    if game.description().has_secrets() {
+        let checks = [
+            check_endings(game, games),
+            check_stakes(game, games),
+            leaks::check(game, games.div_ceil(4), &mut warnings),
+        ];
+        return Findings { problems: checks.into_iter().filter_map(Result::err).collect(), warnings };
+    }
     let checks = [
         check_endings(game, games),
         symmetry::check(game, games.div_ceil(20), &mut warnings),
@@ -45,6 +55,7 @@ pub fn inspect<G: Game>(game: &G, games: u64) -> Findings {
             let worst = found.iter().min_by_key(|confusion| confusion.is_told_by_dice);
             warnings.extend(worst.map(|confusion| confusion.warning(game.description().language)));
         }),
+        unshown::find(game, games.div_ceil(3)).map(|found| warnings.extend(found)),
     ];
     Findings { problems: checks.into_iter().filter_map(Result::err).collect(), warnings }
 }
@@ -74,7 +85,7 @@ fn unusable_feature_names(description: &Description) -> Vec<String> {
 }
 
 fn check_endings<G: Game>(game: &G, games: u64) -> Result<()> {
-    let endless = (0..games).filter(|&trial| is_capped(game, trial)).count();
+    let endless = (0..games).filter(|&trial| game.turn(&last_state(game, trial)) != Turn::Over).count();
     game.take_fault()?;
     if endless > 0 {
         let cap = game.description().ply_cap;
@@ -89,8 +100,25 @@ fn check_endings<G: Game>(game: &G, games: u64) -> Result<()> {
     Ok(())
 }
 
-/// Whether a random game is still going at the ply cap.
-fn is_capped<G: Game>(game: &G, trial: u64) -> bool {
+/// Refuses a random game in which a side wins or loses more than the stakes.
+fn check_stakes<G: Game>(game: &G, games: u64) -> Result<()> {
+    let Description { scoring, seats, .. } = game.description();
+    let Some(stakes) = scoring.stakes() else { return Ok(()) };
+    for trial in 0..games {
+        let scores = game.scores(&last_state(game, trial));
+        game.take_fault()?;
+        let mut payoffs = (0..seats.len()).map(|seat| scoring.payoff(&scores[..seats.len()], seat));
+        if let Some(payoff) = payoffs.find(|payoff| payoff.abs() > stakes) {
+            refuse!(
+                "a game ended with a score of {payoff}, but the stakes are only {stakes}; raise `stakes`"
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Where a random game ends, or reaches the ply cap.
+fn last_state<G: Game>(game: &G, trial: u64) -> G::State {
     let mut state = game.start();
     let mut rng = trial::rng(trial);
     for _ in 0..game.description().ply_cap {
@@ -100,5 +128,5 @@ fn is_capped<G: Game>(game: &G, trial: u64) -> bool {
         let chosen = any_move(game, &state, &mut rng);
         game.play(&mut state, chosen);
     }
-    game.turn(&state) != Turn::Over
+    state
 }

@@ -93,7 +93,8 @@ pub fn build(blueprint: Blueprint<'_>) -> Result<Box<dyn Representation>> {
 }
 
 fn plan(settings: &Settings, afterstates: bool, game: &Description) -> Plan {
-    let highest = |cell: usize| if game.topology.is_used(cell) { game.levels(cell) as u32 - 1 } else { 0 };
+    let is_read = |cell: usize| game.topology.is_used(cell) && !game.hash_cells.contains(&cell);
+    let highest = |cell: usize| if is_read(cell) { game.levels(cell) as u32 - 1 } else { 0 };
     Plan {
         hidden: settings.hidden,
         viewpoint: perspective::viewpoint(game),

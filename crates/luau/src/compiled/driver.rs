@@ -1,6 +1,7 @@
 //! Calls compiled rules on the state that is in the arena. Whatever `driver.luau` would refuse is a trap here.
 
 use compiler::{Cause, Heap, Loaded, Mark, Obstacle, Result, Runtime, Table, Trap, Value};
+use games::secrets::{MoveId, id_of_name};
 use games::{Cell, Description, Move, Scores};
 
 use crate::key;
@@ -25,11 +26,24 @@ enum Word {
     MoveName,
     Features,
     Players,
+    Audience,
     Over,
 }
 
-const WORDS: [&str; 11] =
-    ["start", "turn", "moves", "play", "dice", "roll", "scores", "move_name", "features", "players", "over"];
+const WORDS: [&str; 12] = [
+    "start",
+    "turn",
+    "moves",
+    "play",
+    "dice",
+    "roll",
+    "scores",
+    "move_name",
+    "features",
+    "players",
+    "audience",
+    "over",
+];
 
 /// What is known of the state in the arena.
 #[derive(Clone, Copy)]
@@ -59,6 +73,8 @@ pub struct Driver {
     pub has_called: bool,
     /// The first seat's view of the state, or empty.
     cells: Vec<Cell>,
+    /// Room for the name of a move.
+    text: Vec<u8>,
     seats: usize,
     rules: Value,
     words: [Value; WORDS.len()],
@@ -82,6 +98,7 @@ impl Driver {
             frame,
             has_called: false,
             cells: Vec::new(),
+            text: Vec::new(),
             seats,
             rules,
             words,
@@ -257,18 +274,44 @@ impl Driver {
 
     /// What the rules call a move, before it is made fit for a record.
     pub fn name(&mut self, named: Move) -> Result<Vec<u8>> {
+        let mut text = Vec::new();
+        self.write_name(named, &mut text).map(|()| text)
+    }
+
+    /// The hash of that name.
+    pub fn move_id(&mut self, named: Move) -> Result<MoveId> {
+        let mut text = std::mem::take(&mut self.text);
+        text.clear();
+        self.write_name(named, &mut text)?;
+        self.text = text;
+        Ok(id_of_name(&self.text))
+    }
+
+    /// Who sees a move, as [`games::Audience::from_bits`] reads it.
+    pub fn audience(&mut self, chosen: Move) -> Result<u8> {
+        self.count()?;
+        self.aside(|driver| {
+            let choice = driver.choice(chosen)?;
+            let bits = driver.call_rule(Word::Audience, &[driver.frame.state, choice])?.as_whole();
+            bits.map(|bits| bits as u8).ok_or(REFUSED)
+        })
+    }
+
+    fn write_name(&mut self, named: Move, text: &mut Vec<u8>) -> Result<()> {
         self.count()?;
         self.aside(|driver| {
             let mut name = driver.choice(named)?;
             if driver.field(Word::MoveName)?.is_truthy() && driver.frame.turn != DICE {
                 name = driver.call_rule(Word::MoveName, &[driver.frame.state, name])?;
             }
-            let mut text = Vec::new();
             let is_written = match name.as_table() {
-                Some(parts) => driver.join(parts, &mut text)?,
-                None => driver.runtime.append_text(name, &mut text)?,
+                Some(parts) => driver.join(parts, text)?,
+                None => driver.runtime.append_text(name, text)?,
             };
-            Ok(if is_written { text } else { (named + 1).to_string().into_bytes() })
+            if !is_written {
+                *text = (named + 1).to_string().into_bytes();
+            }
+            Ok(())
         })
     }
 

@@ -26,6 +26,9 @@ pub fn trial(machine: &Rc<Machine>, game: &Description, reader: &Reader) -> Opti
             };
             let chosen = rng.below(count as usize) as Move;
             position.ask(|driver| driver.name(chosen));
+            if game.has_secrets() {
+                position.ask(|driver| driver.audience(chosen));
+            }
             position.play(chosen);
         }
     }

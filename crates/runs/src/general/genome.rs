@@ -108,7 +108,7 @@ impl Genome {
 fn network(game: &Description, learns: bool) -> Genome {
     // Breeding has one number for each game to go by, where learning has one for each move.
     let hidden = if learns { 128 } else { 16 };
-    let steps = (2048 / game.contents.usual.len().max(1)).clamp(1, 16);
+    let steps = genomes::network::steps_for(game);
     let lines = vec![
         "# A perceptron with one hidden layer. It sees a count as a thermometer, and so learns from its neighbours too.".to_owned(),
         "[genome]".to_owned(),

@@ -15,6 +15,8 @@ const GENERATION: f64 = 0.35;
 const VALIDATION: f64 = 0.1;
 const PROGRESS: f64 = 0.1;
 const VERDICT: f64 = 4.0;
+/// Without learning, a generation takes longer.
+pub const BREEDING_GENERATION: f64 = 2.0 * GENERATION;
 /// The positions that `greedy` judges for each move where it samples the dice, which it does if every face would
 /// take this many times as long.
 const GREEDY_SAMPLES: u32 = 32;
@@ -99,21 +101,13 @@ impl Schedule<'_> {
     pub fn training_sections(&self) -> String {
         let training = format!("[training]\n{}", self.openings());
         match &self.wishes.breeding {
-            Some(optimiser) => format!("{training}\n{}", self.breeding(optimiser)),
+            Some(optimiser) => {
+                let (games, _) = self.allowance(BREEDING_GENERATION, self.positions());
+                let is_network = self.genome.model == Model::Network;
+                format!("{training}\n{}", breeding(self.game, self.wishes, optimiser, games, is_network))
+            }
             None => self.learning(&training),
         }
-    }
-
-    fn contest(&self, games: u64) -> String {
-        if self.game.seats.len() == 1 {
-            return format!("[contest]\nkind = \"fixed\"\ngames = {games}\n");
-        }
-        let opponents = games.div_ceil(self.game.seats.len() as u64);
-        format!(
-            "[contest]\nkind = \"peers\"\npeers = {}\nhall_of_fame = {}\ngames = 1\n",
-            opponents - opponents / 3,
-            opponents / 3
-        )
     }
 
     fn constants(&self) -> Constants {
@@ -162,7 +156,7 @@ impl Schedule<'_> {
         let round = (lengthening * lengthening * round).max(for_many_cores);
         let games = games.next_multiple_of(round);
         let contest = if self.wishes.needs_contest || self.game.seats.len() == 1 {
-            self.contest(1) + "\n"
+            contest(self.game, 1) + "\n"
         } else {
             String::new()
         };
@@ -236,27 +230,6 @@ sims = {LEARNING_SIMULATIONS}
         )
     }
 
-    fn breeding(&self, optimiser: &str) -> String {
-        let (games, _) = self.allowance(2.0 * GENERATION, self.positions());
-        let population = (games / 8).clamp(8, 100).next_multiple_of(2);
-        let mut settings = match optimiser {
-            "es" => format!("pairs = {}", population / 2),
-            "ga" => format!("population = {population}\nelite = 1"),
-            _ => format!("population = {population}"),
-        };
-        if matches!(optimiser, "es" | "cma") && self.genome.model == Model::Network {
-            settings += "\nsigma = 0.1  # the size of its first weights";
-        }
-        if optimiser == "cma" && self.wishes.keeps_the_genome() {
-            settings += "\ndiagonal = true  # there are too many weights for a full covariance";
-        }
-        let optimiser = toml::Value::from(optimiser);
-        format!(
-            "[optimiser]\nkind = {optimiser}\n{settings}\n\n{}",
-            self.contest((games / population).clamp(1, 24))
-        )
-    }
-
     pub fn testing_sections(&self) -> String {
         let tolerance = if self.wishes.breeding.is_none() && self.wishes.program.is_none() { 2 } else { 0 };
         let (validation_games, validation_plies) = self.allowance(VALIDATION, self.positions());
@@ -307,4 +280,43 @@ mcts_games = {mcts_games}
             toml::Value::from(opponents.clone()),
         )
     }
+}
+
+fn contest(game: &Description, games: u64) -> String {
+    if game.seats.len() == 1 {
+        return format!("[contest]\nkind = \"fixed\"\ngames = {games}\n");
+    }
+    let opponents = games.div_ceil(game.seats.len() as u64);
+    format!(
+        "[contest]\nkind = \"peers\"\npeers = {}\nhall_of_fame = {}\ngames = 1\n",
+        opponents - opponents / 3,
+        opponents / 3
+    )
+}
+
+/// The sections `[optimiser]` and `[contest]` for breeding without learning, in generations of about this many games.
+pub fn breeding(
+    game: &Description,
+    wishes: &Wishes,
+    optimiser: &str,
+    games: u64,
+    is_network: bool,
+) -> String {
+    let population = (games / 8).clamp(8, 100).next_multiple_of(2);
+    let mut settings = match optimiser {
+        "es" => format!("pairs = {}", population / 2),
+        "ga" => format!("population = {population}\nelite = 1"),
+        _ => format!("population = {population}"),
+    };
+    if matches!(optimiser, "es" | "cma") && is_network {
+        settings += "\nsigma = 0.1  # the size of its first weights";
+    }
+    if optimiser == "cma" && wishes.keeps_the_genome() {
+        settings += "\ndiagonal = true  # there are too many weights for a full covariance";
+    }
+    let optimiser = toml::Value::from(optimiser);
+    format!(
+        "[optimiser]\nkind = {optimiser}\n{settings}\n\n{}",
+        contest(game, (games / population).clamp(1, 24))
+    )
 }

@@ -49,6 +49,8 @@ pub struct Wishes {
     pub begins_blank: bool,
     /// Whether tables may be shared by symmetries that the game does not declare. Reshaping knows only the others.
     pub may_find_symmetries: bool,
+    /// Whether a policy gradient may be worked out over the whole game, in place of any games.
+    pub may_be_exact: bool,
 }
 
 impl Wishes {
@@ -90,6 +92,7 @@ impl Wishes {
             replays,
             begins_blank: value("genome.variation.spread").is_none(),
             may_find_symmetries: value("genome.reshape").is_none(),
+            may_be_exact: !is_off("learning.exact") && !touches("learning.partners"),
             breeding: (!learns).then(|| word("optimiser.kind").unwrap_or_else(|| "es".to_owned())),
             needs_rivals,
             needs_contest: needs_rivals || !replays || touches("optimiser"),

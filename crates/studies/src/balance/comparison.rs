@@ -50,7 +50,7 @@ impl Measure {
         match self {
             Self::Imbalance if seats > 1 => {
                 let Estimate { score, low, high } = top.seats[top.best_seat()];
-                let even = 1.0 / seats as f64;
+                let even = balance.even;
                 Some(Estimate { score: score - even, low: low - even, high: high - even })
             }
             Self::Draws if top.nodes.is_none() => Some(Estimate::exact(top.share_of(top.draws))),

@@ -83,6 +83,7 @@ pub fn conclude(grounds: &Grounds<'_>) -> Conclusion {
     let mut reasons = Vec::from_iter(doubt);
     if grounds.about.seats.len() > 1 {
         reasons.push(grounds.evidence(seat));
+        reasons.extend(grounds.amount(seat));
         reasons.push(grounds.trend(seat));
     }
     reasons.extend(grounds.caveats());
@@ -97,7 +98,12 @@ impl Grounds<'_> {
     }
 
     fn even(&self) -> f64 {
-        1.0 / self.about.seats.len() as f64
+        self.about.even_share()
+    }
+
+    /// Whether even perfect play has no one result.
+    fn has_luck(&self) -> bool {
+        self.about.has_dice || self.about.has_secrets()
     }
 
     fn proven(&self, perfect: &Measurement) -> Finding {
@@ -152,7 +158,7 @@ impl Grounds<'_> {
         }
         let seat = top.best_seat();
         let best = top.seats[seat];
-        let name = &self.about.seats[seat];
+        let name = &self.about.side_name(seat);
         let is_ahead = best.score - PROOF / Z95 * (best.score - best.low) > self.even();
         if let Some(why) = self.disagreement(seat).or_else(|| self.doubt(seat).filter(|_| is_ahead)) {
             return unclear(why);
@@ -163,6 +169,7 @@ impl Grounds<'_> {
                 score if score < self.even() + TOLERANCE => format!("{name} has a small advantage."),
                 _ => format!("{name} has an advantage."),
             };
+            let headline = headline.replacen("the team of", "The team of", 1);
             return Finding(Kind::Advantage, Some(seat), headline, None);
         }
         let is_near_even =
@@ -205,7 +212,7 @@ impl Grounds<'_> {
         if let [.., before, _] = self.stages {
             let before = before.seats[seat];
             // With dice a small lead needs all the games of the last stage to show.
-            let hoped = if self.about.has_dice { before.high } else { before.score };
+            let hoped = if self.has_luck() { before.high } else { before.score };
             if hoped <= self.even() {
                 return Some(format!(
                     "{name} is ahead now, but was not when the players were a little weaker, and the lead may change sides again."
@@ -218,7 +225,10 @@ impl Grounds<'_> {
                 ));
             }
         }
-        if let Some(best) = self.first_moves.refutation(seat, self.even()) {
+        // A mixed strategy cannot be refuted by one first move, which the others would then expect.
+        if let Some(best) =
+            self.first_moves.refutation(seat, self.even()).filter(|_| !self.about.has_secrets())
+        {
             let mover = &self.about.seats[self.first_moves.seat];
             return Some(format!(
                 "{name} is ahead, but {mover} is when it opens with {}, which the players overlook.",
@@ -233,7 +243,7 @@ impl Grounds<'_> {
                 best.name
             ));
         }
-        if self.about.has_dice {
+        if self.has_luck() {
             return None;
         }
         let drawn = top.share_of(top.draws);
@@ -265,6 +275,13 @@ impl Grounds<'_> {
             figures::range(top.seats[seat], top.seats.len()),
             percent(self.even())
         )
+    }
+
+    /// Where there are stakes, what the seat's share of the points stands for.
+    fn amount(&self, seat: Option<usize>) -> Option<String> {
+        let seat = seat.unwrap_or(self.top().best_seat());
+        let amount = arena::matches::amount(self.about, self.top().seats[seat])?;
+        Some(format!("The points are shares of the stakes, so it wins {amount} a game."))
     }
 
     fn trend(&self, seat: Option<usize>) -> String {

@@ -25,12 +25,12 @@ pub struct Played {
 impl Played {
     /// A seat's share of first place, or with one seat its score.
     pub fn share(&self, seat: usize, seats: usize) -> f64 {
-        self.result.ending.share(&self.result.scores[..seats], seat)
+        self.result.share_of(seat, seats)
     }
 
-    /// The seat that won outright, if any did.
+    /// The seat that won outright, or the first of the team that did.
     pub fn winner(&self, seats: usize) -> Option<usize> {
-        (0..seats).find(|&seat| seats > 1 && self.share(seat, seats) == 1.0)
+        (0..seats).find(|&seat| seats > 1 && self.result.first_place_of(seat, seats) == 1.0)
     }
 
     pub fn is_among(&self, players: &[usize]) -> bool {

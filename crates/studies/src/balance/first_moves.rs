@@ -106,8 +106,9 @@ impl FirstMoves {
             let key = (images.min().unwrap_or_default(), after.turn(), after.scores()?);
             let cell = position.target(chosen).filter(|_| seat == 0 || about.sources.is_empty());
             // Moves that lead to the very same view differ in something that no cell shows.
-            let is_image =
-                |class: &&mut Class| class.key == key && is_mirrored(game, position.line(), class, &view);
+            let is_image = |class: &&mut Class| {
+                !about.has_secrets() && class.key == key && is_mirrored(game, position.line(), class, &view)
+            };
             match classes.iter_mut().find(is_image) {
                 Some(class) => class.moves.push((chosen, name, cell)),
                 None => classes.push(Class {

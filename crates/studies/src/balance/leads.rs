@@ -1,7 +1,7 @@
 //! Changes of lead and comebacks.
 //!
 //! With two seats the lead goes by a player's estimate of the chances, since a score may say nothing or mislead. With
-//! more it goes by the score so far.
+//! more, or with secrets, it goes by the score so far.
 
 use std::time::{Duration, Instant};
 
@@ -67,7 +67,7 @@ impl Leads {
                 break;
             }
         }
-        if seats > 2 && courses.iter().all(|(_, leaders)| leaders.iter().all(Option::is_none)) {
+        if goes_by_the_score(game) && courses.iter().all(|(_, leaders)| leaders.iter().all(Option::is_none)) {
             return Ok(None);
         }
 
@@ -96,6 +96,10 @@ impl Leads {
     }
 }
 
+fn goes_by_the_score(game: &dyn AnyGame) -> bool {
+    game.description().seats.len() > 2 || game.description().has_secrets()
+}
+
 /// The seat that leads at each look, if any does.
 fn leaders(game: &dyn AnyGame, line: &Line, judge: &Agent) -> Result<Vec<Option<usize>>> {
     let mut position = game.position(&line.origin())?;
@@ -115,7 +119,7 @@ fn leaders(game: &dyn AnyGame, line: &Line, judge: &Agent) -> Result<Vec<Option<
 
 fn leader(game: &dyn AnyGame, position: &dyn Position, mover: usize, judge: &Agent) -> Result<Option<usize>> {
     let seats = game.description().seats.len();
-    if seats > 2 {
+    if goes_by_the_score(game) {
         let leads = (0..seats).map(|seat| position.lead(seat)).collect::<Result<Vec<_>>>()?;
         return Ok(leads.iter().position(|&lead| lead > 0.0));
     }

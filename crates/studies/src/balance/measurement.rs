@@ -15,7 +15,7 @@ pub struct Measurement {
     /// The game, with its options.
     pub game: String,
     pub player: String,
-    /// For a stage of the panel, how many positions its players judged for each move.
+    /// For a stage of the panel, how many positions its players judged for each move, or 0 if they do not search.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nodes: Option<u64>,
     /// The chance of a random move.

@@ -136,7 +136,7 @@ fn choices_in<'a>(game: &dyn AnyGame, played: &'a Played) -> Result<Vec<Choice<'
                 ply,
                 legal: legal.into_iter().map(|(_, name)| name).collect(),
                 played: position.history()[ply].clone(),
-                is_losers: seats > 1 && played.share(seat, seats) == 0.0,
+                is_losers: seats > 1 && played.result.first_place_of(seat, seats) == 0.0,
             });
         }
     }

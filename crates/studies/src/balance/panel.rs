@@ -67,7 +67,8 @@ impl<'a> Panel<'a> {
         let member = |number: usize| Member {
             name: format!("player {number}"),
             agent: Agent::random().clone(),
-            effort: Spending::Nodes,
+            // With secrets a bred player mixes its moves, which a search would undo.
+            effort: if game.description().has_secrets() { Spending::Fixed } else { Spending::Nodes },
         };
         Self::new(game, (1..=setups.len()).map(member).collect(), trainers.collect::<Result<_>>()?)
     }
@@ -149,7 +150,7 @@ impl<'a> Panel<'a> {
     /// A member that judges about this many positions a move, if it can be told to.
     pub fn agent(&self, member: usize, nodes: u64) -> Agent {
         let Member { agent, effort, .. } = &self.members[member];
-        let tree_is_better = self.tree_results.mean() > Duel::even(self.game.description().seats.len());
+        let tree_is_better = self.tree_results.mean() > Duel::even(self.game.description());
         let method = if self.is_bred() && tree_is_better { Method::Tree } else { agent.method() };
         match effort {
             Spending::Nodes => agent.clone().with_search(method, Some(nodes)).with_variety(SPREAD),
@@ -173,7 +174,8 @@ impl<'a> Panel<'a> {
 
     /// The members whose games count, the strongest first by these games.
     pub fn screen(&self, games: &[Played]) -> Vec<usize> {
-        let seats = self.game.description().seats.len();
+        let about = self.game.description();
+        let seats = about.scoring.sides(about.seats.len());
         let is_sound = |&member: &usize| {
             let own = games.iter().filter(|game| game.players == [member; 2]);
             let forfeits: Moments =

@@ -50,7 +50,7 @@ fn folded(rows: usize, title: &str, chart: String) -> String {
 
 /// A fair share, where there are several seats.
 fn fair(balance: &Balance) -> Option<f64> {
-    (balance.seats.len() > 1).then(|| 1.0 / balance.seats.len() as f64)
+    (balance.seats.len() > 1).then_some(balance.even)
 }
 
 fn sweep(name: &str, variants: &[Balance], comparisons: &[Comparison]) -> String {

@@ -125,8 +125,8 @@ pub fn skill(balance: &Balance) -> String {
             "A good player takes {random} of the points against random play, and {careless} against a careless player."
         ),
     };
-    if balance.seats.len() > 2 {
-        text += &format!(" An equal would take {}.", percent(1.0 / balance.seats.len() as f64));
+    if balance.even < 0.5 {
+        text += &format!(" An equal would take {}.", percent(balance.even));
     }
     text += &match balance.has_dice {
         true => format!(
@@ -134,6 +134,7 @@ pub fn skill(balance: &Balance) -> String {
             percent(skill.luck),
             percent(1.0 - skill.luck)
         ),
+        false if balance.has_secrets => " There are no dice, but guessing decides some games.".to_owned(),
         false => " There are no dice, so luck decides nothing.".to_owned(),
     };
     if skill.levels == 1 {
@@ -224,7 +225,7 @@ fn effect(change: &Comparison, variant: &Balance) -> String {
 /// What a row of the levels is called.
 pub fn level_name(level: &Measurement) -> String {
     let mut name = level.player.clone();
-    if let Some(nodes) = level.nodes {
+    if let Some(nodes) = level.nodes.filter(|&nodes| nodes > 0) {
         name += &format!(", nodes={nodes}");
     }
     if level.noise > 0.0 {

@@ -44,7 +44,7 @@ impl Skill {
         stream: Stream,
     ) -> Result<Self> {
         let about = game.description();
-        let even = Duel::even(about.seats.len());
+        let even = Duel::even(about);
         let mut good = best(1 + nodes / 30);
         let mut chain = vec![Agent::random().clone()];
         let careless =

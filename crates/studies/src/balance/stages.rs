@@ -105,7 +105,10 @@ impl Stages<'_> {
 
         let profile = self.game.profile()?;
         let width = (profile.afterstates / profile.decisions).ceil() as u64;
-        let wanted = if about.has_dice { GAMES_FOR_DICE * least_games } else { least_games };
+        let has_luck = about.has_dice || about.has_secrets();
+        let wanted = if has_luck { GAMES_FOR_DICE * least_games } else { least_games };
+        // With secrets bred players do not search.
+        let searches = !(about.has_secrets() && panel.is_bred());
         let nodes_at = |pace: Pace| {
             // Dice give up games before they give up searching altogether.
             let least_search = pace.nodes_for(least_games, time).min(4 * width);
@@ -116,14 +119,16 @@ impl Stages<'_> {
             None => self.pilot(panel, 2 * width, stream.purpose("first pilot"))?,
         };
         let modest = 1 + nodes_at(pace) / 3;
-        if panel.is_bred() {
+        if panel.is_bred() && searches {
             panel.try_searches(modest, whole.mul_f64(SEARCH_TRIAL_SHARE), stream.purpose("search"))?;
         }
         // Breeding and the choice of search have changed what a game costs.
-        let nodes = nodes_at(self.pilot(panel, modest, stream.purpose("pilot"))?);
+        let nodes = if searches { nodes_at(self.pilot(panel, modest, stream.purpose("pilot"))?) } else { 0 };
 
         let players = counted(panel.members.len() as u64, "player");
-        (self.progress)(&format!("{heading}: {players} judge {} a move...", counted(nodes, "position")));
+        let deed =
+            if searches { format!("judge {} a move", counted(nodes, "position")) } else { "play".to_owned() };
+        (self.progress)(&format!("{heading}: {players} {deed}..."));
         let agents = &panel.everyone(nodes);
         let table = CrossPlay { game: self.game, agents, conditions: Conditions::new(0.0, 0), stream };
         let began = Instant::now();

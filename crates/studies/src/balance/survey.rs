@@ -63,7 +63,10 @@ pub struct Balance {
     /// The game, with its options.
     pub game: String,
     pub seats: Vec<String>,
+    /// A fair share for each of them.
+    pub even: f64,
     pub has_dice: bool,
+    pub has_secrets: bool,
     pub grid: Option<Grid>,
     /// Players against themselves, then the stages of the panel, then any perfect player.
     pub levels: Vec<Measurement>,
@@ -100,7 +103,11 @@ impl Survey<'_> {
             (self.progress)(&format!("warning: {warning}"));
         }
         let mut levels = self.self_play_levels(game, &given)?;
-        let solver = if self.uses_solver { roster.perfect_if_quick()? } else { None };
+        let mut solver = if self.uses_solver { roster.perfect_if_quick()? } else { None };
+        // An equilibrium has no one result, so it only joins the players that are measured.
+        if let Some(equilibrium) = solver.take_if(|_| about.has_secrets()) {
+            levels.push(self.self_play(game, "perfect", &equilibrium, 0.0)?);
+        }
         let perfect = solver.as_ref().map(|agent| self.perfect_play(game, agent)).transpose()?;
 
         let setups = if given.is_empty() {
@@ -166,7 +173,9 @@ impl Survey<'_> {
         Ok(Balance {
             game: about.spec.clone(),
             seats: about.seats.clone(),
+            even: about.even_share(),
             has_dice: about.has_dice,
+            has_secrets: about.has_secrets(),
             grid: about.grid(),
             levels,
             conclusion,
@@ -192,6 +201,8 @@ impl Survey<'_> {
         let mut levels = vec![self.self_play(game, "random", Agent::random(), 0.0)?];
         let profile = game.profile()?;
         let seconds = 2.0 * SELF_PLAY_SHARE * self.time.as_secs_f64();
+        // Finding worlds makes a search cost several times what its playouts do.
+        let seconds = if game.description().has_secrets() { seconds / 8.0 } else { seconds };
         for sims in [10, 100, 1000] {
             if sims == 10 || profile.mcts_games(seconds, sims) >= 30 {
                 levels.push(self.self_play(game, &format!("mcts,sims={sims}"), &Agent::mcts(sims), 0.0)?);
@@ -248,7 +259,11 @@ impl Survey<'_> {
         let mut first_moves = FirstMoves::find(game)?;
         let mut replies = FirstMoves::default();
         // Players that are bred alike can all overlook one answer.
-        if !about.has_dice && seats > 1 && top.seats[first_moves.seat].low > 1.0 / seats as f64 {
+        if !about.has_dice
+            && !about.has_secrets()
+            && seats > 1
+            && top.seats[first_moves.seat].low > about.even_share()
+        {
             replies = FirstMoves::find_replies(game, &last.games, first_moves.seat)?;
             self.try_moves(game, &mut replies, panel, last, true, time.mul_f64(REPLIES_SHARE))?;
             time = time.mul_f64(1.0 - REPLIES_SHARE);

@@ -218,7 +218,7 @@ impl Objective for GameObjective {
         let game = self.game.description();
         let mut warnings: Vec<String> =
             self.contestants().filter_map(|contestant| contestant.warning.clone()).collect();
-        if representation.has_phases() && game.clock.span == 0 {
+        if representation.has_phases() && game.for_players().clock.span == 0 {
             warnings.push(format!(
                 "{} has no board to tell how far a game has got, so the genome has one phase, whatever the recipe asks for. \
                  Declare the round or the turn as a count, which tuples and trees can read",
@@ -343,6 +343,7 @@ impl Objective for GameObjective {
             settings: &self.verdict,
             opponents: &[(START, &start)].into_iter().chain(others).map(opponent).collect::<Vec<_>>(),
             examination,
+            models: [&finalists.champion, &finalists.start],
         };
         let verdict = judge.verdict(&champion, saved.each_ref(), finalists.are_the_same)?;
         let nodes = self.verdict.nodes.filter(|_| champion.effort().is_some());

@@ -43,7 +43,7 @@ impl SearchTrial {
         stream: Stream,
         cancel: &Cancel,
     ) -> Result<Option<Self>> {
-        if champion.evaluator().is_none() {
+        if champion.evaluator().is_none() || game.description().has_secrets() {
             return Ok(None);
         }
         let about = game.description();

@@ -11,8 +11,8 @@ use search::{Agent, Effort};
 use serde::{Deserialize, Serialize};
 
 pub use self::imitation::Imitation;
-pub(crate) use self::learning::ReplaySettings;
 pub use self::learning::{LEARNING_SAMPLES, Learning, LearningMethod};
+pub(crate) use self::learning::{NOT_SMALL, ReplaySettings};
 use self::limits::MAX_GAMES;
 
 /// What a forfeit costs where games are worth a raw score. The score so far may well be better than any that
@@ -101,13 +101,15 @@ impl Training {
         match self.signal {
             Signal::Margin if seats > 1 && game.ending == Ending::Finished => {
                 0.5 + 0.5
-                    * libm::tanh(games::with_bonus(games::lead(scores, seat), game.bonus) / self.margin_scale)
+                    * libm::tanh(
+                        games::with_bonus(game.scoring.lead(scores, seat), game.bonus) / self.margin_scale,
+                    )
             }
             _ if seats == 1 => result_of(game, seats),
             Signal::OpponentScore if game.ending == Ending::Forfeit(seat) => -FORFEIT_COST,
             Signal::OpponentScore => games::lead(scores, seat) - scores[seat],
-            Signal::Win => game.ending.share(scores, seat).floor(),
-            _ => game.ending.share(scores, seat),
+            Signal::Win => game.first_place_of(seat, seats).floor(),
+            _ => game.share_of(seat, seats),
         }
     }
 }

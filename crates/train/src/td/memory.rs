@@ -9,6 +9,8 @@ use genomes::learning::StepHistory;
 use genomes::ntuple::evolution::Matching;
 use serde::{Deserialize, Serialize};
 
+use crate::policy_gradient::CriticState;
+
 /// The replay buffer holds at most about this many numbers. Each takes four bytes in memory, and about one on disk.
 const MAX_BUFFER_SIZE: usize = 6_000_000;
 /// About how many games the mean length of a game is taken over.
@@ -23,6 +25,8 @@ pub struct Memory {
     pub(super) scale: f64,
     /// How often learning has diverged.
     pub divergences: u64,
+    #[serde(skip_serializing_if = "CriticState::is_empty")]
+    pub(super) critic: Arc<CriticState>,
 }
 
 impl Memory {

@@ -3,12 +3,13 @@
 //! Each candidate learns from games of its own before it is scored, and its children inherit what it learned.
 //! `trainer` does what the two methods share, `per_game` and `replay` are the methods, `self_play` plays the rounds
 //! of the second, and `lessons` learns them. `tree` lets either learn from search, `errors` samples what evolving tuples go by, and `memory` is
-//! what an island keeps from one generation to the next.
+//! what an island keeps from one generation to the next. With secrets `policy_gradient` takes the place of both methods.
 
 mod errors;
 mod lessons;
 mod memory;
 mod per_game;
+mod policy_gradient;
 mod replay;
 mod returns;
 mod self_play;
@@ -40,6 +41,7 @@ impl TdTrainer<'_> {
         let sampler = Mutex::new(sampler);
         let learn = |index: usize, genes: &Genes, rates, stream| match self.learning.method {
             LearningMethod::PerGame => self.learn_per_game(genes, rates, stream),
+            LearningMethod::PolicyGradient => self.learn_by_policy_gradient(genes, rates, stream),
             LearningMethod::Replay => {
                 let sampler = sampler.lock().expect("nothing panics under this lock").take_if(|_| index == 0);
                 self.learn_with_replay(genes, rates, sampler, stream)

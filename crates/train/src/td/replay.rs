@@ -6,7 +6,6 @@
 
 use base::{Result, Stream, parallel};
 use evolve::Genes;
-use genomes::learning::BatchLearner;
 
 use super::errors::ErrorSampler;
 use super::lessons::Round;
@@ -24,13 +23,13 @@ impl TdTrainer<'_> {
     ) -> Result<Trained> {
         let learning = self.learning;
         let settings = learning.replay_settings();
-        let mut learner = self.replay_learner(genes);
+        let mut learner = self.batch_learner(genes, settings.batch > 1);
         let rate = rates.learning * learning.rate / (1.0 + 3.0 * self.decay()).sqrt();
         let mut buffer = self.memory.buffer.clone();
         let mut rng = stream.purpose("replay").rng();
 
         let mut waiting = Round::default();
-        let mut experience = Experience { episodes: Vec::new(), score: 0.0 };
+        let mut experience = Experience { episodes: Vec::new(), score: 0.0, critic: None };
         let mut largest_result: f64 = 0.0;
         let mut games = 0;
         let mut plies = 0;
@@ -78,15 +77,5 @@ impl TdTrainer<'_> {
         self.learn_round(&mut *learner, waiting, &buffer, rate, &mut rng)?;
         experience.score /= games as f64;
         Ok(Trained { learned: learner.finish(), games, largest_result, experience: Some(experience) })
-    }
-
-    fn replay_learner(&self, genes: &Genes) -> Box<dyn BatchLearner + '_> {
-        let Self { representation, memory, .. } = self;
-        let in_batches = self.learning.replay_settings().batch > 1;
-        let learner = in_batches.then(|| representation.batch_learner(genes, &memory.history)).flatten();
-        learner.unwrap_or_else(|| {
-            let learner = representation.adaptive_learner(genes, &memory.history);
-            Box::new(learner.expect("checked when the run was set up"))
-        })
     }
 }

@@ -10,11 +10,12 @@ use base::parallel::in_parallel;
 use base::{Cancel, Result, Rng, Stream};
 use evolve::{Candidate, Genes};
 use genomes::Representation;
-use genomes::learning::Learned;
+use genomes::learning::{BatchLearner, Learned};
 use search::{Agent, Lookahead};
 
 use super::memory::{Memento, Memory};
 use crate::contestant::Contestant;
+use crate::policy_gradient::CriticState;
 use crate::settings::{Learning, Training};
 
 /// The logarithm of a self-adaptive rate can move this far from what the recipe says.
@@ -69,6 +70,8 @@ pub struct Experience {
     pub episodes: Vec<Memento>,
     /// The mean worth of the games to the candidate.
     pub score: f64,
+    /// The critic of a policy gradient, as it now is.
+    pub critic: Option<CriticState>,
 }
 
 impl<'a> TdTrainer<'a> {
@@ -99,9 +102,12 @@ impl<'a> TdTrainer<'a> {
         let mut has_diverged = false;
         for (candidate, (log_rates, trained)) in candidates.iter_mut().zip(all_trained) {
             report.games += trained.games;
-            if let Some(Experience { episodes, score }) = trained.experience {
+            if let Some(Experience { episodes, score, critic }) = trained.experience {
                 report.lone_score = is_lone.then_some(score);
                 episodes.into_iter().for_each(|episode| memory.buffer.add(episode));
+                if let Some(critic) = critic {
+                    memory.critic = Arc::new(critic);
+                }
             }
             let Learned { genes, history, largest, has_broken } = trained.learned;
             if has_broken || largest > DIVERGENCE * memory.scale {
@@ -119,6 +125,16 @@ impl<'a> TdTrainer<'a> {
             report.warning = (memory.divergences == 1).then(|| self.divergence_warning());
         }
         Ok(report)
+    }
+
+    /// These genes as a learner with adaptive steps, which learns `in_batches` if the genome can.
+    pub(super) fn batch_learner(&self, genes: &Genes, in_batches: bool) -> Box<dyn BatchLearner + '_> {
+        let Self { representation, memory, .. } = self;
+        let learner = in_batches.then(|| representation.batch_learner(genes, &memory.history)).flatten();
+        learner.unwrap_or_else(|| {
+            let learner = representation.adaptive_learner(genes, &memory.history);
+            Box::new(learner.expect("checked when the run was set up"))
+        })
     }
 
     fn divergence_warning(&self) -> String {

@@ -71,6 +71,11 @@ impl<'a> Allowance<'a> {
         }
     }
 
+    /// What some work has taken of the allowance: the time since it began, or else its price.
+    pub fn cost(&self, began: Instant, price: f64) -> f64 {
+        if self.is_by_clock { began.elapsed().as_secs_f64() } else { price }
+    }
+
     /// The fewest sets that are worth playing at once.
     pub fn least_sets(&self) -> u64 {
         if self.is_by_clock { base::parallel::threads().max(2) as u64 } else { 2 }

@@ -106,7 +106,8 @@ impl<'a> Bout<'a> {
         self.played = trials.end;
 
         let Estimate { low, high, .. } = self.tally.estimate();
-        self.is_one_sided = seats > 1 && (low > 1.0 - ONE_SIDED || high < ONE_SIDED / (seats - 1) as f64);
+        let rivals = game.description().scoring.sides(seats) - 1;
+        self.is_one_sided = rivals > 0 && (low > 1.0 - ONE_SIDED || high < ONE_SIDED / rivals as f64);
         let repeats = self.played >= SETS_TO_SEE_REPEATS && 2 * self.tally.independent_sets() < self.played;
         // With one seat an opening would change the score itself, and one game of a fixed player says all there is.
         if repeats && seats > 1 && programme.adds_openings && self.added_opening.is_none() {

@@ -63,7 +63,7 @@ impl Ladder<'_> {
         // Those of `match`, so that anyone can check it.
         let conditions = Conditions::new(0.0, about.opening_plies);
         let least_sets = self.allowance.least_sets();
-        let mut staircase = Staircase::new(Duel::even(about.seats.len()));
+        let mut staircase = Staircase::new(Duel::even(about));
         let mut simulations = f64::from(first);
         let mut sets = least_sets;
         let mut spent = 0.0;

@@ -2,17 +2,22 @@
 
 mod allowance;
 mod bout;
+mod exploitability;
 mod level;
 mod outcome;
 mod text;
 
+use std::sync::Arc;
+
 use arena::{AnyGame, Conditions, MatchConfig, matches};
 use base::Result;
 use base::text::grouped;
+use genomes::Model;
 use search::{Agent, Effort, Lookahead};
 
 use self::allowance::Allowance;
 use self::bout::{Bout, Programme};
+use self::exploitability::Exploiter;
 use self::level::{FIRST_SIMULATIONS, Ladder};
 use self::outcome::{NO_EVIDENCE, sum_up};
 pub use self::text::{describe, findings};
@@ -48,6 +53,8 @@ pub struct Judge<'a> {
     /// The test opponents, the start first.
     pub opponents: &'a [Opponent<'a>],
     pub examination: &'a Examination<'a>,
+    /// The models of the champion and of the start.
+    pub models: [&'a Arc<dyn Model>; 2],
 }
 
 pub struct Opponent<'a> {
@@ -61,9 +68,10 @@ impl Judge<'_> {
     pub fn verdict(&self, champion: &Agent, saved: [&Agent; 2], is_the_start: bool) -> Result<Verdict> {
         let Examination { pacing, cancel, .. } = *self.examination;
         let allowance = &Allowance::new(pacing, self.game.profile()?, saved[0], cancel);
-        let (bouts, starts_bouts, spent) = self.play_bouts(champion, is_the_start, allowance)?;
+        let (bouts, starts_bouts, mut spent) = self.play_bouts(champion, is_the_start, allowance)?;
 
-        let seats = self.game.description().seats.len();
+        let about = self.game.description();
+        let seats = about.seats.len();
         let mut tests = Vec::new();
         let mut start_scores = Vec::new();
         for (index, bout) in bouts.iter().enumerate().filter(|(_, bout)| bout.played > 0) {
@@ -77,7 +85,7 @@ impl Judge<'_> {
                 None if seats == 1 => {
                     (bouts[0].played > 0).then(|| bouts[0].opponents_tally.estimate().score)
                 }
-                None if index == 0 => Some(1.0 / seats as f64),
+                None if index == 0 => Some(about.even_share()),
                 None => is_the_start.then_some(test.result.estimate.score),
             };
             tests.push(test);
@@ -90,7 +98,11 @@ impl Judge<'_> {
         }
         let (outcome, summary) = match bouts[0].played {
             0 => (Outcome::NoEvidence, format!("{NO_EVIDENCE}: no game against the start was finished.")),
-            _ => sum_up(&tests.iter().zip(start_scores).collect::<Vec<_>>(), seats, is_the_start),
+            _ => sum_up(
+                &tests.iter().zip(start_scores).collect::<Vec<_>>(),
+                about.scoring.sides(seats),
+                is_the_start,
+            ),
         };
         let mut verdict = Verdict::new(outcome, summary, tests);
         if bouts[0].played > 0 {
@@ -106,6 +118,20 @@ impl Judge<'_> {
         (self.examination.progress)("looking for mistakes");
         let share = (!self.is_in_full()).then_some(0.5);
         verdict.audit = allowance.within(share, |cancel| self.game.audit(tested, cancel))?.flatten();
+        if about.has_secrets() {
+            (self.examination.progress)("seeking a way to exploit it");
+            let exploiter = Exploiter {
+                game: self.game,
+                model: self.models[usize::from(outcome == Outcome::Worse)],
+                champion: kept,
+                allowance,
+                stream: self.examination.stream.purpose("exploiter"),
+            };
+            verdict.exploitability = exploiter.measure(share)?;
+            if verdict.exploitability.is_some_and(|found| !found.exact) {
+                spent += exploitability::SHARE * allowance.seconds;
+            }
+        }
         if self.seeks_level() {
             let share = if verdict.audit.as_ref().is_some_and(|audit| audit.perfect) {
                 SHARE_IF_PERFECT
@@ -186,6 +212,7 @@ impl Judge<'_> {
             difference: has_one_seat.then(|| bout.gains.estimate()),
             opponent_score: has_one_seat.then(|| bout.opponents_tally.estimate()),
             added_opening: bout.added_opening,
+            amount: matches::amount(self.game.description(), bout.summary().estimate),
             ..Test::new(opponent.name, bout.summary())
         }
     }
@@ -214,6 +241,9 @@ impl Judge<'_> {
         let own_options = nodes.map_or(String::new(), |nodes| format!("nodes={nodes}"));
         let other = if searches {
             Some((player.clone().with_lookahead(Lookahead::default()), "depth=1".to_owned()))
+        } else if self.game.description().has_secrets() {
+            // A search gives up the mixing that it was bred for.
+            None
         } else {
             let profile = &allowance.profile;
             let thinking = |nodes| player.clone().with_effort(Effort::nodes(nodes));

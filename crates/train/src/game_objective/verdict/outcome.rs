@@ -14,10 +14,10 @@ const NARROW_LOSS: f64 = 0.1;
 pub type Compared<'a> = (&'a Test, Option<Estimate>);
 
 /// The first test is against the start.
-pub fn sum_up(tests: &[Compared<'_>], seats: usize, is_the_start: bool) -> (Outcome, String) {
+pub fn sum_up(tests: &[Compared<'_>], sides: usize, is_the_start: bool) -> (Outcome, String) {
     let against_start = tests[0].0;
     let Summary { estimate, independent_games, counts, .. } = against_start.result;
-    let even = 1.0 / seats as f64;
+    let even = 1.0 / sides as f64;
     let (lead, score) = match against_start.difference {
         Some(gain) => {
             (gain, format!("the champion scores {} the start on the same dice", more_or_less(gain)))

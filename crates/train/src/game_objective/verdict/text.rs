@@ -3,7 +3,7 @@
 use base::text::{counted, grouped, table};
 use search::Audit;
 
-use crate::verdict::{Level, Test, Verdict};
+use crate::verdict::{Exploitability, Level, Test, Verdict};
 
 pub fn describe(verdict: &Verdict) -> String {
     let mut text = String::new();
@@ -30,6 +30,7 @@ pub fn findings(verdict: &Verdict) -> Vec<String> {
         verdict.heavy_tail.map(|tail| tail.to_string()),
         verdict.level_without_search.as_ref().map(|level| describe_level("Without search", level)),
         verdict.level_with_search.as_ref().map(|level| describe_level("With search", level)),
+        verdict.exploitability.map(|exploitability| exploitability.to_string()),
         verdict.origin.clone(),
         verdict.audit.as_ref().map(describe_audit),
         verdict.search.as_ref().map(ToString::to_string),
@@ -39,7 +40,7 @@ pub fn findings(verdict: &Verdict) -> Vec<String> {
 
 fn row(test: &Test, shows_start: bool) -> Vec<String> {
     let counts = test.result.counts;
-    let mut notes = Vec::new();
+    let mut notes = Vec::from_iter(test.amount.map(|amount| format!("wins {amount} a game")));
     if test.trained_against {
         notes.push("trained against".to_owned());
     }
@@ -89,6 +90,24 @@ fn describe_level(how: &str, level: &Level) -> String {
         None => format!(
             "{how}{options} it plays like tree search with at least {simulations} a move (from {games}; higher was not tried)."
         ),
+    }
+}
+
+impl std::fmt::Display for Exploitability {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { value, is_amount, .. } = self;
+        let unit = if *is_amount { "a game" } else { "of a win" };
+        match self.range.zip(self.games) {
+            None => write!(
+                f,
+                "Its exploitability is {value:.4} {unit}, exactly: half of what the seats together could gain by their best replies. An equilibrium has 0."
+            ),
+            Some(([low, high], games)) => write!(
+                f,
+                "Its exploitability is at least {value:.3} ({low:.3} to {high:.3}) {unit}. That is a lower bound, from a player that was bred against it for {}; the true figure may be far higher.",
+                counted(games, "game")
+            ),
+        }
     }
 }
 
