@@ -5,7 +5,7 @@
 --   playbreed evolve FILE,seats=3    breed an opponent
 --   playbreed balance FILE           see whether the game is fair
 --
--- Every seat sees everything: hidden information, such as a hand of cards, is not supported.
+-- Every seat sees everything. For hands of cards or secret choices, start from `cards` or `bids`.
 -- Keep all that changes in the state table. There are no files, no clock and no math.random.
 
 -- option(name, default, lowest, highest) lets commands say FILE,seats=3,target=50.

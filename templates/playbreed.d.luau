@@ -39,7 +39,14 @@ export type Count = {
 	height: number?,
 	-- The state holds one place of the list, from 1, or 0 for none.
 	index: boolean?,
+	-- In place of `length`: the list has a place for each kind of card.
+	cards: boolean?,
+	-- Each seat sees only its own entry. It needs `per_seat`.
+	private: boolean?,
 }
+
+-- How many cards of each kind it holds.
+export type Pile = { number }
 
 export type Game<State, Move> = {
 	seats: (number | { string })?,
@@ -49,19 +56,34 @@ export type Game<State, Move> = {
 	symmetries: { { [string]: { Cell } } }?,
 	max_plies: number?,
 	opening_plies: number?,
+	-- The names of the kinds of card, or how many there are.
+	cards: (number | { string })?,
+	-- The seats of each team.
+	teams: { { number } }?,
+	-- With this, scores are amounts, and no seat wins or loses more.
+	stakes: number?,
 
 	start: () -> State,
-	turn: (state: State) -> number | "dice" | "over",
-	moves: (state: State) -> { Move },
-	play: (state: State, move: Move) -> (),
+	-- A list of seats choose at the same time.
+	turn: (state: State) -> number | { number } | "dice" | "over",
+	-- Only a game with secrets is given `seat`, here and in `players`.
+	moves: (state: State, seat: number) -> { Move },
+	-- Required, unless all moves go to `play_together`.
+	play: ((state: State, move: Move, seat: number) -> ())?,
 	scores: (state: State) -> { number },
 
 	-- The faces, and their weights if they are not equally likely.
 	dice: ((state: State) -> ({ any }, { number }?))?,
 	roll: ((state: State, face: any) -> ())?,
+	-- The choices of the seats that `turn` listed, by seat.
+	play_together: ((state: State, moves: { [number]: Move }) -> ())?,
+	-- Who sees a move, or with no `seat` a face of the dice. All do if it returns nil.
+	seen_by: ((state: State, move: any, seat: number?) -> (number | { number })?)?,
+	-- Called after each card of a `deal` has reached its pile.
+	dealt: ((state: State, card: number, pile: Pile) -> ())?,
 	move_name: ((state: State, move: Move) -> string)?,
 	features: { [string]: (state: State, seat: number) -> number }?,
-	players: { [string]: (state: State, moves: { Move }) -> Move }?,
+	players: { [string]: (state: State, moves: { Move }, seat: number) -> Move }?,
 }
 
 -- Reads an option from the command line. With a list of words, the first is the default.
@@ -73,3 +95,10 @@ declare option: ((name: string, default: number, lowest: number?, highest: numbe
 -- A face is the sorted list of what the dice show, or their sum. The lists are frozen.
 declare function dice_throws(count: number, sides: number?): ({ { number } }, { number })
 declare function dice_sums(count: number, sides: number?): ({ number }, { number })
+
+-- Moves `count` random cards, or one, once the function that calls it has returned.
+declare function deal(state: any, from: Pile, to: Pile, count: number?): ()
+-- The kinds of card that a pile holds, in order.
+declare function cards_in(pile: Pile): { number }
+-- Moves one card, or with none given all of them, at once.
+declare function move_cards(from: Pile, to: Pile, card: number?): ()

@@ -5,7 +5,7 @@
 --   playbreed evolve FILE    breed a solver
 --   playbreed balance FILE   see how much skill matters
 --
--- The seat sees everything: hidden information, such as face-down cards, is not supported.
+-- The seat sees everything. For face-down cards, start from the template `cards`.
 -- Keep all that changes in the state table. There are no files, no clock and no math.random.
 
 -- option(name, default, lowest, highest) lets commands say FILE,faces=4.

@@ -111,6 +111,21 @@ for (const game of ["nim", "tictactoe", "connect4", "kalah", "othello", "go", "f
   });
 }
 
+for (const template of ["cards", "bids"]) {
+  test(`the template ${template} is played to the end, with its secrets face down until then`, async () => {
+    playbreed("new", `runs/${template}.luau`, "--template", template);
+    await open(`play?game=file:${template}.luau&player=greedy`);
+    await play(2);
+    await page.getByText("Your move").waitFor();
+    if (template === "cards") assert.ok((await page.locator(".history .face-down").count()) >= 3);
+    await look(template);
+    await play();
+    assert.match(await page.getByRole("status").textContent(), /Game over/);
+    assert.equal(await page.locator(".history .face-down").count(), 0);
+    await look(`${template}-over`);
+  });
+}
+
 test("a Go player of patterns passes when all is settled, and its dead stones are shown", async () => {
   cpSync(new URL("../cases/go/champion.json", import.meta.url), `${folder}/runs/patterns.json`);
   await open("play?game=go&player=file:patterns.json");

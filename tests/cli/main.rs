@@ -35,6 +35,7 @@ mod rules_meaning;
 mod rules_mistakes;
 mod runs;
 mod sandbox;
+mod secrets;
 mod serving;
 mod solving;
 #[cfg(unix)]

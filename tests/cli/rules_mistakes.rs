@@ -58,7 +58,7 @@ fn wrong_declarations_are_refused_up_front() {
     let cases = [
         ("game.seats = 2", "game.seats = = 2", "line 16"),
         ("game.seats = 2", "game.seats = 7", "from 1 to 6"),
-        ("game.seats = 2", "game.hidden = true", "hidden information is not supported"),
+        ("game.seats = 2", "game.hidden = true", "is not how hidden information is declared"),
         ("function game.moves", "function game.move", "Did you mean `moves`?"),
         ("width = size", "widht = size", "Did you mean `width`?"),
         ("return game", "", "must end by returning"),

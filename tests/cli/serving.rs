@@ -121,3 +121,31 @@ fn a_champion_thinks_only_when_it_is_asked_to() {
     let thought = advice(json!({"id": "run:blank", "think": true}));
     assert_eq!((&thought["move"], &thought["values"][0]["value"]), (&json!("3"), &json!(1e200)));
 }
+
+#[test]
+fn a_secret_is_not_sent_until_the_game_is_over() {
+    let site = Site::new(&Sandbox::new());
+    let cards_named = |reply: &Value| -> Vec<&str> {
+        let words: Vec<String> =
+            reply.to_string().split(|c: char| !c.is_alphanumeric()).map(str::to_owned).collect();
+        ["J", "Q", "K"].into_iter().filter(|&card| words.iter().any(|word| word == card)).collect()
+    };
+    for seed in 0..6 {
+        let ask = |route: &str, moves: &[Value], viewer: usize| {
+            let request = json!({"game": "kuhn", "moves": moves, "viewer": viewer, "seed": seed, "player": {"id": "perfect"}});
+            site.send(&format!("POST /api/{route}"), "Host: localhost\r\n", &request.to_string())
+        };
+        let mut moves = Vec::new();
+        // The two cards, and the first seat's move.
+        for _ in 0..3 {
+            let advice = ask("move", &moves, 1).1;
+            assert!(cards_named(&advice).is_empty() && advice["values"] == json!([]), "{advice}");
+            moves.push(advice["move"].clone());
+            assert_eq!(cards_named(&ask("position", &moves, 1).1).len(), usize::from(moves.len() > 1));
+        }
+        assert_eq!(ask("position", &moves, 0).0, 400);
+        assert_eq!(ask("position", &[moves[0].clone(), json!("K")], 1).0, 400);
+        moves.push(json!("pass"));
+        assert_eq!(cards_named(&ask("position", &moves, 1).1).len(), 2);
+    }
+}

@@ -167,7 +167,9 @@ pub fn outcome(game: &Description, scores: &[f64]) -> String {
         .map(|seat| game.side_name(seat))
         .collect();
     if winners.len() == 1 {
-        format!("The game is over: {} wins.", winners[0])
+        let most = (0..scores.len()).map(|seat| scoring.payoff(scores, seat)).fold(f64::MIN, f64::max);
+        let amount = scoring.stakes().map_or(String::new(), |_| format!(" {most}"));
+        format!("The game is over: {} wins{amount}.", winners[0])
     } else if winners.len() == scoring.sides(scores.len()) {
         "The game is over: a draw.".to_owned()
     } else {

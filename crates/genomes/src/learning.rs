@@ -32,6 +32,15 @@ pub trait ValueFunction {
     /// Takes a gradient step for a row whose output is `error` too low. At a `rate` of 1 a table would correct it all.
     fn backward(&mut self, error: f64, rate: f64);
 
+    /// Takes such a step for each of some rows that differ in few cells, as the moves of one decision do. There is an
+    /// error for each row from `first`, in a game with no symmetries.
+    fn backward_siblings(&mut self, batch: &Batch, first: usize, errors: &[f64], rate: f64) {
+        for (row, &error) in (first..).zip(errors) {
+            self.forward(batch, row);
+            self.backward(error, rate);
+        }
+    }
+
     /// Says that the next target comes from the last step: of its target it takes `of_target`, and of its row's value
     /// `of_value`. This is for a model that takes its steps later, when both may have changed.
     fn link(&mut self, _of_target: f64, _of_value: f64) {}

@@ -62,3 +62,35 @@ fn a_batch_converges_to_the_same_weights_on_any_number_of_threads() {
         assert!(alone.1 < 0.03, "{} is off by {}", kind.name, alone.1);
     }
 }
+
+#[test]
+fn siblings_learn_as_they_would_one_by_one() {
+    let arena = any_game_with_fast_paths(Othello::new(Simd::detect()));
+    let settings = json!({"hidden": 16, "symmetric": false});
+    let networks =
+        (network::KIND.species)(Blueprint { game: arena.description(), settings, start: None }).unwrap();
+    let genes = networks.random(&mut Stream::new(1).rng());
+    let (mut batch, errors) = lesson(Stream::new(1));
+    // The boards share all but their last three cells.
+    (1..LESSON).for_each(|row| batch.cells.copy_within(..61, 64 * row));
+    let [together, apart] = [LESSON, 1].map(|at_once| {
+        let mut learner = networks.batch_learner(&genes, &StepHistory::default()).unwrap();
+        for _ in 0..5 {
+            let outcome = learner.learn(1, &|_, model| {
+                for (row, errors) in (0..).step_by(at_once).zip(errors.chunks(at_once)) {
+                    if let [error] = *errors {
+                        model.forward(&batch, row);
+                        model.backward(error, 1.0);
+                    } else {
+                        model.backward_siblings(&batch, row, errors, 1.0);
+                    }
+                }
+                Ok(())
+            });
+            outcome.unwrap();
+        }
+        learner.finish().genes.reals
+    });
+    assert_ne!(together, genes.reals);
+    assert!(together.iter().zip(apart).all(|(one, other)| (one - other).abs() < 1e-4));
+}

@@ -45,7 +45,7 @@ function statusText(table, { over, capped, scores, seat, history, dead, outcome:
   if (table.hasForfeit && table.hasResigned) return `Game over: ${seats[seat ?? 0]} resigns.`;
   if (table.hasForfeit) return `Game over: ${seats[seat ?? 0]} makes no move, and forfeits.`;
   if (capped) return "Game over: it reached its limit on length.";
-  if (told) return told;
+  if (told) return told.replace("The game is over", "Game over");
   if (over) return outcome(seats, scores) + (dead.length > 0 ? " The faded stones are dead." : "");
   const last = history.at(-1);
   const passed = last?.name === "pass" && last.seat !== null ? `${seats[last.seat]} passed. ` : "";
@@ -148,7 +148,11 @@ export class TableView {
       controls(table, position.record),
     );
 
-    const history = h("ol", { class: "history" }, position.history.map((move) => historyItem(table.game, move)));
+    const history = h(
+      "ol",
+      { class: "history" },
+      position.history.map((move) => historyItem(table.game, move)),
+    );
     const moves = card("Moves", position.history.length > 0 ? history : note("None yet."));
     put(this.panel, scoresCard(table), moves);
     history.scrollTop = history.scrollHeight;

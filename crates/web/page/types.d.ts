@@ -22,7 +22,12 @@ type Choice = { id: string, generation?: number, depth?: number, think?: boolean
 
 type CountStyle = "number" | "matches";
 
+type Entry = { label: string, rows: Array<Array<string>>, is_cards: boolean, };
+
 type Estimate = { score: number, low: number, high: number, };
+
+type Exploitability = { value: number, exact: boolean, range: [number, number] | null, games: number | null,
+  is_amount: boolean, };
 
 type Finding = { map: HeatMap, history: string, rules: Array<string>, };
 
@@ -30,7 +35,7 @@ type Frame = { pointers: Array<Arrow>, stack: Array<number>, tokens: number, ins
 
 type Game = { name: string, spec: string, seats: Array<string>, cells: Array<string>, labels: Array<string>,
   width: number, height: number, pits: number, columns: Array<string>, pieces: number, kinds: number, unused:
-  Array<number>, has_gravity: boolean, appearance: Appearance, };
+  Array<number>, has_gravity: boolean, appearance: Appearance, has_secrets: boolean, has_cards: boolean, };
 
 type GameRecord = { extension: string, text: string, };
 
@@ -87,9 +92,9 @@ type PieceStyle = "coloured" | "black-and-white" | "red-and-yellow" | "crosses-a
 
 type PlayedMove = { name: string, seat: number | null, };
 
-type Position = { cells: Array<number>, scores: Array<number>, over: boolean, capped: boolean, seat: number |
-  null, legal: Array<LegalMove>, history: Array<PlayedMove>, territory: Array<number | null>, dead:
-  Array<number>, };
+type Position = { cells: Array<number>, entries?: Array<Entry>, outcome?: string, scores: Array<number>, over:
+  boolean, capped: boolean, seat: number | null, legal: Array<LegalMove>, history: Array<PlayedMove>,
+  territory: Array<number | null>, dead: Array<number>, };
 
 type Refusal = { error: string, };
 
@@ -111,20 +116,20 @@ type SearchTrial = { method: Method, nodes: number, games: number, tree_score: E
 
 type Shape = { rows: Array<string>, weight: number, };
 
-type TablePosition = { last: number | null, record: GameRecord, cells: Array<number>, scores: Array<number>,
-  over: boolean, capped: boolean, seat: number | null, legal: Array<LegalMove>, history: Array<PlayedMove>,
-  territory: Array<number | null>, dead: Array<number>, };
+type TablePosition = { last: number | null, record: GameRecord, cells: Array<number>, entries?: Array<Entry>,
+  outcome?: string, scores: Array<number>, over: boolean, capped: boolean, seat: number | null, legal:
+  Array<LegalMove>, history: Array<PlayedMove>, territory: Array<number | null>, dead: Array<number>, };
 
-type TableRequest = { game: string, moves: Array<string>, player?: Choice, seed?: number, etiquette?: boolean,
-  };
+type TableRequest = { game: string, moves: Array<string>, viewer?: number, player?: Choice, seed?: number,
+  etiquette?: boolean, };
 
-type Test = { opponent: string, trained_against: boolean, difference: Estimate | null, opponent_score?:
-  Estimate, start_score: number | null, added_opening?: number, distinct_games: number, games: number, wins:
-  number, draws: number, losses: number, capped: number, forfeits: [number, number], score: number, low:
-  number, high: number, };
+type Test = { opponent: string, trained_against: boolean, difference: Estimate | null, amount?: Estimate,
+  opponent_score?: Estimate, start_score: number | null, added_opening?: number, distinct_games: number,
+  games: number, wins: number, draws: number, losses: number, capped: number, forfeits: [number, number],
+  score: number, low: number, high: number, };
 
 type Verdict = { improved: boolean, outcome: Outcome, summary: string, cut_short: boolean, tests: Array<Test>,
   level: Level | null, level_without_search: Level | null, level_with_search: Level | null, made_by: MadeBy |
-  null, origin: string | null, heavy_tail?: HeavyTail, audit: Audit | null, search?: SearchTrial, nodes?:
-  number, } & ({ [key in string]: number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue
-  } | null });
+  null, origin: string | null, heavy_tail?: HeavyTail, audit: Audit | null, exploitability?: Exploitability,
+  search?: SearchTrial, nodes?: number, } & ({ [key in string]: number | string | boolean | Array<JsonValue> |
+  { [key in string]: JsonValue } | null });

@@ -10,6 +10,7 @@ use search::{Batch, Inputs, Policy};
 use super::adam::Adam;
 use super::pass::{Pass, add_scaled};
 use super::shape::Shape;
+use super::siblings::Siblings;
 use super::trainee::{STEP_AT_FULL_RATE, Trainee};
 use crate::learning::{BatchLearner, Learned, Lesson, ValueFunction};
 
@@ -47,6 +48,7 @@ struct Recorder<'a> {
     /// How many weights of the first layer a shard has.
     shard_size: usize,
     pass: Pass,
+    siblings: Siblings,
     notes: &'a mut Notes,
 }
 
@@ -70,16 +72,18 @@ impl ValueFunction for Recorder<'_> {
         notes.rate = rate;
         notes.is_alive |= !pass.is_silent();
         pass.propagate(shape, weights, [error as f32; 2], &mut notes.to_output);
-        let shard_size = self.shard_size as u32;
-        for &(first, amount) in &pass.active {
-            let first = first as u32;
-            notes.inputs[(first / shard_size) as usize].push((
-                first % shard_size,
-                amount,
-                notes.shares.len() as u32,
-            ));
+        notes.add(&pass.active, &pass.hidden, self.shard_size);
+    }
+
+    fn backward_siblings(&mut self, batch: &Batch, first: usize, errors: &[f64], rate: f64) {
+        self.siblings.read(self.shape, self.weights, batch, first..first + errors.len());
+        let mut shares = vec![0.0; self.shape.plan.hidden];
+        for (place, &error) in errors.iter().enumerate() {
+            self.siblings.feed(self.shape, self.weights, place, &mut self.pass);
+            self.backward(error, rate);
+            add_scaled(&mut shares, &self.pass.hidden, 1.0);
         }
-        notes.shares.extend_from_slice(&pass.hidden);
+        self.notes.add(&self.siblings.active, &shares, self.shard_size);
     }
 }
 
@@ -156,10 +160,19 @@ impl BatchLearner for NetworkBatches<'_> {
         let outcomes = parallel::map(notes[..count].iter_mut().enumerate(), |(index, notes)| {
             notes.clear(shape.plan.hidden);
             let first_symmetry = history.steps as usize + index;
-            let pass = Pass::new(shape);
+            let (pass, siblings) = (Pass::new(shape), Siblings::default());
             lesson(
                 index,
-                &mut Recorder { shape, weights, symmetries, first_symmetry, shard_size, pass, notes },
+                &mut Recorder {
+                    shape,
+                    weights,
+                    symmetries,
+                    first_symmetry,
+                    shard_size,
+                    pass,
+                    siblings,
+                    notes,
+                },
             )
         });
         outcomes.into_iter().collect::<Result<()>>()?;
@@ -177,6 +190,16 @@ impl BatchLearner for NetworkBatches<'_> {
 }
 
 impl Notes {
+    /// Notes the hidden units' shares of an error, for the inputs that were on.
+    fn add(&mut self, active: &[(usize, f32)], shares: &[f32], shard_size: usize) {
+        let (shard_size, example) = (shard_size as u32, self.shares.len() as u32);
+        for &(first, amount) in active {
+            let first = first as u32;
+            self.inputs[(first / shard_size) as usize].push((first % shard_size, amount, example));
+        }
+        self.shares.extend_from_slice(shares);
+    }
+
     fn clear(&mut self, units: usize) {
         self.targets.clear();
         self.rate = 0.0;

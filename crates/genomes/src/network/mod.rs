@@ -13,6 +13,7 @@ mod pass;
 mod perceptron;
 mod representation;
 mod shape;
+mod siblings;
 mod trainee;
 
 pub use perceptron::Perceptron;

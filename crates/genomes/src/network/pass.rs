@@ -9,6 +9,8 @@ use super::shape::Shape;
 
 /// The output is summed in this many lanes, whatever the processor has.
 const LANES: usize = 8;
+/// The input that is always on.
+pub const BIAS: (usize, f32) = (0, 1.0);
 
 /// The row that was last fed through a perceptron.
 pub struct Pass {
@@ -41,24 +43,24 @@ impl Pass {
         row: usize,
     ) -> f64 {
         let Self { levels, active, hidden, .. } = self;
-        let units = hidden.len();
         shape.read(batch, row, levels);
         active.clear();
-        active.push((0, 1.0));
+        active.push(BIAS);
         for (index, &level) in levels.iter().enumerate().filter(|&(_, &level)| level > 0) {
-            let channel = &shape.channels[symmetry.get(index).copied().unwrap_or(index)];
-            let top = channel.top();
-            channel.visit(level.min(top), |input, amount| {
-                active.push((input * units, amount as f32 / top as f32))
-            });
+            switch_on(shape, symmetry.get(index).copied().unwrap_or(index), level, active);
         }
+        hidden.fill(0.0);
+        self.finish(shape, weights)
+    }
+
+    /// Adds the active inputs to the sums that are in `hidden`, and returns the output.
+    pub fn finish(&mut self, shape: &Shape, weights: &[f32]) -> f64 {
+        let Self { active, hidden, .. } = self;
+        let units = hidden.len();
         self.output = self.simd.run(
             #[inline(always)]
             || {
-                hidden.fill(0.0);
-                for &(first, amount) in &*active {
-                    add_scaled(hidden, &weights[first..][..units], amount);
-                }
+                add_inputs(hidden, weights, active);
                 for unit in hidden.iter_mut() {
                     *unit = if *unit > 0.0 { *unit } else { 0.0 };
                 }
@@ -93,6 +95,21 @@ impl Pass {
                 }
             },
         );
+    }
+}
+
+/// Lists the inputs that are on while a channel is at a level, as in [`Pass::active`].
+#[inline(always)]
+pub fn switch_on(shape: &Shape, channel: usize, level: u32, active: &mut Vec<(usize, f32)>) {
+    let channel = &shape.channels[channel];
+    let (top, units) = (channel.top(), shape.plan.hidden);
+    channel.visit(level.min(top), |input, amount| active.push((input * units, amount as f32 / top as f32)));
+}
+
+#[inline(always)]
+pub fn add_inputs(sums: &mut [f32], weights: &[f32], active: &[(usize, f32)]) {
+    for &(first, amount) in active {
+        add_scaled(sums, &weights[first..][..sums.len()], amount);
     }
 }
 

@@ -31,6 +31,9 @@ pub fn summary(network: &Network, game: &Description) -> String {
 pub fn details(network: &Network, game: &Description) -> String {
     let phases = &network.shape.plan.phases;
     let mut text = format!("\n{}", tuple_table(network, game));
+    if reads_only_hashes(network, game) {
+        return text;
+    }
     for (bank, phase) in bank_of_each_phase(network).zip(1..) {
         let effects = cell_effects(network, bank, game);
         let largest = effects.iter().fold(1e-9, |largest: f64, effect| largest.max(effect.abs()));
@@ -40,6 +43,16 @@ pub fn details(network: &Network, game: &Description) -> String {
         text += &format!("\nThe average worth of {}{when} (the largest is 100):\n{board}", contrast(game));
     }
     text
+}
+
+/// The digits of a hash mean nothing one by one, so they have no effects to show.
+fn reads_only_hashes(network: &Network, game: &Description) -> bool {
+    network
+        .shape
+        .plan
+        .tuples
+        .iter()
+        .all(|tuple| tuple.images[0].iter().all(|cell| game.hash_cells.contains(cell)))
 }
 
 /// Each tuple's cells, its number of images and the range of its weights.
@@ -77,6 +90,9 @@ fn tuple_table(network: &Network, game: &Description) -> String {
 }
 
 pub fn pictures(network: &Network, game: &Description) -> Vec<Picture> {
+    if reads_only_hashes(network, game) {
+        return Vec::new();
+    }
     let Plan { phases, tuples, .. } = &network.shape.plan;
     let mut by_phase = Vec::new();
     for (bank, phase) in bank_of_each_phase(network).zip(1..) {

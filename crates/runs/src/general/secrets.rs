@@ -53,7 +53,7 @@ pub fn learning(rules: &dyn AnyGame, profile: &Profile, wishes: &Wishes) -> Resu
 [optimiser]
 kind = "averaging"
 population = {population}
-averaging = 0.2
+averaging = 0.15
 "#
     ))
 }
@@ -99,12 +99,14 @@ fn sampled(game: &Description, profile: &Profile, seconds: f64) -> String {
         ((DECISIONS_A_ROUND / profile.decisions) as u64).min(games_in(LONGEST_GENERATION) / MAGNET_STEPS);
     let round = round.clamp(1, MAX_ROUND).next_multiple_of(if round > 8 { 16 } else { 2 });
     let steps = (games_in(seconds) / round).max(1).next_multiple_of(MAGNET_STEPS);
+    // Only with two seats do mixing and the magnet lead to an equilibrium. With others they mostly cost strength.
+    let (mixing, magnet, noise) = if game.seats.len() == 2 { (2.0, 0.3, 0.15) } else { (1.0, 0.0, 0.05) };
     // One of many decisions has a smaller part in the result.
-    let entropy = (game.seats.len() as f64 / profile.decisions).min(0.5);
+    let entropy = (mixing / profile.decisions).min(0.5);
     format!(
         r#"[training]
 openings = 0
-noise = 0.15  # the chance of a random move, for one seat in each game
+noise = {noise}  # the chance of a random move, for one seat in each game
 
 # It plays itself, and is paid for its payoff and for keeping its moves mixed.
 [learning]
@@ -116,8 +118,8 @@ rate = 1.0
 entropy = {entropy:.3}  # the pay for mixing, in standard deviations of a payoff
 decay = {}  # generations
 cooling = 0.8  # the pay is divided by 1 + generation / decay, to this power
-magnet = 0.3  # the cost of straying from its policy of a few steps before
-lambda = 0.9
+magnet = {magnet:.1}  # the cost of straying from its policy of a few steps before
+lambda = 0.6
 critic = {HIDDEN}  # hidden units of the network that values moves in training
 "#,
         steps * round,

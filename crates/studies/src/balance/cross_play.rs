@@ -207,6 +207,7 @@ pub mod tests {
             let mut scores = games::Scores::default();
             scores[..2].copy_from_slice(&[share, 1.0 - share]);
             let result = GameResult {
+                scoring: Default::default(),
                 seat: 0,
                 share,
                 scores,

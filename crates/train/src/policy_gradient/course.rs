@@ -17,8 +17,6 @@ use super::steps::{MAGNET_STEPS, Steps};
 
 /// A round is played and learned in about this many parts.
 const PARTS: u64 = 16;
-/// A smaller error, which is that of a move with next to no chance, is not worth its time.
-const NEGLIGIBLE: f64 = 1e-5;
 
 pub struct Course<'a> {
     pub game: &'a dyn AnyGame,
@@ -102,9 +100,8 @@ impl Course<'_> {
     ) -> Result<()> {
         policy.learn(lessons.len(), &|index, model| {
             let Lesson { experience, errors, .. } = &lessons[index];
-            for (row, &error) in errors.iter().enumerate().filter(|(_, error)| error.abs() > NEGLIGIBLE) {
-                model.forward(&experience.rows, row);
-                model.backward(error, self.steps.rate);
+            for rows in experience.choices.iter().map(|choice| choice.rows.clone()) {
+                model.backward_siblings(&experience.rows, rows.start, &errors[rows], self.steps.rate);
             }
             self.cancel.check()
         })?;

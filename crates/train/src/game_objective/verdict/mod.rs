@@ -183,7 +183,9 @@ impl Judge<'_> {
             starts_bouts.extend((1..self.opponents.len()).map(|index| bout(self.opponents[0].agent, index)));
         }
 
-        let seconds = allowance.seconds * if self.seeks_level() { 1.0 } else { GAIN_WITHOUT_LEVEL };
+        let for_exploiter = if self.game.description().has_secrets() { exploitability::SHARE } else { 0.0 };
+        let gain = if self.seeks_level() { 1.0 } else { GAIN_WITHOUT_LEVEL * (1.0 - for_exploiter) };
+        let seconds = allowance.seconds * gain;
         let report = &|index: usize| progress(&format!("against {}", self.opponents[index].name));
         let programme =
             Programme { game: self.game, allowance, adds_openings: !is_comparison, progress: report };

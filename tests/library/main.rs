@@ -1,5 +1,8 @@
 //! The public library, as a program uses it.
 
+mod fair_play;
+mod rust_secrets;
+
 use std::time::Duration;
 
 use playbreed::game::Turn;
@@ -39,7 +42,7 @@ fn a_player_file_plays_a_game_of_dice_without_its_rules_file() {
     let playbreed = Playbreed::new();
     let folder = tempfile::tempdir().unwrap();
     let rules = folder.path().join("dice.luau");
-    std::fs::write(&rules, include_str!("../templates/dice.luau")).unwrap();
+    std::fs::write(&rules, include_str!("../../templates/dice.luau")).unwrap();
     let run =
         playbreed.run(rules.to_str().unwrap()).set(QUICK).set("learning.games=5").set("progress.games=4");
     let outcome = run.generations(1).folder(folder.path().join("run")).start().unwrap();
