@@ -43,6 +43,8 @@ export type Count = {
 	cards: boolean?,
 	-- Each seat sees only its own entry. It needs `per_seat`.
 	private: boolean?,
+	-- It is meant to tell something of a hidden move or card, so `check` does not call that a leak.
+	reveals: boolean?,
 }
 
 -- How many cards of each kind it holds.

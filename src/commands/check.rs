@@ -4,10 +4,10 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use arena::AnyGame;
-use base::text::counted;
+use base::text::{counted, listed};
 use base::{Options, Result};
 use games::inspection::Findings;
-use games::{NotCompiled, RulesLanguage};
+use games::{Description, NotCompiled, RulesLanguage};
 use serde_json::json;
 
 use crate::commands::shared::context::Context;
@@ -17,7 +17,7 @@ use crate::output;
 /// Test a game's rules on random games, or a problem on its cases
 ///
 /// It looks for errors, endless games, rules that depend on something outside the state, moves that go
-/// otherwise on a copy, and declared symmetries and views that do not hold. It warns of moves that
+/// otherwise on a copy, secrets that leak, and symmetries and views that do not hold. It warns of moves that
 /// players cannot tell apart, and of what will make training slow. It says whether the rules run as
 /// native code, and if not, what stands in the way.
 #[derive(clap::Args)]
@@ -55,6 +55,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let mut fields = json!({"ok": problems.is_empty(), "problems": problems, "warnings": warnings});
     // An error in the rules stops compiled code too, and has been reported in full.
     if let Some(rules) = rules.filter(|_| problems.is_empty()) {
+        text += &who_sees_what(rules.description());
         let obstacle = rules.not_compiled().map(|obstacle| explain(&obstacle, &rules.description().name));
         text += &obstacle.as_ref().map_or_else(
             || "The rules run as native code.\n".to_owned(),
@@ -70,6 +71,22 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     }
     context.report(&fields, &text)?;
     Ok(if problems.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// In a game with secrets, which counts are open and which are private, since only its author knows which should be.
+fn who_sees_what(game: &Description) -> String {
+    if !game.has_secrets() {
+        return String::new();
+    }
+    let (mut open, mut private) = (Vec::from_iter(game.grid().map(|_| "the board".to_owned())), Vec::new());
+    for listing in game.secrets.listings.iter().filter(|listing| listing.owner.unwrap_or(0) == 0) {
+        let names =
+            if game.secrets.private.contains(&listing.cells.start) { &mut private } else { &mut open };
+        names.push(format!("`{}`", listing.name));
+    }
+    let [open, private] =
+        [open, private].map(|names| if names.is_empty() { "nothing".to_owned() } else { listed(&names) });
+    format!("Open to every seat: {open}. Private to each: {private}.\n")
 }
 
 fn check_problem(spec: &str, context: &Context) -> Result<ExitCode> {

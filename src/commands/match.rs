@@ -151,10 +151,17 @@ fn describe(report: &Report, contestants: &[Contestant; 2]) -> String {
     );
     let [wins, draws, losses] = [counts.wins, counts.draws, counts.losses].map(grouped);
     let mut text = match report.elo {
-        Some(elo) => format!(
-            "{a} scores {estimate} against {b}, or {:+} Elo.\n{games}: {wins} won, {draws} drawn, {losses} lost.\n",
-            elo.round() as i64
-        ),
+        Some(elo) => {
+            // The Elo of a share of the stakes depends on how high those are declared.
+            let elo = if report.amount.is_some() {
+                String::new()
+            } else {
+                format!(", or {:+} Elo", elo.round() as i64)
+            };
+            format!(
+                "{a} scores {estimate} against {b}{elo}.\n{games}: {wins} won, {draws} drawn, {losses} lost.\n"
+            )
+        }
         None => format!("{a} scores {estimate} on average.\n{games}.\n"),
     };
     if let Some(amount) = report.amount {

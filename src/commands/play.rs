@@ -26,7 +26,7 @@ const LEGAL_MARK: char = '*';
 
 /// Play against a player in the terminal
 ///
-/// A bred player thinks for a moment, unless you give it `depth`, `nodes`, `sims` or `time`.
+/// A bred player thinks for a moment, unless the game has secrets or you give it `depth`, `nodes`, `sims` or `time`.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  \
         playbreed play othello runs/othello-1\n  \
@@ -166,18 +166,22 @@ impl Dialogue<'_> {
         let is_news = |&(ply, (name, &mover)): &(usize, (&String, &Turn))| {
             known.get(ply) != Some(name) && (mover != Turn::Seat(self.seat) || ply > known.len())
         };
-        let news: Vec<_> = moves.filter(is_news).map(|(_, made)| made).collect();
+        let news: Vec<_> =
+            moves.filter(is_news).map(|(ply, (name, &mover))| (name, mover, ply < known.len())).collect();
         let mut text = String::new();
-        for run in news.chunk_by(|a, b| a.1 == b.1) {
-            let names: Vec<&str> = run.iter().map(|(name, _)| name.as_str()).collect();
+        for run in news.chunk_by(|a, b| (a.1, a.2) == (b.1, b.2)) {
+            let names: Vec<&str> = run.iter().map(|(name, ..)| name.as_str()).collect();
             let names = names.join(" ");
-            text += &match *run[0].1 {
+            let (_, mover, was_hidden) = run[0];
+            let when = if was_hidden { " earlier" } else { "" };
+            text += &match mover {
                 Turn::Seat(seat) if names == UNSEEN => {
                     format!("{} has chosen, in secret.\n", about.seats[seat])
                 }
+                Turn::Seat(seat) if was_hidden => format!("{} had chosen {names}.\n", about.seats[seat]),
                 Turn::Seat(seat) => format!("{} plays {names}.\n", about.seats[seat]),
-                _ if about.secrets.cards.is_empty() => format!("Rolled: {names}\n"),
-                _ => format!("Dealt: {names}\n"),
+                _ if about.secrets.cards.is_empty() => format!("Rolled{when}: {names}\n"),
+                _ => format!("Dealt{when}: {names}\n"),
             };
         }
         Ok(format!("{text}\n{}", sight.diagram(about)))

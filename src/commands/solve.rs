@@ -39,7 +39,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let game = context.registry.game(&args.game)?;
     if game.description().has_secrets() {
         refuse!(
-            "with secrets a position has no one value; `playbreed show perfect --game {}` prints an equilibrium",
+            "with secrets a position has no one value; `playbreed show perfect --game {}` prints an equilibrium of a small game",
             args.game
         );
     }

@@ -60,7 +60,7 @@ pub struct Verdict {
 pub struct Exploitability {
     /// In the game's amounts where it has stakes, and otherwise in shares of first place.
     pub value: f64,
-    /// Otherwise it is what a bred exploiter gained, and so a lower bound.
+    /// Otherwise it is what a bred exploiter or a test opponent gained, and so a lower bound.
     pub exact: bool,
 }
 

@@ -130,7 +130,12 @@ fn a_large_game_gets_a_lower_bound_on_exploitability() {
     assert!(output.contains("lower bound"), "{output}");
     let found = &sandbox.json("show run")["verdict"]["exploitability"];
     // So young a player is nearly uniform, and loses most games to one that bids the prize.
-    assert!(found["exact"] == false && found["range"][0].as_f64().unwrap() > 0.03, "{found}");
+    assert!(found["exact"] == false && found["range"][0].as_f64().unwrap() > 0.25, "{found}");
+    // With no such opponent to go by, the exploiter must find that out.
+    let verdict = &sandbox
+        .json(&format!("evolve bids.luau --generations 1 {QUICK} --set verdict.opponents=[]"))["verdict"];
+    let found = &verdict["exploitability"];
+    assert!(found["games"].is_u64() && found["range"][0].as_f64().unwrap() > 0.03, "{found}");
 }
 
 #[test]
@@ -214,6 +219,29 @@ fn the_check_names_each_kind_of_leak() {
 }
 
 #[test]
+fn a_count_that_is_meant_to_reveal_is_no_leak() {
+    let sandbox = with_games();
+    let hidden_bids = edited(
+        &sandbox.read("bids.luau"),
+        "game.players = {",
+        "function game.seen_by() return {} end\ngame.players = {",
+    );
+    sandbox.write("bids.luau", &hidden_bids);
+    assert!(sandbox.run("check bids.luau", "").status.code() == Some(1));
+    sandbox.write("bids.luau", hidden_bids.replace("per_seat = true", "per_seat = true, reveals = true"));
+    assert!(
+        sandbox.text("check bids.luau,cards=4").contains("`hand` and `points`. Private to each: nothing.")
+    );
+}
+
+#[test]
+fn the_check_warns_of_a_private_count_that_all_can_work_out() {
+    let sandbox = Sandbox::new();
+    sandbox.write("open.luau", edited(CUPS, "then 1 else nil", "then nil else nil"));
+    assert!(sandbox.json("check open.luau")["warnings"].to_string().contains("every seat sees every move"));
+}
+
+#[test]
 fn the_check_warns_of_a_secret_that_is_not_declared() {
     let sandbox = Sandbox::new();
     let rules = r#"
@@ -260,6 +288,7 @@ fn a_wrong_declaration_is_refused_with_its_mend() {
         ("game.stakes = 2", "game.stakes = 1", "stakes"),
         ("game.stakes = 2", "game.teams = { { 1 }, { 1 } }", "teams"),
         ("local deck = { 1, 1, 1 }", "local deck = { 1, 1 }", "a list of 3 numbers"),
+        ("state.moves += 1", "move_cards(state.hand[1], state.hand[2], state.crad)", "was given nil"),
         ("else state.seat", "else { 1, 2 }", "`play_together`"),
     ] {
         sandbox.write("wrong.luau", edited(KUHN, from, to));

@@ -35,6 +35,13 @@ impl Conditions {
         Self { noise, openings: Openings::Plies(plies..=plies), seat: None }
     }
 
+    /// Whether the players make every move themselves, from the start and in every seat.
+    pub fn is_the_plain_game(&self) -> bool {
+        self.noise == 0.0
+            && self.seat.is_none()
+            && matches!(&self.openings, Openings::Plies(plies) if *plies.end() == 0)
+    }
+
     /// How many games make a set.
     pub fn rotation(&self, seats: usize) -> usize {
         if self.seat.is_some() { 1 } else { seats }

@@ -16,15 +16,14 @@ local NOTHING: { any } = table.freeze({})
 -- How many kinds of card the rules declare, once they have loaded.
 local kinds = 0
 
-local function is_pile(value: any): boolean
-	return type(value) == "table" and #value == kinds
-end
-
 local function deal(state: any, from: any, to: any, count: any)
 	if kinds == 0 then
 		error("`deal` needs `game.cards`, and can only be called during a game", 2)
-	elseif type(state) ~= "table" or not is_pile(from) or not is_pile(to) then
-		error(`\`deal\` takes the state and two piles. A pile is a list of {kinds} numbers, one for each kind of card`, 2)
+	elseif type(state) ~= "table" or type(from) ~= "table" or type(to) ~= "table" then
+		error("`deal` takes the state, the pile to deal from, the pile to deal to, and then how many cards", 2)
+	elseif #from ~= kinds or #to ~= kinds then
+		local which, length = if #from ~= kinds then "from" else "to", if #from ~= kinds then #from else #to
+		error(`the pile to deal {which} has {length} entries. A pile is a list of {kinds} numbers: how many it holds of each kind of card`, 2)
 	elseif count ~= nil and (type(count) ~= "number" or count % 1 ~= 0 or count < 0) then
 		error("the number of cards to `deal` must be a whole number of 0 or more", 2)
 	end
@@ -45,15 +44,18 @@ local function cards_in(pile: any): { number }
 	return cards
 end
 
-local function move_cards(from: any, to: any, card: any)
+local function move_cards(from: any, to: any, ...: any)
+	local card = ...
 	if type(from) ~= "table" or type(to) ~= "table" or #from ~= #to then
 		error("`move_cards` takes two piles, and the number of a card unless all are to move", 2)
-	elseif card == nil then
+	elseif select("#", ...) == 0 then
 		for kind = 1, #from do
 			local copies = from[kind]
 			from[kind] = 0
 			to[kind] += copies
 		end
+	elseif type(card) ~= "number" then
+		error(`\`move_cards\` takes a card by its number in \`game.cards\`, and was given {card}`, 2)
 	elseif (from[card] or 0) < 1 then
 		error(`\`move_cards\` was asked for card {card}, which the pile does not hold`, 2)
 	else

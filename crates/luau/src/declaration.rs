@@ -137,6 +137,9 @@ pub struct Count {
     /// Whether each seat sees only its own entry.
     #[serde(default)]
     pub private: bool,
+    /// Whether it is meant to tell something of a hidden move as that is made.
+    #[serde(default)]
+    pub reveals: bool,
     /// Whether its list has a place for each kind of card.
     #[serde(default)]
     pub cards: bool,

@@ -210,7 +210,9 @@ impl Game for LuauGame {
     }
 
     fn scores(&self, state: &State) -> Scores {
-        state.ask(|driver| driver.scores(), Node::scores)
+        let scores = state.ask(|driver| driver.scores(), Node::scores);
+        // Amounts are often written as x and -x, and adding 0 keeps a -0 from showing.
+        if self.description.has_secrets() { scores.map(|score| score + 0.0) } else { scores }
     }
 
     fn view(&self, state: &State, seat: usize, cells: &mut [Cell]) {

@@ -144,8 +144,13 @@ fn add_count(game: &mut Description, count: &Count, cells_read: &mut usize) -> R
     for owner in 0..if count.private { 1 } else { owners } {
         let cells = game.cells.len()..game.cells.len() + length;
         game.secrets.private.extend(cells.clone().filter(|_| count.private));
-        let listing =
-            Listing { name: count.name.clone(), owner: count.per_seat.then_some(owner), cells, form };
+        let listing = Listing {
+            name: count.name.clone(),
+            owner: count.per_seat.then_some(owner),
+            cells,
+            form,
+            reveals: count.reveals,
+        };
         game.secrets.listings.push(listing);
         for item in 0..length {
             let mut name = count.name.clone();

@@ -89,9 +89,9 @@ pub struct Level {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Exploitability {
     pub value: f64,
-    /// Otherwise it is what a bred exploiter gained, and so a lower bound.
+    /// Otherwise it is what a bred exploiter or a test opponent gained, and so a lower bound.
     pub exact: bool,
-    /// The 95% interval of that gain, and the games for which the exploiter was bred.
+    /// The 95% interval of that gain, and the games for which the exploiter was bred, if it was one.
     pub range: Option<[f64; 2]>,
     pub games: Option<u64>,
     /// Whether it is in the game's own amounts, and not in shares of first place.

@@ -135,7 +135,7 @@ pub struct Charts {
 #[serde(untagged)]
 pub enum Inside {
     /// A game's player, with a position to see it work on.
-    Player { text: String, game: Box<Game>, position: Position, parts: Vec<Picture> },
+    Player { text: String, game: Box<Game>, position: Box<Position>, parts: Vec<Picture> },
     /// The champion of another objective, with the SVG file that its verdict left.
     Solution { text: String, chart: Option<String>, objective: &'static str },
 }

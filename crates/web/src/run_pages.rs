@@ -116,7 +116,7 @@ pub fn inside(registry: &Registry, folder: &Path) -> Result<Inside> {
     Ok(Inside::Player {
         text,
         game: Box::new(board::layout(about)),
-        position: board::position(&*game.position(&sample)?, 0)?,
+        position: Box::new(board::position(&*game.position(&sample)?, 0)?),
         parts,
     })
 }

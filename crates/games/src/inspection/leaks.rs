@@ -32,12 +32,12 @@ pub fn check<G: Game>(game: &G, games: u64, warnings: &mut Vec<String>) -> Resul
     let about = game.description();
     let (mut tested, mut without_world) = (0, 0);
     let mut look_alike = None;
+    let mut has_hidden = false;
     let mut decisions = 0;
     for number in 0..games {
         let mut trial =
             Trial { game, state: game.start(), line: Line::default(), names: Vec::new(), rng: rng(number) };
         let chance_of_test = DECISIONS_TESTED * (number + 1) as f64 / f64::from(decisions + 1);
-        let mut breaks_seals = false;
         while game.turn(&trial.state) != Turn::Over && trial.names.len() < MAX_PLIES.min(about.ply_cap) {
             if let Turn::Seat(seat) = game.turn(&trial.state) {
                 decisions += 1;
@@ -49,11 +49,8 @@ pub fn check<G: Game>(game: &G, games: u64, warnings: &mut Vec<String>) -> Resul
             }
             let chosen = any_move(game, &trial.state, &mut trial.rng);
             let event = Event::of(game, &trial.state, chosen);
-            // The last of some simultaneous moves sets off what they all do.
-            if event.is_sealed() || !breaks_seals {
-                trial.check_views(chosen, &event)?;
-            }
-            breaks_seals = event.is_sealed();
+            has_hidden |= !(0..about.seats.len()).all(|seat| event.is_open_to(seat));
+            trial.check_views(chosen, &event)?;
             trial.names.push(game.move_name(&trial.state, chosen));
             trial.line.moves.push(chosen);
             game.play(&mut trial.state, chosen);
@@ -65,6 +62,11 @@ pub fn check<G: Game>(game: &G, games: u64, warnings: &mut Vec<String>) -> Resul
             "bred players cannot tell the moves `{one}` and `{other}` apart, since their words are too many or too rare. Name a move by a few common words and numbers, with `-` between them"
         )
     }));
+    if !has_hidden && !about.secrets.private.is_empty() {
+        warnings.push(
+            "every seat sees every move, roll and card, so it can work out the `private` counts too. Hide moves and rolls with `seen_by`, and leave a deck out of `counts`".to_owned(),
+        );
+    }
     if without_world > 0 {
         warnings.push(format!(
             "in {without_world} of {tested} positions no other game was found that fits what the mover has seen, and there `mcts` and `greedy` move at random. Let secrets come out a few at a time"
@@ -101,25 +103,33 @@ impl<G: Game> Trial<'_, G> {
             for seat in blind {
                 let [one_view, other_view] =
                     [&reached, &other_reached].map(|state| view(self.game, state, seat));
-                let Some(cell) = (0..one_view.len()).find(|&cell| one_view[cell] != other_view[cell]) else {
-                    continue;
+                let listing_of =
+                    |cell: usize| about.secrets.listings.iter().find(|listing| listing.cells.contains(&cell));
+                let leaks = |&cell: &usize| {
+                    one_view[cell] != other_view[cell]
+                        && !listing_of(cell).is_some_and(|listing| listing.reveals)
                 };
+                let Some(cell) = (0..one_view.len()).find(leaks) else { continue };
                 self.game.take_fault()?;
                 let [one, other] = [chosen, other].map(|named| self.game.move_name(&self.state, named));
-                let listing = about.secrets.listings.iter().find(|listing| listing.cells.contains(&cell));
+                let listing = listing_of(cell);
                 let what = format!(
                     "{} does not see whether `{one}` or `{other}` comes next, but can tell from `{}`",
                     about.seats[seat],
                     listing.map_or(&about.cells[cell], |listing| &listing.name)
                 );
-                let mend = match about.language {
-                    RulesLanguage::Rust => "Leave that out of its view",
-                    RulesLanguage::Luau => "Make that count `private`, or leave it out of `counts`",
+                let mend = match (about.language, listing) {
+                    (RulesLanguage::Rust, _) => {
+                        "Leave that out of its view. If it is meant to show, change it at a later move or roll"
+                    }
+                    (RulesLanguage::Luau, None) => {
+                        "Every seat sees the board, so keep what is hidden in a `private` count with a `width` and a `height`"
+                    }
+                    (RulesLanguage::Luau, Some(_)) => {
+                        "Keep it only in its owner's entry of a `private` count, or outside `counts`. If it is meant to show, give that count `reveals = true`"
+                    }
                 };
-                return Err(self.leak(
-                    &what,
-                    &format!("{mend}. If it is meant to show, change it at a later move or roll"),
-                ));
+                return Err(self.leak(&what, mend));
             }
         }
         Ok(())

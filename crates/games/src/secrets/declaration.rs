@@ -20,6 +20,8 @@ pub struct Listing {
     pub owner: Option<usize>,
     pub cells: Range<usize>,
     pub form: Form,
+    /// Whether it is meant to tell something of a hidden move as that is made.
+    pub reveals: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -94,6 +94,7 @@ fn listings(about: &Description) -> Vec<Listing> {
         owner: Some(0),
         cells: cell..cell + 1,
         form: Form::Numbers(1),
+        reveals: false,
     };
     (about.grid().map_or(0, |grid| grid.cells())..about.cells.len()).map(listing).collect()
 }
@@ -103,7 +104,7 @@ fn entry(about: &Description, listing: &Listing, owner: Option<usize>, cells: &[
     const MAX_REPEATS: Cell = 4;
     let copies = |(name, &count): (&String, &Cell)| match count {
         ..=MAX_REPEATS => vec![name.clone(); count.max(0) as usize],
-        _ => vec![format!("{name}x{count}")],
+        _ => vec![format!("{name}×{count}")],
     };
     let rows = match listing.form {
         Form::Numbers(width) => {

@@ -165,7 +165,7 @@ impl<'a, G: Game> Worlds<'a, G> {
         let deals = rolls_where(&|event| event.reaches(mover) && event.id != card);
         let elsewhere = rolls_where(&|event| !event.reaches(mover) && event.id == card);
         let has_it = !rolls_where(&|event| event.reaches(mover) && event.id == card).is_empty();
-        if has_it && rng.chance(0.7) || has_it && elsewhere.is_empty() {
+        if has_it && (rng.chance(0.7) || elsewhere.is_empty()) {
             // Another card must stand in its way, as one of the suit led does.
             let is_in_the_way = |event: &Event| {
                 let needs_it = |&other: &MoveId| self.survey.need(other) == Some(event.id);

@@ -20,6 +20,10 @@ const DECISIONS_A_ROUND: f64 = 1000.0;
 const MAX_ROUND: u64 = 256;
 /// Rounds are smaller where those between two moves of the magnet would take more seconds than this.
 const LONGEST_GENERATION: f64 = 2.0;
+/// With more pay for mixing, a game of many moves stays near random play, and so never meets the positions of good play.
+const MAX_ENTROPY: f64 = 0.15;
+/// With a weaker magnet the policy circles, and with a stronger one it is slow.
+const MAGNET_FOR_ENTROPY: f64 = 3.0;
 /// The `decay` in steps, with a sampled gradient and with an exact one.
 const SAMPLED_DECAY: u64 = 600;
 const EXACT_DECAY: u64 = 200;
@@ -99,10 +103,11 @@ fn sampled(game: &Description, profile: &Profile, seconds: f64) -> String {
         ((DECISIONS_A_ROUND / profile.decisions) as u64).min(games_in(LONGEST_GENERATION) / MAGNET_STEPS);
     let round = round.clamp(1, MAX_ROUND).next_multiple_of(if round > 8 { 16 } else { 2 });
     let steps = (games_in(seconds) / round).max(1).next_multiple_of(MAGNET_STEPS);
-    // Only with two seats do mixing and the magnet lead to an equilibrium. With others they mostly cost strength.
-    let (mixing, magnet, noise) = if game.seats.len() == 2 { (2.0, 0.3, 0.15) } else { (1.0, 0.0, 0.05) };
+    // Only with two seats does mixing lead to an equilibrium. With others, much of it only costs strength.
+    let (mixing, noise) = if game.seats.len() == 2 { (2.0, 0.15) } else { (1.0, 0.05) };
     // One of many decisions has a smaller part in the result.
-    let entropy = (mixing / profile.decisions).min(0.5);
+    let entropy = (mixing / profile.decisions).min(MAX_ENTROPY);
+    let magnet = MAGNET_FOR_ENTROPY * entropy;
     format!(
         r#"[training]
 openings = 0
@@ -118,7 +123,7 @@ rate = 1.0
 entropy = {entropy:.3}  # the pay for mixing, in standard deviations of a payoff
 decay = {}  # generations
 cooling = 0.8  # the pay is divided by 1 + generation / decay, to this power
-magnet = {magnet:.1}  # the cost of straying from its policy of a few steps before
+magnet = {magnet:.3}  # the cost of straying from its policy of a few steps before
 lambda = 0.6
 critic = {HIDDEN}  # hidden units of the network that values moves in training
 "#,

@@ -11,6 +11,7 @@ use crate::balance::cross_play::MIN_FOR_SPREAD;
 use crate::balance::figures;
 use crate::balance::first_moves::FirstMoves;
 use crate::balance::measurement::Measurement;
+use crate::balance::stakes;
 
 /// A seat within this much of an even share counts as fair.
 const TOLERANCE: f64 = 0.05;
@@ -63,6 +64,8 @@ pub struct Grounds<'a> {
     /// The members of the panel whose games do not count.
     pub left_out: Vec<String>,
     pub is_bred: bool,
+    /// A simple player that beats the best bred one, and that one's score against it.
+    pub outplayed: Option<(String, Estimate)>,
 }
 
 /// A kind of conclusion with its seat and its sentence, and the reason where it is unclear.
@@ -99,6 +102,10 @@ impl Grounds<'_> {
 
     fn even(&self) -> f64 {
         self.about.even_share()
+    }
+
+    fn tolerance(&self) -> f64 {
+        TOLERANCE * stakes::swing(self.about)
     }
 
     /// Whether even perfect play has no one result.
@@ -150,6 +157,12 @@ impl Grounds<'_> {
         if top.share_of(top.capped) >= 0.5 {
             return unclear("Most games never end; the rules need a way to force an end.".to_owned());
         }
+        if let Some((rival, score)) = &self.outplayed {
+            return unclear(format!(
+                "The bred players are still weak, and all the figures are theirs: the best takes only {} of the points against {rival}. Give more --time, or stronger players with --with.",
+                percent(score.score)
+            ));
+        }
         let drawn = top.share_of(top.draws);
         if drawn >= DRAWN {
             let headline =
@@ -166,18 +179,20 @@ impl Grounds<'_> {
         if is_ahead {
             let headline = match best.score {
                 0.95.. => format!("{name} wins nearly every game between strong players."),
-                score if score < self.even() + TOLERANCE => format!("{name} has a small advantage."),
+                score if score < self.even() + self.tolerance() => format!("{name} has a small advantage."),
                 _ => format!("{name} has an advantage."),
             };
             let headline = headline.replacen("the team of", "The team of", 1);
             return Finding(Kind::Advantage, Some(seat), headline, None);
         }
-        let is_near_even =
-            |seat: &Estimate| seat.low > self.even() - TOLERANCE && seat.high < self.even() + TOLERANCE;
+        let is_near_even = |seat: &Estimate| {
+            seat.low > self.even() - self.tolerance() && seat.high < self.even() + self.tolerance()
+        };
         if top.seats.iter().all(is_near_even) {
+            let amount = self.about.scoring.amount(self.even() + self.tolerance(), top.seats.len());
+            let margin = amount.map_or(percent(TOLERANCE), |amount| format!("{amount:.2} a game"));
             let headline = format!(
-                "Between strong players the game is fair: every seat is within {} of a fair share.",
-                percent(TOLERANCE)
+                "Between strong players the game is fair: every seat is within {margin} of a fair share."
             );
             return Finding(Kind::Fair, None, headline, None);
         }
@@ -191,7 +206,7 @@ impl Grounds<'_> {
         let lowest = (0..players.len()).min_by(|a, b| score(a).high.total_cmp(&score(b).high))?;
         let highest = (0..players.len()).max_by(|a, b| score(a).low.total_cmp(&score(b).low))?;
         // Among several players one interval may miss by chance, so only a wide miss counts.
-        let margin = TOLERANCE / 2.0;
+        let margin = self.tolerance() / 2.0;
         (score(&lowest).high < self.even() - margin && score(&highest).low > self.even()).then(|| {
             format!(
                 "The players disagree: {} scores {} when {} plays every seat, and {} when {} does.",
@@ -374,6 +389,7 @@ mod tests {
             replies,
             left_out: Vec::new(),
             is_bred: true,
+            outplayed: None,
         })
     }
 

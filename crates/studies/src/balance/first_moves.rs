@@ -26,6 +26,8 @@ pub struct FirstMoves {
     pub after: Vec<String>,
     /// Whether every game has this choice, since no dice come before it.
     pub is_the_start: bool,
+    /// Whether something before it is hidden from its seat. No moves are then tried.
+    pub follows_a_secret: bool,
     /// Whether the scores are those of perfect play.
     pub is_solved: bool,
     /// The moves that were tried, the best first.
@@ -96,6 +98,10 @@ impl FirstMoves {
                 },
             }
         };
+        // A move's score in one deal would depend on cards that its seat cannot see.
+        if about.has_secrets() && position.seen_moves(seat).contains(&false) {
+            return Ok(Self { follows_a_secret: true, ..Self::default() });
+        }
         let mut classes: Vec<Class> = Vec::new();
         for (chosen, name) in legal {
             let mut after = game.position(position.line())?;

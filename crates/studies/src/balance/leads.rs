@@ -104,8 +104,15 @@ fn goes_by_the_score(game: &dyn AnyGame) -> bool {
 fn leaders(game: &dyn AnyGame, line: &Line, judge: &Agent) -> Result<Vec<Option<usize>>> {
     let mut position = game.position(&line.origin())?;
     let mut leaders: Vec<Option<usize>> = Vec::new();
-    for (ply, &chosen) in line.moves.iter().enumerate() {
-        let looks_due = ((ply + 1) * LOOKS).div_ceil(line.moves.len());
+    // A deal of hands can be half of a game's plies.
+    let dealt = match game.description().has_secrets() {
+        true => game.position(line)?.movers().iter().take_while(|&&mover| mover == Turn::Chance).count(),
+        false => 0,
+    };
+    line.moves[..dealt].iter().try_for_each(|&card| position.play(card))?;
+    let moves = &line.moves[dealt..];
+    for (ply, &chosen) in moves.iter().enumerate() {
+        let looks_due = ((ply + 1) * LOOKS).div_ceil(moves.len());
         if let Turn::Seat(seat) = position.turn()
             && leaders.len() < looks_due
         {

@@ -19,6 +19,7 @@ mod report;
 mod sentences;
 mod skill;
 mod stages;
+mod stakes;
 mod survey;
 mod text;
 

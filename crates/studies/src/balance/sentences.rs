@@ -38,12 +38,18 @@ pub fn first_move_classes(balance: &Balance) -> Vec<(String, &FirstMove)> {
 pub fn first_moves(balance: &Balance) -> String {
     let first_moves = &balance.first_moves;
     let moves = &first_moves.moves;
+    if first_moves.follows_a_secret {
+        return "First moves are not compared, since a hidden deal or roll comes before them.".to_owned();
+    }
     let (Some(best), Some(worst)) = (moves.first(), moves.last()) else {
         return "No first moves could be compared.".to_owned();
     };
     let mover = &balance.seats[first_moves.seat];
     let mut text = match first_moves.is_the_start {
         true => String::new(),
+        false if balance.has_secrets => {
+            format!("Chance comes first, so this is for one start, after {}. ", first_moves.after.join(", "))
+        }
         false => {
             format!("The dice come first, so this is for one start, after {}. ", first_moves.after.join(", "))
         }

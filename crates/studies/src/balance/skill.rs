@@ -10,6 +10,9 @@ use arena::{AnyGame, Conditions, MatchConfig};
 use base::{Result, Stream};
 use search::{Agent, Lookahead};
 use serde::Serialize;
+use train::Contestant;
+
+use crate::balance::stakes;
 
 /// A player is a level above another if it scores 3 to 1 against it.
 const ELO_A_LEVEL: f64 = 191.0;
@@ -18,6 +21,8 @@ const MISTAKES: [u32; 5] = [70, 45, 25, 10, 0];
 /// The chain's plain tree searches, where the best player cannot be made to err. The careless one is the first.
 const SIMULATIONS: [u32; 2] = [10, 100];
 const MAX_SETS: u64 = 4000;
+/// A player is outplayed if it gets less than this part of an even score.
+const OUTPLAYED: f64 = 0.75;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Skill {
@@ -45,6 +50,7 @@ impl Skill {
     ) -> Result<Self> {
         let about = game.description();
         let even = Duel::even(about);
+        let as_wins = |share: f64| stakes::as_wins(about, share);
         let mut good = best(1 + nodes / 30);
         let mut chain = vec![Agent::random().clone()];
         let careless =
@@ -68,15 +74,18 @@ impl Skill {
             let results = play(game, &pair[1], &pair[0], time, stream.at(step as u64))?;
             // An imagined even set keeps a clean sweep of a few games from counting as a huge step.
             let sets = results.count() as f64;
-            elo_range += elo((results.mean() * sets + even) / (sets + 1.0), even);
+            elo_range += elo((as_wins(results.mean()) * sets + even) / (sets + 1.0), even);
         }
         let against = |other: &Agent, purpose: &str| -> Result<Estimate> {
             let results = play(game, &good, other, each, stream.purpose(purpose))?;
             Ok(share_interval(&results, results.count()))
         };
         let against_careless = against(&chain[careless], "careless")?;
-        let luck =
-            if about.has_dice { ((1.0 - against_careless.score) / (1.0 - even)).min(1.0) } else { 0.0 };
+        let luck = if about.has_dice {
+            ((1.0 - as_wins(against_careless.score)) / (1.0 - even)).min(1.0)
+        } else {
+            0.0
+        };
         Ok(Self {
             against_random: against(&chain[0], "random")?,
             against_careless,
@@ -85,6 +94,25 @@ impl Skill {
             levels: 1 + (elo_range / ELO_A_LEVEL) as u32,
         })
     }
+}
+
+/// The first of these rivals that clearly beats a player by a wide margin, with the player's score against it.
+pub fn outplayed_by(
+    game: &dyn AnyGame,
+    player: &Agent,
+    rivals: &[Contestant],
+    time: Duration,
+    stream: Stream,
+) -> Result<Option<(String, Estimate)>> {
+    let about = game.description();
+    for rival in rivals {
+        let results = play(game, player, &rival.agent, time / rivals.len() as u32, stream)?;
+        let score = share_interval(&results, results.count());
+        if stakes::as_wins(about, score.high) < OUTPLAYED * Duel::even(about) {
+            return Ok(Some((rival.name.clone(), score)));
+        }
+    }
+    Ok(None)
 }
 
 /// A's results against B, in sets that are played for about this long.

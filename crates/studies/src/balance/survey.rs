@@ -11,7 +11,7 @@ use games::Grid;
 use runs::Registry;
 use runs::players::Roster;
 use search::Agent;
-use train::Contestant;
+use train::{Contestant, FindPlayer};
 
 use crate::balance::conclusion::{self, Conclusion, Grounds};
 use crate::balance::cross_play::{CrossPlay, Played, Scale, over_players};
@@ -20,7 +20,7 @@ use crate::balance::leads::Leads;
 use crate::balance::measurement::Measurement;
 use crate::balance::move_use::{self, MoveUse};
 use crate::balance::panel::{self, Panel};
-use crate::balance::skill::Skill;
+use crate::balance::skill::{self, Skill};
 use crate::balance::stages::{Stage, Stages};
 
 /// Players that would repeat a few games get this chance of a random move.
@@ -148,6 +148,14 @@ impl Survey<'_> {
         let leads = Leads::measure(game, &last.games, &judges, time.mul_f64(LEADS_SHARE))?;
         let best = |nodes| panel.agent(last.members[0], nodes);
         let skill = Skill::measure(game, &best, nodes, time.mul_f64(SKILL_SHARE), self.stream("skill"))?;
+        // Elsewhere a search makes up for what a player has not learned.
+        let mut outplayed = None;
+        if about.has_secrets() && about.seats.len() > 1 && panel.is_bred() {
+            let names = about.players.iter().map(String::as_str).chain(["greedy"]);
+            let rivals = names.map(|name| roster.find_ready(name)).collect::<Result<Vec<_>>>()?;
+            let time = time.mul_f64(SKILL_SHARE);
+            outplayed = skill::outplayed_by(game, &best(nodes), &rivals, time, self.stream("rivals"))?;
+        }
         for line in given.iter().flat_map(Contestant::incident_lines) {
             (self.progress)(&format!("warning: {line}"));
         }
@@ -164,6 +172,7 @@ impl Survey<'_> {
                 .map(|member| panel.members[member].name.clone())
                 .collect(),
             is_bred: panel.is_bred(),
+            outplayed,
         });
         levels.extend(stages.into_iter().chain(perfect));
         let mean = |measure: &dyn Fn(&Played) -> f64, scale| {

@@ -33,7 +33,7 @@ pub fn learn_exactly(
         (advantages, payoff) = whole.move_values(&odds);
         advantages.iter_mut().for_each(|value| *value /= survey.payoff_spread);
         for rows in whole.decisions.iter().filter(|rows| rows.len() > 1) {
-            steps.to_advantages(
+            steps.find_advantages(
                 &mut advantages[rows.clone()],
                 &odds[rows.clone()],
                 &magnet_logits[rows.clone()],

@@ -36,7 +36,11 @@ impl Lesson {
         let mut errors = values.clone();
         for (choice, result) in choices.iter().zip(&returns) {
             let rows = choice.rows.clone();
-            steps.to_advantages(&mut errors[rows.clone()], &odds[rows.clone()], &magnet_logits[rows.clone()]);
+            steps.find_advantages(
+                &mut errors[rows.clone()],
+                &odds[rows.clone()],
+                &magnet_logits[rows.clone()],
+            );
             let surprise =
                 result.map_or(0.0, |result| result - values[choice.made]) * odds[choice.made] / choice.chance;
             let weight = if choice.is_fair_sample { 1.0 } else { WEIGHT_OF_UNFAIR_SAMPLE };

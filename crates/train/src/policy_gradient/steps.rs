@@ -21,7 +21,7 @@ pub struct Steps {
 impl Steps {
     /// Turns the values of a decision's moves into their advantages: what each is worth with its pay for entropy and its
     /// cost from the magnet, less what the policy gets on average.
-    pub(super) fn to_advantages(&self, values: &mut [f64], odds: &[f64], magnet_logits: &[f64]) {
+    pub(super) fn find_advantages(&self, values: &mut [f64], odds: &[f64], magnet_logits: &[f64]) {
         for ((value, chance), magnet_logit) in values.iter_mut().zip(odds).zip(magnet_logits) {
             let logit = libm::log(chance.max(f64::MIN_POSITIVE));
             *value -= self.entropy * logit + self.magnet * (logit - magnet_logit);

@@ -150,10 +150,12 @@ impl Programme<'_> {
     pub fn play_within(&self, bouts: &mut [Bout<'_>], seconds: f64) -> Result<f64> {
         let enough = SHARE_FOR_ONE_SIDED * self.allowance.seconds;
         let least_sets = self.allowance.least_sets();
+        let weights: f64 = bouts.iter().map(|bout| bout.weight).sum();
         let mut spent = 0.0;
         loop {
-            let affordable =
-                |bout: &Bout<'_>| ((seconds - spent) / 2.0 * bout.played as f64 / bout.spent) as u64;
+            // A bout keeps its own share, though the first games of a slow one have taken all the time.
+            let left = |bout: &Bout<'_>| (seconds - spent).max(seconds * bout.weight / weights - bout.spent);
+            let affordable = |bout: &Bout<'_>| (left(bout) / 2.0 * bout.played as f64 / bout.spent) as u64;
             let claim = |_, bout: &Bout<'_>| {
                 let has_had_enough = bout.is_one_sided && bout.spent >= enough || affordable(bout) == 0;
                 (!bout.is_over() && (bout.played == 0 || !has_had_enough)).then_some(bout.spent / bout.weight)

@@ -128,6 +128,10 @@ impl Judge<'_> {
                 stream: self.examination.stream.purpose("exploiter"),
             };
             verdict.exploitability = exploiter.measure(share)?;
+            if outcome != Outcome::Worse && self.conditions.is_the_plain_game() {
+                verdict.exploitability =
+                    verdict.exploitability.map(|found| exploitability::raise(found, &verdict.tests, about));
+            }
             if verdict.exploitability.is_some_and(|found| !found.exact) {
                 spent += exploitability::SHARE * allowance.seconds;
             }

@@ -97,15 +97,17 @@ impl std::fmt::Display for Exploitability {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Self { value, is_amount, .. } = self;
         let unit = if *is_amount { "a game" } else { "of a win" };
-        match self.range.zip(self.games) {
+        let source = self.games.map_or("the opponent above that did best against it".to_owned(), |games| {
+            format!("a player that was bred against it for {}", counted(games, "game"))
+        });
+        match self.range {
             None => write!(
                 f,
                 "Its exploitability is {value:.4} {unit}, exactly: half of what the seats together could gain by their best replies. An equilibrium has 0."
             ),
-            Some(([low, high], games)) => write!(
+            Some([low, high]) => write!(
                 f,
-                "Its exploitability is at least {value:.3} ({low:.3} to {high:.3}) {unit}. That is a lower bound, from a player that was bred against it for {}; the true figure may be far higher.",
-                counted(games, "game")
+                "Its exploitability is at least {value:.3} ({low:.3} to {high:.3}) {unit}. That is a lower bound, from {source}; the true figure may be far higher."
             ),
         }
     }
