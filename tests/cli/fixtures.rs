@@ -4,7 +4,7 @@ use crate::sandbox::{Sandbox, copy_in};
 
 #[test]
 fn every_stored_run_opens_plays_and_resumes() {
-    ["v1", "v2", "replay", "search", "evolution", "compressed", "pooling", "patterns"]
+    ["v1", "v2", "replay", "search", "evolution", "compressed", "pooling", "patterns", "secrets"]
         .into_iter()
         .for_each(check_runs);
 }

@@ -124,6 +124,18 @@ fn a_bred_player_of_kuhn_poker_is_hard_to_exploit() {
 }
 
 #[test]
+fn no_level_is_claimed_with_stakes_or_beside_an_exact_exploitability() {
+    let sandbox = with_games();
+    let bids = sandbox.read("bids.luau");
+    sandbox.write("chips.luau", edited(&bids, "game.players = {", "game.stakes = 28\ngame.players = {"));
+    for (game, has_level) in [("cups.luau", false), ("chips.luau", false), ("bids.luau", true)] {
+        let tests = "--set verdict={games=200,sims=2,mcts_games=10}";
+        let verdict = &sandbox.json(&format!("evolve {game} --generations 1 {QUICK} {tests}"))["verdict"];
+        assert_eq!(verdict["level"].is_object(), has_level, "{game}");
+    }
+}
+
+#[test]
 fn a_large_game_gets_a_lower_bound_on_exploitability() {
     let sandbox = with_games();
     let output = sandbox.text(&format!("evolve bids.luau --generations 1 --out run {QUICK}"));

@@ -136,7 +136,8 @@ impl Judge<'_> {
                 spent += exploitability::SHARE * allowance.seconds;
             }
         }
-        if self.seeks_level() {
+        // Near an equilibrium a player scores about evenly against every search, so no level would be true of it.
+        if self.seeks_level() && !verdict.exploitability.is_some_and(|found| found.exact) {
             let share = if verdict.audit.as_ref().is_some_and(|audit| audit.perfect) {
                 SHARE_IF_PERFECT
             } else {
@@ -157,7 +158,10 @@ impl Judge<'_> {
     }
 
     fn seeks_level(&self) -> bool {
-        self.settings.sims > 0 && self.settings.games.min(self.settings.mcts_games) >= MIN_GAMES_FOR_LEVEL
+        // The staircase reads a score as a chance of winning, which a share of the stakes is not.
+        self.game.description().scoring.stakes().is_none()
+            && self.settings.sims > 0
+            && self.settings.games.min(self.settings.mcts_games) >= MIN_GAMES_FOR_LEVEL
     }
 
     /// The champion's bout with each opponent, the start's with each but itself, and what they took of the allowance.
