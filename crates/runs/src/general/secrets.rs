@@ -104,7 +104,8 @@ fn sampled(game: &Description, profile: &Profile, seconds: f64) -> String {
     let round = round.clamp(1, MAX_ROUND).next_multiple_of(if round > 8 { 16 } else { 2 });
     let steps = (games_in(seconds) / round).max(1).next_multiple_of(MAGNET_STEPS);
     // Only with two seats does mixing lead to an equilibrium. With others, much of it only costs strength.
-    let (mixing, noise) = if game.seats.len() == 2 { (2.0, 0.15) } else { (1.0, 0.05) };
+    // Where the pay falls faster than the rate, which has the power 0.5, a long run gets easier to exploit.
+    let (mixing, cooling, noise) = if game.seats.len() == 2 { (2.0, 0.4, 0.15) } else { (1.0, 0.8, 0.05) };
     // One of many decisions has a smaller part in the result.
     let entropy = (mixing / profile.decisions).min(MAX_ENTROPY);
     let magnet = MAGNET_FOR_ENTROPY * entropy;
@@ -122,7 +123,7 @@ round = {round}  # games for each step, which are played side by side
 rate = 1.0
 entropy = {entropy:.3}  # the pay for mixing, in standard deviations of a payoff
 decay = {}  # generations
-cooling = 0.8  # the pay is divided by 1 + generation / decay, to this power
+cooling = {cooling}  # the pay is divided by 1 + generation / decay, to this power
 magnet = {magnet:.3}  # the cost of straying from its policy of a few steps before
 lambda = 0.6
 critic = {HIDDEN}  # hidden units of the network that values moves in training

@@ -207,7 +207,7 @@ impl Learning {
             plies: self.plies.unwrap_or(u64::MAX),
             round: self.round.unwrap_or(128),
             entropy: self.entropy.unwrap_or(0.1),
-            cooling: self.cooling.unwrap_or(0.8),
+            cooling: self.cooling.unwrap_or(0.4),
             magnet: self.magnet.unwrap_or(0.3),
             critic: self.critic.unwrap_or(128),
             exact: self.exact.unwrap_or(false),
