@@ -161,18 +161,16 @@ pub fn outcome(game: &Description, scores: &[f64]) -> String {
     }
     let scoring = game.scoring;
     let speaks_for_side = |&seat: &usize| (0..seat).all(|earlier| !scoring.are_allies(earlier, seat));
-    let winners: Vec<String> = (0..scores.len())
-        .filter(speaks_for_side)
-        .filter(|&seat| scoring.lead(scores, seat) >= 0.0)
-        .map(|seat| game.side_name(seat))
-        .collect();
-    if winners.len() == 1 {
-        let most = (0..scores.len()).map(|seat| scoring.payoff(scores, seat)).fold(f64::MIN, f64::max);
-        let amount = scoring.stakes().map_or(String::new(), |_| format!(" {most}"));
-        format!("The game is over: {} wins{amount}.", winners[0])
+    let winners: Vec<usize> =
+        (0..scores.len()).filter(speaks_for_side).filter(|&seat| scoring.lead(scores, seat) >= 0.0).collect();
+    if let [winner] = winners[..] {
+        let amount =
+            scoring.stakes().map_or(String::new(), |_| format!(" {}", scoring.payoff(scores, winner)));
+        format!("The game is over: {} wins{amount}.", game.side_name(winner))
     } else if winners.len() == scoring.sides(scores.len()) {
         "The game is over: a draw.".to_owned()
     } else {
-        format!("The game is over: {} share first place.", winners.join(" and "))
+        let names: Vec<String> = winners.iter().map(|&seat| game.side_name(seat)).collect();
+        format!("The game is over: {} share first place.", names.join(" and "))
     }
 }

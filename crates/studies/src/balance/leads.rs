@@ -105,12 +105,13 @@ fn leaders(game: &dyn AnyGame, line: &Line, judge: &Agent) -> Result<Vec<Option<
     let mut position = game.position(&line.origin())?;
     let mut leaders: Vec<Option<usize>> = Vec::new();
     // A deal of hands can be half of a game's plies.
-    let dealt = match game.description().has_secrets() {
-        true => game.position(line)?.movers().iter().take_while(|&&mover| mover == Turn::Chance).count(),
-        false => 0,
-    };
-    line.moves[..dealt].iter().try_for_each(|&card| position.play(card))?;
-    let moves = &line.moves[dealt..];
+    let mut moves = &line.moves[..];
+    while game.description().has_secrets()
+        && position.turn() == Turn::Chance
+        && let Some(&card) = moves.split_off_first()
+    {
+        position.play(card)?;
+    }
     for (ply, &chosen) in moves.iter().enumerate() {
         let looks_due = ((ply + 1) * LOOKS).div_ceil(moves.len());
         if let Turn::Seat(seat) = position.turn()
