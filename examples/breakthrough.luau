@@ -68,4 +68,12 @@ function game.move_name(_state, move)
 	return cell_name(move[1]) .. cell_name(move[2])
 end
 
+game.drawing = {
+	title = "Breakthrough",
+	rules = [[A piece steps forward, straight or diagonally, and captures only diagonally. The first to reach the far
+		row, or to capture everything, wins.]],
+	board = "chequered",
+	colours = { "black", "white" },
+}
+
 return game

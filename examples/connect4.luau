@@ -62,4 +62,11 @@ function game.scores(state)
 	return { if state.winner == 1 then 1 else 0, if state.winner == 2 then 1 else 0 }
 end
 
+game.drawing = {
+	title = "Connect Four",
+	rules = "Take turns to drop a disc into a column. Four in a row, a column or a diagonal win.",
+	board = "holes",
+	winning_line = 4,
+}
+
 return game

@@ -87,4 +87,12 @@ function game.move_name(_state, cell)
 	return string.char(97 + (cell - 1) % 9) .. ((cell - 1) // 9 + 1)
 end
 
+game.drawing = {
+	title = "Ultimate tic-tac-toe",
+	rules = [[Three in a row take a small board, and three small boards in a row win. The square that you pick sends
+		your opponent to the matching small board. If that one is won or full, they may play in any open one.]],
+	regions = CELLS,
+	counts = { won = "regions", target = "hidden" },
+}
+
 return game

@@ -120,4 +120,21 @@ function game.scores(state)
 	return state.tricks
 end
 
+local PIPS, COURT = { "♣", "♦", "♥", "♠" }, { [11] = "J", [12] = "Q", [13] = "K", [14] = "A" }
+local faces = {}
+for card, name in NAMES do
+	local number = 14 - ranks + RANK_OF[card]
+	faces[name] = (COURT[number] or number) .. PIPS[SUIT_OF[card]]
+end
+game.drawing = {
+	title = "Short whist",
+	rules = [[Partners sit opposite, and spades are trumps. Follow suit if you can. The highest trump takes the trick, or
+		else the highest card of the suit led, and its seat leads next. The team with more tricks wins.]],
+	faces = faces,
+	counts = {
+		played = "pile", suit_led = { names = SUITS },
+		cards_down = "hidden", best_rank = "hidden", trumped = "hidden", taking = "hidden", void = "hidden",
+	},
+}
+
 return game

@@ -73,4 +73,12 @@ game.players = {
 	end,
 }
 
+-- Optional: how the web page and `play` show the game. It never changes a result.
+game.drawing = {
+	title = "Goofspiel",
+	rules = [[A prize is turned up, and both seats bid a card at the same time. The higher bid takes the prize as
+		points, and a tie discards it. Each card is bid once, and most points wins.]],
+	counts = { hand = "hand", prize = { style = "pile", colour = "gold" }, prizes_left = { colour = "gold" } },
+}
+
 return game

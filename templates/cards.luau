@@ -106,4 +106,17 @@ game.players = {
 	end,
 }
 
+-- Optional: how the web page and `play` show the game. It never changes a result.
+game.drawing = {
+	title = "Duel",
+	rules = [[One leads a card and the other answers. The higher takes both as points, from 1 for a spy to 5 for a king,
+		and the lead wins a tie. A spy looks at the other's hand. Both then draw, and the winner leads. Most points wins.]],
+	faces = { spy = "1 spy", page = "2 page", knight = "3 knight", queen = "4 queen", king = "5 king" },
+	counts = {
+		hand = "hand",
+		spied = { label = "seen by a spy" },
+		discards = { label = "played" },
+	},
+}
+
 return game

@@ -89,4 +89,12 @@ game.players = {
 	end,
 }
 
+-- Optional: how the web page and `play` show the game. It never changes a result.
+game.drawing = {
+	title = "Pig",
+	rules = `Roll as often as you dare, then hold to bank the total. A 1 loses the total and the turn. \z
+		The first to {target} wins.`,
+	counts = { score = "track", total = { label = "this turn" } },
+}
+
 return game

@@ -78,4 +78,10 @@ function game.move_name(_state, cell)
 	return string.char(string.byte("a") + (cell - 1) % size) .. tostring((cell - 1) // size + 1)
 end
 
+-- Optional: how the web page and `play` show the game. It never changes a result.
+game.drawing = {
+	rules = `Take turns to put a piece on any empty cell. The first to have {run} in a line wins.`,
+	winning_line = run,
+}
+
 return game

@@ -50,6 +50,76 @@ export type Count = {
 -- How many cards of each kind it holds.
 export type Pile = { number }
 
+-- A name such as "red", "#dcb468", or a seat's number for that seat's colour.
+export type Colour = string | number
+export type Text = string | number
+
+export type Piece = {
+	shape: ("disc" | "square" | "tile" | "triangle" | "diamond" | "cross" | "ring" | "text")?,
+	colour: Colour?,
+	label: Text?,
+	name: Text?,
+}
+
+export type CountStyle = "numbers" | "track" | "dice" | "dice-by-face" | "sheet" | "hand" | "cards" | "pile" | "regions" | "hidden"
+
+export type CountHints = {
+	style: CountStyle?,
+	label: Text?,
+	-- The names of a list's items, of an index's places, or of a single number's values from 1.
+	names: { Text }?,
+	-- The length of each track.
+	lengths: { number }?,
+	colour: Colour?,
+	-- The word that begins the moves which its dice or cards make.
+	verb: string?,
+}
+
+-- How the game looks. It never changes a result.
+export type Drawing = {
+	title: Text?,
+	rules: string?,
+	-- One for each seat.
+	colours: { string }?,
+	background: Colour?,
+	board: ("squares" | "chequered" | "hexagons" | "points" | "holes" | "edges" | "walls")?,
+	borders: { top: Colour?, bottom: Colour?, left: Colour?, right: Colour? }?,
+	-- For a board of points: the cells that each line joins, and an { x, y } for every cell.
+	lines: { { Cell } }?,
+	places: { { number } }?,
+	regions: { { Cell } }?,
+	unused: { Cell }?,
+	cell_names: { Text }?,
+	-- One for each kind of piece, or for each number that a cell can hold.
+	pieces: { Piece }?,
+	winning_line: number?,
+	counts: { [string]: CountStyle | CountHints }?,
+	-- What is shown for moves, and for faces and cards, by their names.
+	moves: { [any]: Text }?,
+	faces: { [any]: Text }?,
+	pips: boolean?,
+	-- The size of a picture of shapes that takes the board's place.
+	canvas: { width: number, height: number }?,
+}
+
+export type Shape = {
+	shape: "circle" | "rectangle" | "line" | "polygon" | "text",
+	x: number?,
+	y: number?,
+	width: number?,
+	height: number?,
+	radius: number?,
+	points: { { number } }?,
+	text: Text?,
+	size: number?,
+	fill: Colour?,
+	stroke: Colour?,
+	thickness: number?,
+	-- The name of the move that a click on it makes.
+	move: Text?,
+	name: Text?,
+}
+
 export type Game<State, Move> = {
 	seats: (number | { string })?,
 	board: Board?,
@@ -64,6 +134,7 @@ export type Game<State, Move> = {
 	teams: { { number } }?,
 	-- With this, scores are amounts, and no seat wins or loses more.
 	stakes: number?,
+	drawing: Drawing?,
 
 	start: () -> State,
 	-- A list of seats choose at the same time.
@@ -84,6 +155,7 @@ export type Game<State, Move> = {
 	-- Called after each card of a `deal` has reached its pile.
 	dealt: ((state: State, card: number, pile: Pile) -> ())?,
 	move_name: ((state: State, move: Move) -> string)?,
+	draw: ((state: State, seat: number) -> { Shape })?,
 	features: { [string]: (state: State, seat: number) -> number }?,
 	players: { [string]: (state: State, moves: { Move }, seat: number) -> Move }?,
 }

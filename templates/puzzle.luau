@@ -94,4 +94,11 @@ function game.move_name(_state, cell)
 	return string.char(string.byte("a") + (cell - 1) % 3) .. tostring((cell - 1) // 3 + 1)
 end
 
+-- Optional: how the web page and `play` show the game. It never changes a result.
+game.drawing = {
+	rules = [[Write the die in any empty cell, until the grid is full. Each row and column scores 1 for a pair,
+		4 for three numbers in sequence and 6 for three of a kind.]],
+	counts = { die = "dice" },
+}
+
 return game

@@ -3,6 +3,7 @@
 use std::cell::Cell as Shared;
 use std::rc::Rc;
 
+use base::Cancel;
 use playbreed::game::{Cell, Description, Expr, Feature, Game, Grid, Move, Options, Scores, Turn};
 use playbreed::{ErrorKind, Outcome, Playbreed, Result};
 
@@ -143,7 +144,7 @@ fn the_solver_knows_what_no_cell_shows() {
             let state = line.state(&game).unwrap();
             if game.turn(&state) != Turn::Over {
                 assert_eq!(
-                    arena.solve(&line, &mut solver).unwrap().value > 0.0,
+                    arena.solve(&line, &mut solver, Cancel::never()).unwrap().value > 0.0,
                     game.is_won_by_the_mover(&state),
                     "{spec} {first}"
                 );

@@ -5,10 +5,12 @@ use std::process::ExitCode;
 use arena::etiquette::{self, Manners};
 use arena::{AnyGame, Consultation};
 use base::{Result, Rng, names, within};
+use games::drawing::{Colour, Drawing};
 use games::go::Count;
 use games::position::{Line, Position};
+use games::scene::{self, Scene};
 use games::secrets::{Sight, UNSEEN};
-use games::{Move, Turn, diagram, record};
+use games::{Description, Move, Turn, diagram, record};
 use search::SearchMemory;
 use serde_json::Value;
 use train::Contestant;
@@ -20,7 +22,7 @@ use crate::{input, output};
 
 const HELP: &str = "Type a move, or: undo, redo, hint, help, quit.\n";
 const COMMANDS: [&str; 5] = ["undo", "redo", "hint", "help", "quit"];
-/// The colour of each seat's pieces, in the terminal's palette of 256.
+/// The colour of each seat's pieces where the game's own will not do, in the terminal's palette of 256.
 const SEAT_COLOURS: [u8; 6] = [9, 11, 14, 13, 12, 10];
 const LEGAL_MARK: char = '*';
 
@@ -78,6 +80,10 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         uses_stderr: context.json,
         has_opponent_resigned: false,
     };
+    let rules = &game.description().drawing.rules;
+    if !rules.is_empty() {
+        dialogue.say(&format!("{rules}\n\n"))?;
+    }
     dialogue.say(&format!("You are {}. {HELP}", game.description().seats[args.seat]))?;
     while dialogue.let_others_play()? && dialogue.take_turn()? {}
     let mut fields = position_fields(&*dialogue.position)?;
@@ -132,10 +138,9 @@ impl Dialogue<'_> {
                         self.say(&format!("\n{}", count.diagram(about, &self.position.cells(0)?)))?;
                         return Ok(false);
                     }
-                    let board = match about.has_secrets() {
-                        true => self.sight()?,
-                        false => board(&*self.position, &legal)?,
-                    };
+                    let sight = Sight::of(&*self.position, self.seat)?;
+                    let news = if about.has_secrets() { self.news(&sight)? + "\n" } else { String::new() };
+                    let board = news + &board(&*self.position, &sight, &legal)?;
                     self.say(&format!("\n{board}\n{}", diagram::status(&*self.position)?))?;
                     return Ok(turn != Turn::Over);
                 }
@@ -154,10 +159,9 @@ impl Dialogue<'_> {
         }
     }
 
-    /// With secrets: the moves that the person has come to see since they last chose, and then their view.
-    fn sight(&self) -> Result<String> {
+    /// With secrets: the moves that the person has come to see since they last chose.
+    fn news(&self, sight: &Sight) -> Result<String> {
         let about = self.game.description();
-        let sight = Sight::of(&*self.position, self.seat)?;
         let known = match self.past.last() {
             Some(line) => Sight::of(&*self.game.position(line)?, self.seat)?.history,
             None => Vec::new(),
@@ -184,7 +188,7 @@ impl Dialogue<'_> {
                 _ => format!("Dealt{when}: {names}\n"),
             };
         }
-        Ok(format!("{text}\n{}", sight.diagram(about)))
+        Ok(text)
     }
 
     /// The count of a finished game of Go, if the opponent tells dead stones from living ones.
@@ -199,8 +203,7 @@ impl Dialogue<'_> {
     /// The opponent's choice in this position, or a roll of the dice. `None` is a forfeit or a resignation.
     fn automatic_move(&mut self) -> Result<Option<Move>> {
         let Self { game, position, opponent, memory, rng, .. } = self;
-        let consultation =
-            Consultation { line: position.line(), agent: &opponent.agent, memory, rates_moves: false };
+        let consultation = Consultation::new(position.line(), &opponent.agent, memory);
         Ok(etiquette::consult(*game, consultation, Manners::USUAL, rng)?.choice)
     }
 
@@ -247,7 +250,7 @@ impl Dialogue<'_> {
             "hint" | "h" => {
                 let memory = &mut SearchMemory::default();
                 let (line, agent) = (self.position.line(), &self.opponent.agent);
-                let consultation = Consultation { line, agent, memory, rates_moves: false };
+                let consultation = Consultation::new(line, agent, memory);
                 let manners = Manners { may_resign: false, ..Manners::USUAL };
                 let hint = etiquette::consult(self.game, consultation, manners, &mut self.rng)?.choice;
                 let found = legal.iter().find(|(candidate, _)| Some(*candidate) == hint);
@@ -273,40 +276,41 @@ fn step(from: &mut Vec<Line>, to: &mut Vec<Line>, here: Line) -> Option<Line> {
     Some(line)
 }
 
-/// The position in colour. The legal moves are marked, unless every empty cell is one.
-fn board(position: &dyn Position, legal: &[(Move, String)]) -> Result<String> {
+/// A position in colour. The legal moves are marked, unless every empty cell is one.
+fn board(position: &dyn Position, sight: &Sight, legal: &[(Move, String)]) -> Result<String> {
     if legal.is_empty() && !position.territory().is_empty() {
-        return diagram::of(position);
+        return scene::of(position);
     }
     let about = position.description();
-    let cells = position.cells(0)?;
-    let is_open = |cell: usize| cells[cell] == 0 && legal.iter().any(|(_, name)| *name == about.cells[cell]);
-    let is_all_open = (0..cells.len()).all(|cell| cells[cell] != 0 || is_open(cell));
-    let plain = diagram::position(about, |cell| {
-        if is_open(cell) && !is_all_open {
-            LEGAL_MARK.to_string()
-        } else {
-            diagram::mark(about, cell, cells[cell])
-        }
-    });
-    // What follows a grid is ordinary text, whose letters must not be taken for pieces.
-    let grid = about.grid();
-    let painted_rows = grid.map_or(usize::MAX, |grid| grid.height + 1);
-    let mut text = String::new();
-    for (row, line) in plain.split_inclusive('\n').enumerate() {
-        if row < painted_rows {
-            text.extend(line.chars().map(|mark| paint(mark, grid.is_some())));
-        } else {
-            text += line;
-        }
-    }
-    Ok(text)
+    let is_empty = |cell: usize| sight.contents[cell] == Some(0);
+    let is_open = |cell: usize| is_empty(cell) && legal.iter().any(|(_, name)| *name == about.cells[cell]);
+    let on_grid = 0..about.grid().map_or(0, |grid| grid.cells());
+    let is_all_open = on_grid.clone().all(|cell| !is_empty(cell) || is_open(cell));
+    let overlay = |cell: usize| (is_open(cell) && !is_all_open).then_some(LEGAL_MARK);
+    let Scene { board, counts } = Scene::new(about, &sight.contents, overlay);
+    let colours = if on_grid.is_empty() { Vec::new() } else { seat_colours(about) };
+    // The names of the columns are not pieces, whatever their letters.
+    let (heading, rows) = board.split_at(board.find('\n').filter(|_| !on_grid.is_empty()).unwrap_or(0));
+    let painted: String = rows.chars().map(|mark| paint(mark, &colours)).collect();
+    Ok(format!("{heading}{painted}{counts}"))
 }
 
-fn paint(mark: char, is_on_grid: bool) -> String {
+/// The game's own colours in the terminal's palette of 256, unless one is a black, a white or a grey, which may not show.
+fn seat_colours(about: &Description) -> Vec<u8> {
+    let in_palette = |colour: &Colour| {
+        let [red, green, blue] = colour.channels()?.map(|channel| channel / 43);
+        (red != green || green != blue).then_some(16 + 36 * red + 6 * green + blue)
+    };
+    let own: Option<Vec<u8>> = Drawing::seat_colours(about).iter().map(in_palette).collect();
+    own.unwrap_or(SEAT_COLOURS.to_vec())
+}
+
+fn paint(mark: char, seat_colours: &[u8]) -> String {
     let style = console::style(mark);
-    if is_on_grid && let Some(seat) = diagram::SEAT_MARKS.iter().position(|&known| known == mark) {
-        return style.bold().color256(SEAT_COLOURS[seat]).to_string();
+    if let Some((_, &colour)) =
+        diagram::SEAT_MARKS.iter().zip(seat_colours).find(|(known, _)| **known == mark)
+    {
+        return style.bold().color256(colour).to_string();
     }
     match mark {
         LEGAL_MARK => style.green().to_string(),

@@ -8,7 +8,7 @@ use base::{Error, Options, Result, files};
 use games::position::{Line, Position};
 use games::record::{Collection, Format, Remarks};
 use games::setup::Setup;
-use games::{Description, diagram, sgf};
+use games::{Description, diagram, scene, sgf};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -178,7 +178,7 @@ impl MarkedCount {
 fn describe(position: &dyn Position, remarks: &Remarks, marked: Option<&MarkedCount>) -> Result<String> {
     let about = position.description();
     let plies = counted(position.history().len() as u64, "move");
-    let mut text = format!("After {plies}:\n\n{}\n", diagram::of(position)?);
+    let mut text = format!("After {plies}:\n\n{}\n", scene::of(position)?);
     if let Some(komi) = about.komi {
         text += &format!("By playbreed's count, with komi {komi} and every stone alive:\n");
     }

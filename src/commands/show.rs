@@ -10,11 +10,11 @@ use genomes::Model;
 use genomes::critter::Critter;
 use runs::{Archive, MigrantRecord, players, store_of};
 use serde_json::{Value, json};
+use studies::lineage::Lineage;
 use studies::strategy::Strategy;
 use train::Generation;
 
 use crate::commands::shared::context::Context;
-use crate::commands::shared::lineage::Lineage;
 
 const MAX_TABLE_ROWS: usize = 12;
 

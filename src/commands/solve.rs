@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use base::{Result, refuse};
+use base::{Cancel, Result, refuse};
 use games::position::Line;
 use games::{Turn, record};
 use search::solver::{Limits, Solver};
@@ -52,7 +52,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         note_if_slow_to_solve(&*game, position.line());
     }
     let mut solver = Solver::new(Limits { positions: args.positions, megabytes: args.memory.into() });
-    let solution = match game.solve(position.line(), &mut solver) {
+    let solution = match game.solve(position.line(), &mut solver, Cancel::never()) {
         Ok(solution) => solution,
         Err(error) if solver.has_given_up() && !error.is_fault() => {
             refuse!("{error}. Solve a later position, or raise --positions and --memory")

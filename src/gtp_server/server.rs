@@ -4,7 +4,7 @@ use std::path::Path;
 
 use arena::etiquette::Manners;
 use base::{Error, Result, refuse};
-use games::{StandardGame, diagram, sgf};
+use games::{StandardGame, scene, sgf};
 
 use crate::gtp_server::clock::TimeControl;
 use crate::gtp_server::go;
@@ -98,7 +98,7 @@ impl<'a> Server<'a> {
             ("reg_genmove", [colour]) => self.state.suggest_move(self.seat(colour)?, self.manners),
             ("all_legal", [colour]) => Ok(self.state.legal_moves(self.seat(colour)?)?.join(" ")),
             ("final_score", _) => Ok(sgf::result(&self.state.scores()?)),
-            ("showboard", _) => Ok(format!("\n{}", diagram::of(&*self.state.position()?)?)),
+            ("showboard", _) => Ok(format!("\n{}", scene::of(&*self.state.position()?)?)),
             _ => {
                 self.obey(command, arguments)?;
                 Ok(String::new())

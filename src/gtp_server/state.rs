@@ -225,8 +225,7 @@ impl<'a> GameState<'a> {
             return Ok(Choice { name: PASS.to_owned(), line: Some(self.line.clone()) });
         }
         let agent = &self.agent_for(seat);
-        let consultation =
-            Consultation { line: position.line(), agent, memory: &mut self.memory, rates_moves: false };
+        let consultation = Consultation::new(position.line(), agent, &mut self.memory);
         let Some(chosen) = etiquette::consult(&*self.game, consultation, manners, &mut self.rng)?.choice
         else {
             return Ok(Choice { name: "resign".to_owned(), line: None });

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use arena::AnyGame;
-use base::{Options, Result, refuse};
+use base::{Cancel, Options, Result, refuse};
 use games::position::Line;
 use games::{Description, Turn};
 use train::Contestant;
@@ -92,8 +92,9 @@ impl Agent {
     /// As for [`Self::choose`].
     pub fn rate_moves(&self, position: &Position) -> Result<Vec<MoveValue>> {
         self.check(position)?;
-        let mut rated =
-            on_shared_workers(|| position.game().rate_moves(position.line(), &self.contestant.agent))?;
+        let mut rated = on_shared_workers(|| {
+            position.game().rate_moves(position.line(), &self.contestant.agent, Cancel::never())
+        })?;
         rated.sort_by(|a, b| b.rank.total_cmp(&a.rank));
         let values = rated.into_iter().filter_map(|rated| {
             Some(MoveValue { name: position.name_of(rated.chosen), value: rated.value?.get() })

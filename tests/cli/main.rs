@@ -8,6 +8,7 @@ mod compiling;
 mod critters;
 mod declarations;
 mod dice;
+mod drawing;
 #[cfg(unix)]
 mod engines;
 mod evolution;

@@ -149,3 +149,33 @@ fn a_secret_is_not_sent_until_the_game_is_over() {
         assert_eq!(cards_named(&ask("position", &moves, 1).1).len(), 2);
     }
 }
+
+#[test]
+fn options_and_settings_of_search_stay_within_their_limits() {
+    let sandbox = Sandbox::new();
+    sandbox.text("new outside.luau");
+    let site = Site::new(&sandbox);
+    let offer = site.get("/api/game?name=nim&options=pile=9,last=wins").1;
+    assert_eq!(offer["game"]["spec"], "nim,pile=9,take=3,last=wins");
+    assert_eq!(offer["options"][0], json!({"name": "pile", "value": "9", "kind": "number", "low": 1.0, "high": 1000.0, "is_whole": true}));
+    for options in ["pile=1001", "pile", "x=../outside.luau", "pile=9/../outside.luau"] {
+        assert_eq!(site.get(&format!("/api/game?name=nim&options={options}")).0, 400, "{options}");
+    }
+    for (setting, too_much) in [("milliseconds", 3001), ("level", 6), ("level", 0)] {
+        assert_eq!(site.consult("nim", json!({"id": "greedy", setting: too_much})).0, 400, "{setting}");
+    }
+}
+
+#[test]
+fn what_a_move_changed_is_told_only_as_far_as_the_viewer_saw_it() {
+    let site = Site::new(&Sandbox::new());
+    let position = |moves: Value| {
+        let request = json!({"game": "kuhn", "moves": moves, "viewer": 1});
+        site.send("POST /api/position", "Host: localhost\r\n", &request.to_string()).1
+    };
+    let [with_jack, with_king] = ["J", "K"].map(|card| position(json!([card, "Q", "bet"])));
+    assert_eq!(with_jack, with_king);
+    assert_eq!(with_jack["contents"], json!([null, null, null, 0, 1, 0, 2, 1]));
+    assert_eq!(with_jack["history"][1]["changes"], json!([[4, 0, 1]]));
+    assert_eq!(position(json!(["J", "Q", "bet", "pass"]))["history"][0]["changes"], json!([[0, 0, 1]]));
+}

@@ -31,6 +31,19 @@ pub struct Consultation<'a> {
     pub memory: &'a mut SearchMemory,
     /// Whether the value of every move and the expected line are wanted too.
     pub rates_moves: bool,
+    pub cancel: &'a Cancel,
+}
+
+impl<'a> Consultation<'a> {
+    /// A request for the move alone, which is never cancelled.
+    pub fn new(line: &'a Line, agent: &'a Agent, memory: &'a mut SearchMemory) -> Self {
+        Self { line, agent, memory, rates_moves: false, cancel: Cancel::never() }
+    }
+
+    #[must_use]
+    pub fn rating_moves(self) -> Self {
+        Self { rates_moves: true, ..self }
+    }
 }
 
 pub trait AnyGame: Send + Sync {
@@ -72,7 +85,7 @@ pub trait AnyGame: Send + Sync {
     /// The next move: the agent's choice, or a roll of the dice. `None` is a forfeit, or a game that is over.
     fn choose(&self, line: &Line, agent: &Agent, rng: &mut Rng) -> Result<Option<Move>> {
         let memory = &mut SearchMemory::default();
-        Ok(self.consult(Consultation { line, agent, memory, rates_moves: false }, rng)?.choice)
+        Ok(self.consult(Consultation::new(line, agent, memory), rng)?.choice)
     }
 
     /// The same, with the agent's reasons.
@@ -82,12 +95,12 @@ pub trait AnyGame: Send + Sync {
     fn prepare(&self, agent: &Agent) -> Result<()>;
 
     /// The moves as the agent rates them. Empty for an agent that rates none.
-    fn rate_moves(&self, line: &Line, agent: &Agent) -> Result<Vec<RatedMove>>;
+    fn rate_moves(&self, line: &Line, agent: &Agent, cancel: &Cancel) -> Result<Vec<RatedMove>>;
 
     /// The output of the agent's evaluator for a seat, with no search. `None` if it has no evaluator.
     fn static_eval(&self, line: &Line, agent: &Agent, seat: usize) -> Result<Option<f64>>;
 
-    fn solve(&self, line: &Line, solver: &mut Solver) -> Result<Solution>;
+    fn solve(&self, line: &Line, solver: &mut Solver, cancel: &Cancel) -> Result<Solution>;
 
     /// Whether the agent is perfect, where its moves are a known set and the game is small enough to tell.
     fn audit(&self, agent: &Agent, cancel: &Cancel) -> Result<Option<Audit>>;
@@ -230,14 +243,14 @@ impl<G: Game, F: FastPaths<G>> AnyGame for Compiled<G, F> {
     }
 
     fn consult(&self, consultation: Consultation<'_>, rng: &mut Rng) -> Result<Analysis> {
-        let Consultation { line, agent, memory, rates_moves } = consultation;
+        let Consultation { line, agent, memory, rates_moves, cancel } = consultation;
         let state = line.state(&self.game)?;
         let analysis = match self.game.turn(&state) {
             Turn::Over => Analysis::default(),
             Turn::Chance => Analysis::of_choice(Some(games::roll(&self.game, &state, rng, &mut Vec::new()))),
             Turn::Seat(seat) => {
                 let mut seated = SeatedAgent::new(agent, seat, Stream::new(rng.bits()).rng())?;
-                let mut searcher = self.searcher(Cancel::never());
+                let mut searcher = self.searcher(cancel);
                 let random_bits = rng.bits() as u32;
                 seated.memory = std::mem::take(memory);
                 let analysis = if rates_moves {
@@ -249,7 +262,8 @@ impl<G: Game, F: FastPaths<G>> AnyGame for Compiled<G, F> {
                 analysis
             }
         };
-        self.checked(analysis)
+        let analysis = self.checked(analysis)?;
+        cancel.check().map(|()| analysis)
     }
 
     fn prepare(&self, agent: &Agent) -> Result<()> {
@@ -257,8 +271,9 @@ impl<G: Game, F: FastPaths<G>> AnyGame for Compiled<G, F> {
         self.game.take_fault()
     }
 
-    fn rate_moves(&self, line: &Line, agent: &Agent) -> Result<Vec<RatedMove>> {
-        self.checked(self.searcher(Cancel::never()).rate_moves(line, agent)?)
+    fn rate_moves(&self, line: &Line, agent: &Agent, cancel: &Cancel) -> Result<Vec<RatedMove>> {
+        self.checked(self.searcher(cancel).rate_moves(line, agent)?)
+            .and_then(|moves| cancel.check().map(|()| moves))
     }
 
     fn static_eval(&self, line: &Line, agent: &Agent, seat: usize) -> Result<Option<f64>> {
@@ -266,9 +281,9 @@ impl<G: Game, F: FastPaths<G>> AnyGame for Compiled<G, F> {
         self.checked(self.searcher(Cancel::never()).static_eval(&state, agent, seat))
     }
 
-    fn solve(&self, line: &Line, solver: &mut Solver) -> Result<Solution> {
+    fn solve(&self, line: &Line, solver: &mut Solver, cancel: &Cancel) -> Result<Solution> {
         self.refuse_secrets("the solver")?;
-        solver.solve(&self.game, &line.state(&self.game)?, line, Cancel::never())
+        solver.solve(&self.game, &line.state(&self.game)?, line, cancel)
     }
 
     fn audit(&self, agent: &Agent, cancel: &Cancel) -> Result<Option<Audit>> {

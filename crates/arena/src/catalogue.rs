@@ -88,9 +88,20 @@ impl GameCatalogue {
     /// those of a stored run must.
     pub fn find(&self, spec: &str, home: &Path, is_new: bool) -> Result<Arc<dyn AnyGame>> {
         let (name, mut options) = Options::split(spec);
+        self.find_with(name, &mut options, home, is_new)
+    }
+
+    /// The same, with the options apart. Afterwards they say which ones the game has.
+    pub fn find_with(
+        &self,
+        name: &str,
+        options: &mut Options,
+        home: &Path,
+        is_new: bool,
+    ) -> Result<Arc<dyn AnyGame>> {
         if files::is_rules_file(Path::new(name)) {
             let path = files::locate(home, name).unwrap_or_else(|| home.join(name));
-            return read_rules(&path, &mut options, is_new).map_err(|error| error.with_file(&path));
+            return read_rules(&path, options, is_new).map_err(|error| error.with_file(&path));
         }
         let index = names::find("game", name, &self.names());
         if index.is_err() && files::locate(home, &format!("{name}.luau")).is_some() {
@@ -98,7 +109,7 @@ impl GameCatalogue {
         }
         let (name, make) = &self.games[index?];
         let place = |error: base::Error| error.at(format!("game {name}"));
-        let game = make(&mut options).map_err(place)?;
+        let game = make(options).map_err(place)?;
         options.finish().map_err(place)?;
         Ok(game)
     }

@@ -64,7 +64,7 @@ pub fn consult(
     manners: Manners,
     rng: &mut Rng,
 ) -> Result<Analysis> {
-    let Consultation { line, agent, .. } = consultation;
+    let Consultation { line, agent, cancel, .. } = consultation;
     let mut position = game.position(line)?;
     let (Turn::Seat(seat), true) = (position.turn(), applies(game, agent)) else {
         return game.consult(consultation, rng);
@@ -88,7 +88,7 @@ pub fn consult(
     position.edit(Edit::Turn(seat))?;
     let memory = &mut SearchMemory::default();
     let mut analysis =
-        game.consult(Consultation { line: position.line(), agent, memory, rates_moves: true }, rng)?;
+        game.consult(Consultation { line: position.line(), agent, memory, rates_moves: true, cancel }, rng)?;
     let Some(best) = analysis.moves.first() else { return Ok(analysis) };
     let is_hopeless =
         best.value.is_some_and(|value| value.get() < HOPELESS) && best.visits >= Some(VISITS_TO_RESIGN);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use base::{Options, Stream};
+use base::{Cancel, Options, Stream};
 use games::Turn;
 use games::position::Line;
 use playbreed_arena::{AnyGame, GameCatalogue};
@@ -63,7 +63,7 @@ fn the_solver_finds_the_value_and_every_best_move_of_minimax() {
                 let value = leads.iter().map(|&(_, lead)| lead).fold(f64::MIN, f64::max);
                 let best: Vec<_> =
                     leads.iter().filter(|&&(_, lead)| lead == value).map(|&(chosen, _)| chosen).collect();
-                let solution = game.solve(&line, &mut solver).unwrap();
+                let solution = game.solve(&line, &mut solver, Cancel::never()).unwrap();
                 assert_eq!((solution.value, solution.best), (value, best), "{spec}, seed {seed}");
             }
         }
@@ -178,7 +178,7 @@ fn search_over_dice_is_expectimax() {
             let depth = 1 + seed as u32 % 4;
             let agent = Agent::new(policy.clone(), Lookahead { depth, ..Lookahead::default() });
             let (line, seat) = late_position(&*game, seed, 2 + seed as usize / 2);
-            let rated = game.rate_moves(&line, &agent).unwrap();
+            let rated = game.rate_moves(&line, &agent, Cancel::never()).unwrap();
             assert_eq!(rated.len(), 2);
             for rated in rated {
                 let expected = expectimax(&*game, &after(&line, rated.chosen), seat, depth - 1);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use base::simd::Simd;
-use base::{Options, Stream};
+use base::{Cancel, Options, Stream};
 use games::in_a_row::{ConnectFour, TicTacToe};
 use games::kalah::Kalah;
 use games::othello::Othello;
@@ -81,7 +81,7 @@ fn whimsical(arena: &dyn AnyGame, viewpoint: Viewpoint, options: &str) -> Agent 
 }
 
 fn analyse(arena: &dyn AnyGame, line: &Line, agent: &Agent, memory: &mut SearchMemory) -> Analysis {
-    let consultation = Consultation { line, agent, memory, rates_moves: true };
+    let consultation = Consultation::new(line, agent, memory).rating_moves();
     arena.consult(consultation, &mut Stream::new(1).rng()).unwrap()
 }
 
@@ -98,7 +98,7 @@ proptest! {
         let player = whimsical(&*arena, viewpoint, &format!("depth={depth},nodes=1000000"));
         let memory = &mut SearchMemory::default();
         for _ in 0..3 {
-            let expected = arena.rate_moves(&line, &oracle).unwrap();
+            let expected = arena.rate_moves(&line, &oracle, Cancel::never()).unwrap();
             let found = analyse(&*arena, &line, &player, memory);
             let Some(choice) = found.choice else { break };
             let minimax = |wanted| expected.iter().find(|rated| rated.chosen == wanted).unwrap();
@@ -115,7 +115,7 @@ proptest! {
     fn an_ending_within_reach_is_played_exactly(game in 0..4usize, seed: u64, from_the_end in 1..9usize, is_tree: bool) {
         let (arena, line) = position_in(game, seed, from_the_end);
         let mut solver = Solver::new(Limits { positions: 20_000, megabytes: 1 });
-        let Ok(solution) = arena.solve(&line, &mut solver) else { return Ok(()) };
+        let Ok(solution) = arena.solve(&line, &mut solver, Cancel::never()) else { return Ok(()) };
         let search = if is_tree { "tree" } else { "deepening" };
         let player = whimsical(&*arena, Viewpoint::Waiting, &format!("nodes=5000000,search={search}"));
         let found = analyse(&*arena, &line, &player, &mut SearchMemory::default());
@@ -130,7 +130,7 @@ proptest! {
         let mut solver = Solver::new(Limits { positions: 20_000, megabytes: 1 });
         let player = whimsical(&*arena, Viewpoint::Waiting, "sims=100000");
         let memory = &mut SearchMemory::default();
-        while let Ok(solution) = arena.solve(&line, &mut solver) {
+        while let Ok(solution) = arena.solve(&line, &mut solver, Cancel::never()) {
             let found = analyse(&*arena, &line, &player, memory);
             // Lines in Kalah can be too many for a tree, though the solver's table makes them few.
             prop_assert!(found.is_proven || game == 1);
@@ -175,7 +175,7 @@ proptest! {
         let viewpoint = if is_own { Viewpoint::Own } else { Viewpoint::Waiting };
         let player = whimsical(&*arena, viewpoint, &format!("depth={depth}"));
 
-        let rated = arena.rate_moves(&line, &player).unwrap().iter().map(|rated| (rated.chosen, rated.rank)).collect::<Vec<_>>();
+        let rated = arena.rate_moves(&line, &player, Cancel::never()).unwrap().iter().map(|rated| (rated.chosen, rated.rank)).collect::<Vec<_>>();
         for &(next, value) in &rated {
             prop_assert_eq!(value.clamp(-100.0, 100.0), minimax(&*arena, &longer(&line, next), owner, viewpoint, depth - 1));
         }

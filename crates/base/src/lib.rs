@@ -20,6 +20,6 @@ pub mod text;
 pub use cancel::Cancel;
 pub use duration::parse_time;
 pub use error::{Error, ErrorKind, Place, Result, under};
-pub use options::{Options, within};
+pub use options::{Domain, Options, within};
 pub use rng::{Rng, RngLanes, Stream, mix};
 pub use sample::spread;

@@ -16,6 +16,17 @@ pub struct Options {
     given: Vec<(String, String)>,
     /// The keys that were asked for, with the values in force.
     read: Vec<(String, String)>,
+    /// What some of those keys may be.
+    domains: Vec<(String, Domain)>,
+}
+
+/// The values that an option takes.
+#[derive(Clone, Debug, PartialEq)]
+#[doc(hidden)]
+pub enum Domain {
+    Number { low: f64, high: f64, is_whole: bool },
+    Flag,
+    Choice(Vec<String>),
 }
 
 impl Options {
@@ -30,7 +41,7 @@ impl Options {
             given.push((key.trim().to_lowercase(), value.trim().to_owned()));
             name = front;
         }
-        (name.trim(), Self { given, read: Vec::new() })
+        (name.trim(), Self { given, ..Self::default() })
     }
 
     /// What follows the name: nothing, or each option after a comma.
@@ -48,6 +59,21 @@ impl Options {
     #[doc(hidden)]
     pub fn has(&self, key: &str) -> bool {
         self.given.iter().any(|(given, _)| given.eq_ignore_ascii_case(key))
+    }
+
+    /// Gives an option a value, as if it had been written last.
+    #[doc(hidden)]
+    pub fn set(&mut self, key: &str, value: &str) {
+        self.given.insert(0, (key.trim().to_lowercase(), value.trim().to_owned()));
+    }
+
+    /// The name, the value in force and the domain of each number, flag and choice that has been read.
+    #[doc(hidden)]
+    pub fn settings(&self) -> impl Iterator<Item = (&str, &str, &Domain)> {
+        self.read.iter().filter_map(|(key, value)| {
+            let (_, domain) = self.domains.iter().find(|(known, _)| known == key)?;
+            Some((key.as_str(), value.as_str(), domain))
+        })
     }
 
     /// Reads one option with `parse`. When it is given twice, the later value counts.
@@ -80,6 +106,10 @@ impl Options {
     where
         T: FromStr + PartialOrd + Display,
     {
+        if let [Ok(low), Ok(high)] = [range.start(), range.end()].map(|end| end.to_string().parse()) {
+            let is_whole = "0.5".parse::<T>().is_err();
+            self.domains.push((key.to_owned(), Domain::Number { low, high, is_whole }));
+        }
         self.take(key, default, |text| match text.parse() {
             Ok(value) if range.contains(&value) => Ok(value),
             Err(_)
@@ -106,6 +136,8 @@ impl Options {
     ///
     /// If there are no choices.
     pub fn choice<'a>(&mut self, key: &str, choices: &[&'a str]) -> Result<&'a str> {
+        self.domains
+            .push((key.to_owned(), Domain::Choice(choices.iter().map(|&word| word.to_owned()).collect())));
         self.take(key, choices[0], |text| Ok(choices[names::find("value", text, choices)?]))
     }
 
@@ -115,6 +147,7 @@ impl Options {
     ///
     /// If the value is anything else.
     pub fn flag(&mut self, key: &str, default: bool) -> Result<bool> {
+        self.domains.push((key.to_owned(), Domain::Flag));
         self.take(key, default, |text| Ok(names::find("value", text, &["false", "true"])? == 1))
     }
 

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use arena::AnyGame;
-use base::{Result, Stream, refuse};
+use base::{Cancel, Result, Stream, refuse};
 use games::position::Line;
 use games::{Cell, Description, Turn, diagram};
 use genomes::Model;
@@ -127,7 +127,9 @@ fn sample(arena: &dyn AnyGame, agent: &Agent, sight: &Sight<'_>, count: usize) -
             && cases.len() < count
             && let Some(chosen) = arena.choose(position.line(), Agent::random(), &mut rng)?
         {
-            for (rated, number) in arena.rate_moves(position.line(), agent)?.into_iter().zip(1..) {
+            for (rated, number) in
+                arena.rate_moves(position.line(), agent, Cancel::never())?.into_iter().zip(1..)
+            {
                 let Turn::Seat(seat) = position.turn() else { break };
                 if !rng.chance(chance) || rated.rank.is_nan() {
                     continue;

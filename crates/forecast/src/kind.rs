@@ -9,6 +9,7 @@ use crate::design::GAME;
 use crate::forecaster::Forecaster;
 use crate::objective::{ForecastObjective, LABELS};
 use crate::recipe::Data;
+use crate::report::Errors;
 use crate::source_code;
 
 pub const KIND: ObjectiveKind = ObjectiveKind {
@@ -20,6 +21,7 @@ pub const KIND: ObjectiveKind = ObjectiveKind {
     not_a_player: "it is a forecaster, which plays no game; use `playbreed forecast --with`",
     build,
     load,
+    describe: Errors::describe,
 };
 
 fn build(request: ObjectiveRequest<'_>) -> Result<Box<dyn Objective>> {

@@ -198,10 +198,7 @@ impl Objective for ForecastObjective {
     }
 
     fn describe(&self, verdict: &Verdict) -> String {
-        match Errors::of(verdict) {
-            Some(errors) => errors.to_string(),
-            None => format!("{}\n", verdict.summary),
-        }
+        Errors::describe(verdict)
     }
 
     fn fitting(&self, model: &Arc<dyn Model>) -> Option<Value> {

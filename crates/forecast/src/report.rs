@@ -107,6 +107,11 @@ impl fmt::Display for Report {
 }
 
 impl Errors {
+    /// A verdict as people read it.
+    pub fn describe(verdict: &Verdict) -> String {
+        Self::of(verdict).map_or_else(|| format!("{}\n", verdict.summary), |errors| errors.to_string())
+    }
+
     /// Scores the forecasts of these rows, and those of the baselines.
     fn measure(design: &Design, view: &View<'_>, rows: &[usize], forecasts: &[f64]) -> Self {
         let actual = &view.series.actual;

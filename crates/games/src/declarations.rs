@@ -2,8 +2,6 @@
 
 #![warn(missing_docs)]
 
-use serde::Serialize;
-
 /// How much of the state each seat can see.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -74,67 +72,4 @@ impl StandardGame {
             _ => None,
         }
     }
-}
-
-/// How the web page draws a game and offers its moves.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Appearance {
-    /// How a grid is drawn.
-    pub board: BoardStyle,
-    /// How the seats' pieces are drawn.
-    pub pieces: PieceStyle,
-    /// How the count in the first cell is drawn.
-    pub counts: CountStyle,
-    /// The word that goes before a move's name on its button, such as `Take`.
-    pub move_verb: Option<String>,
-    /// Whether a seat may pass while it has other moves. Undo stops at such a pass, and skips a forced one.
-    pub pass_is_choice: bool,
-}
-
-/// How a grid is drawn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum BoardStyle {
-    /// Plain squares.
-    #[default]
-    Squares,
-    /// Squares of green felt.
-    Felt,
-    /// An upright blue frame with a round hole for each cell.
-    Holes,
-    /// Lines on wood, with the pieces on their crossings.
-    Crossings,
-}
-
-/// How the seats' pieces are drawn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum PieceStyle {
-    /// Discs, in a colour for each seat.
-    #[default]
-    Coloured,
-    /// Black stones for the first seat, and white for the second.
-    BlackAndWhite,
-    /// Red discs for the first seat, and yellow for the second.
-    RedAndYellow,
-    /// Crosses for the first seat, and noughts for the second.
-    CrossesAndNoughts,
-}
-
-/// How a count is drawn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum CountStyle {
-    /// A number.
-    #[default]
-    Number,
-    /// A number, and a heap of that many matches.
-    Matches,
 }

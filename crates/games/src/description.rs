@@ -6,12 +6,11 @@ use std::sync::{Arc, OnceLock};
 
 use base::Result;
 
+use crate::drawing::Drawing;
 use crate::formula::Expr;
 use crate::secrets::{Secrets, Survey};
 use crate::stones::Tactic;
-use crate::{
-    Appearance, Cell, Grid, Information, Phase, RecordFormat, RulesLanguage, Scoring, StandardGame, Topology,
-};
+use crate::{Cell, Grid, Information, Phase, RecordFormat, RulesLanguage, Scoring, StandardGame, Topology};
 
 /// All that is known of a game without playing it: its seats, the cells that players see, and its features.
 ///
@@ -79,9 +78,9 @@ pub struct Description {
     /// What the game is to SGF and GTP, if they have conventions for it.
     #[doc(hidden)]
     pub standard_game: Option<StandardGame>,
-    /// How the web page draws the game.
+    /// How the game is shown to people.
     #[doc(hidden)]
-    pub appearance: Appearance,
+    pub drawing: Drawing,
     /// How the cells of a grid are connected and grouped.
     #[doc(hidden)]
     pub topology: Topology,
@@ -207,7 +206,7 @@ impl Description {
             has_gravity: false,
             record_format: RecordFormat::Plain,
             standard_game: None,
-            appearance: Appearance::default(),
+            drawing: Drawing::default(),
             topology: Topology::default(),
             neutral_kinds: 0,
             roller_name: None,

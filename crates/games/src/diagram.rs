@@ -4,7 +4,6 @@ use base::Result;
 use base::text::table;
 
 use crate::position::Position;
-use crate::secrets::Sight;
 use crate::{Cell, Description, Grid, Layout, MAX_SEATS, PASS, Turn, record};
 
 /// The mark of each seat's pieces.
@@ -15,24 +14,6 @@ pub const NEUTRAL_MARK: char = '#';
 /// Draws the position whose cells, as the first seat sees them, are `cells`.
 pub fn board(game: &Description, cells: &[Cell]) -> String {
     position(game, |cell| mark(game, cell, cells[cell]))
-}
-
-/// Draws a position. Once the game is over, empty cells that count for a seat have its mark in lower case.
-pub fn of(shown: &dyn Position) -> Result<String> {
-    let game = shown.description();
-    if game.has_secrets() {
-        return Ok(Sight::of_all(shown)?.diagram(game));
-    }
-    let cells = shown.cells(0)?;
-    let territory = if shown.turn() == Turn::Over { shown.territory() } else { Vec::new() };
-    let mut text = position(game, |cell| match territory.get(cell) {
-        Some(&Some(seat)) if cells[cell] == 0 => SEAT_MARKS[seat].to_ascii_lowercase().to_string(),
-        _ => mark(game, cell, cells[cell]),
-    });
-    if !territory.is_empty() {
-        text += "Stones count for their owners, and x and o are empty points that count for X and O.\n";
-    }
-    Ok(text)
 }
 
 /// A cell's content as the first seat sees it: a count, a dot, or its owner's mark and any kind of piece.
@@ -69,13 +50,13 @@ pub fn draw(game: &Description, label: impl Fn(usize) -> String) -> String {
 
 /// Draws any text for each cell of a game's grid, and nothing of its other cells.
 pub fn grid(game: &Description, grid: Grid, label: impl Fn(usize) -> String) -> String {
-    table(&grid_rows(game, grid, label), 0)
+    table(&grid_rows(game, grid, &game.cells, label), 0)
 }
 
 /// The board, and below it a list of the cells that are not on it.
 fn arrange(game: &Description, names: &[String], label: impl Fn(usize) -> String) -> String {
     let (rows, cells_on_board) = match game.layout {
-        Layout::Grid(grid) => (grid_rows(game, grid, &label), grid.cells()),
+        Layout::Grid(grid) => (grid_rows(game, grid, &game.cells, &label), grid.cells()),
         Layout::Pits(pits) => (pit_rows(pits, &label), names.len()),
         Layout::List => (Vec::new(), 0),
     };
@@ -94,17 +75,22 @@ fn framed(left: &str, middle: impl Iterator<Item = String>, right: &str) -> Vec<
 
 /// Columns are headed by the letters of the cells' names, and rows by the digits. Where the columns have
 /// names of their own, the rows have none.
-fn grid_rows(game: &Description, grid: Grid, label: impl Fn(usize) -> String) -> Vec<Vec<String>> {
+pub(crate) fn grid_rows(
+    game: &Description,
+    grid: Grid,
+    names: &[String],
+    label: impl Fn(usize) -> String,
+) -> Vec<Vec<String>> {
     let column_name = |column: usize| match game.column_names.get(column) {
         Some(name) => name.clone(),
-        None => game.cells[column].chars().filter(|c| !c.is_ascii_digit()).collect(),
+        None => names[column].chars().filter(|c| !c.is_ascii_digit()).collect(),
     };
     let label = |cell: usize| if game.topology.is_used(cell) { label(cell) } else { String::new() };
     let mut rows = vec![framed("", (0..grid.width).map(column_name), "")];
     for first in (0..grid.cells()).step_by(grid.width) {
         let mut row_name = String::new();
         if game.column_names.is_empty() {
-            row_name.extend(game.cells[first].chars().filter(char::is_ascii_digit));
+            row_name.extend(names[first].chars().filter(char::is_ascii_digit));
         }
         rows.push(framed(&row_name, (first..first + grid.width).map(label), ""));
     }
@@ -154,10 +140,18 @@ pub(crate) fn tally(game: &Description, scores: &[f64]) -> String {
     parts.join(", ")
 }
 
-/// Who has won a finished game.
+/// Who has won a finished game, in a sentence.
 pub fn outcome(game: &Description, scores: &[f64]) -> String {
     if scores.len() == 1 {
         return "The game is over.".to_owned();
+    }
+    format!("The game is over: {}.", result(game, scores))
+}
+
+/// How a game has ended, such as `Black wins` or `a draw`.
+pub fn result(game: &Description, scores: &[f64]) -> String {
+    if let [score] = scores {
+        return format!("a score of {score}");
     }
     let scoring = game.scoring;
     let speaks_for_side = |&seat: &usize| (0..seat).all(|earlier| !scoring.are_allies(earlier, seat));
@@ -166,11 +160,11 @@ pub fn outcome(game: &Description, scores: &[f64]) -> String {
     if let [winner] = winners[..] {
         let amount =
             scoring.stakes().map_or(String::new(), |_| format!(" {}", scoring.payoff(scores, winner)));
-        format!("The game is over: {} wins{amount}.", game.side_name(winner))
+        format!("{} wins{amount}", game.side_name(winner))
     } else if winners.len() == scoring.sides(scores.len()) {
-        "The game is over: a draw.".to_owned()
+        "a draw".to_owned()
     } else {
         let names: Vec<String> = winners.iter().map(|&seat| game.side_name(seat)).collect();
-        format!("The game is over: {} share first place.", names.join(" and "))
+        format!("{} share first place", names.join(" and "))
     }
 }

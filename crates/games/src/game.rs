@@ -4,6 +4,7 @@
 
 use base::{Result, Rng, refuse};
 
+use crate::drawing::Shape;
 use crate::scoring::{lead, with_bonus};
 use crate::secrets::{Audience, MoveId, id_of_name};
 use crate::walk::place_of_draw;
@@ -238,6 +239,12 @@ pub trait Game: Send + Sync + 'static {
     /// The seat that each cell counts for, in a game that is scored by territory. Empty in any other.
     fn territory(&self, _state: &Self::State) -> Vec<Option<usize>> {
         Vec::new()
+    }
+
+    /// The shapes that draw a position for a seat, where the description's hints cannot.
+    #[doc(hidden)]
+    fn shapes(&self, _state: &Self::State, _seat: usize) -> Result<Vec<Shape>> {
+        Ok(Vec::new())
     }
 
     /// A position from the game's own one-line notation.

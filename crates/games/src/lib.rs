@@ -3,6 +3,7 @@
 //! - The contract: [`Game`], [`Description`], and the [`formula`]s of features.
 //! - The built-in games: [`othello`], [`go`], [`kalah`], [`nim`] and [`in_a_row`].
 //! - One game at a time, whatever its type: [`position`], [`diagram`], [`setup`] and [`record`].
+//! - What people are shown: a game's [`drawing`], its [`tableau`], and a [`scene`] in text.
 //! - Hidden information and simultaneous moves: [`secrets`].
 //! - A game of placing stones, for pattern playouts: [`stones`].
 //! - Checks of rules: [`conformance`], [`inspection`] and [`transposition`]. Their cost: [`profile`].
@@ -13,6 +14,7 @@ pub mod conformance;
 mod declarations;
 mod description;
 pub mod diagram;
+pub mod drawing;
 mod fast_paths;
 pub mod formula;
 mod game;
@@ -31,19 +33,18 @@ pub mod position;
 pub mod profile;
 pub mod quiet;
 pub mod record;
+pub mod scene;
 mod scoring;
 pub mod secrets;
 pub mod setup;
 pub mod stones;
+pub mod tableau;
 mod topology;
 pub mod transposition;
 mod types;
 mod walk;
 
-pub use declarations::{
-    Appearance, BoardStyle, CountStyle, Information, NotCompiled, PieceStyle, RecordFormat, RulesLanguage,
-    StandardGame,
-};
+pub use declarations::{Information, NotCompiled, RecordFormat, RulesLanguage, StandardGame};
 pub use description::{Contents, Description, Feature, Layout};
 pub use fast_paths::{FastPaths, LOCKSTEP, NoFastPaths};
 pub use game::{Game, SolverHints};

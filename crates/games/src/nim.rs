@@ -2,8 +2,9 @@
 
 use base::{Options, Result, Rng, refuse};
 
+use crate::drawing::{Drawing, Figure, Shape};
 use crate::formula::Expr;
-use crate::{Appearance, Cell, Contents, CountStyle, Description, Feature, Game, Move, Phase, Scores, Turn};
+use crate::{Cell, Contents, Description, Feature, Game, Move, Phase, Scores, Turn};
 
 /// The rules, with the options `pile`, `take` and `last`.
 pub struct Nim {
@@ -23,6 +24,24 @@ pub struct Pile {
     seat: usize,
 }
 
+/// The matches lie in rows of this many, and each has a place 1 wide and this high.
+const MATCHES_IN_A_ROW: u32 = 25;
+const ROW_HEIGHT: f64 = 6.0;
+const MAX_MATCHES_DRAWN: u32 = 100;
+
+fn drawing(pile: u32, take: u32, last_wins: bool) -> Drawing {
+    let most = if take == 1 { "one match".to_owned() } else { format!("from 1 to {take} matches") };
+    let fate = if last_wins { "wins" } else { "loses" };
+    let rows = pile.min(MAX_MATCHES_DRAWN).div_ceil(MATCHES_IN_A_ROW);
+    Drawing {
+        title: "Nim".to_owned(),
+        rules: format!("Take turns to take {most} from the pile. Whoever takes the last match {fate}."),
+        moves: (1..=take).map(|taken| (taken.to_string(), format!("Take {taken}"))).collect(),
+        canvas: Some([pile.clamp(15, MATCHES_IN_A_ROW).into(), ROW_HEIGHT * f64::from(rows)]),
+        ..Drawing::default()
+    }
+}
+
 impl Nim {
     pub fn new(options: &mut Options) -> Result<Self> {
         let pile = options.number("pile", 21, 1..=1000)?;
@@ -33,11 +52,7 @@ impl Nim {
             spec: options.spell("nim"),
             features: vec![Feature::new("pile", Expr::cell(0))],
             clock: Phase { cells: vec![0], first: pile as i32, span: -(pile as i32) },
-            appearance: Appearance {
-                counts: CountStyle::Matches,
-                move_verb: Some("Take".to_owned()),
-                ..Appearance::default()
-            },
+            drawing: drawing(pile, take, last_wins),
             ..Description::new("nim", vec!["pile".to_owned()], contents, (pile + take) as usize + 1)
         };
         Ok(Self { description, pile, take, last_wins })
@@ -95,6 +110,18 @@ impl Game for Nim {
 
     fn key(&self, pile: &Pile) -> Option<u64> {
         Some(base::mix(base::mix(0, pile.left.into()), pile.seat as u64))
+    }
+
+    fn shapes(&self, pile: &Pile, _: usize) -> Result<Vec<Shape>> {
+        let mut shapes = Vec::new();
+        for number in 0..pile.left.min(MAX_MATCHES_DRAWN) {
+            let x = f64::from(number % MATCHES_IN_A_ROW) + 0.5;
+            let y = f64::from(number / MATCHES_IN_A_ROW) * ROW_HEIGHT + 0.6;
+            let stick = Figure::Rectangle { x: x - 0.14, y, width: 0.28, height: 4.8, radius: 0.06 };
+            let head = Figure::Rectangle { x: x - 0.22, y, width: 0.44, height: 0.75, radius: 0.22 };
+            shapes.extend([stick.filled("wood"), head.filled("red")]);
+        }
+        Ok(shapes)
     }
 
     /// From the usual pile alone, nobody ever has to judge the largest piles.

@@ -2,8 +2,9 @@
 
 use base::Result;
 
+use crate::drawing::{Shape, pits};
 use crate::secrets::{Event, seen_moves};
-use crate::{Cell, Description, Edit, Game, Move, PASS, Turn};
+use crate::{Cell, Description, Edit, Game, Layout, Move, PASS, Turn};
 
 /// How a position came about: a set-up in the game's own notation, or the start, and then moves.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -65,6 +66,10 @@ pub trait Position {
     fn tournament_scores(&self) -> Option<Vec<f64>>;
     /// The cells as `seat` sees them.
     fn cells(&self, seat: usize) -> Result<Vec<Cell>>;
+    /// The scores after a legal move.
+    fn scores_after(&self, chosen: Move) -> Result<Vec<f64>>;
+    /// The shapes that draw it for `seat`, if the game has any.
+    fn shapes(&self, seat: usize) -> Result<Vec<Shape>>;
     /// The seat that each cell counts for, in a game that is scored by territory.
     fn territory(&self) -> Vec<Option<usize>>;
     /// The cell of the mover's view that a legal move is played on.
@@ -255,6 +260,26 @@ impl<G: Game> Position for GamePosition<'_, G> {
 
     fn scores(&self) -> Result<Vec<f64>> {
         self.checked(self.game.scores(&self.state)[..self.description().seats.len()].to_vec())
+    }
+
+    fn scores_after(&self, chosen: Move) -> Result<Vec<f64>> {
+        let scores = self.game.scores(&crate::child(self.game, &self.state, chosen));
+        self.checked(scores[..self.description().seats.len()].to_vec())
+    }
+
+    fn shapes(&self, seat: usize) -> Result<Vec<Shape>> {
+        let (Layout::Pits(count), false) = (self.description.layout, self.description.has_secrets()) else {
+            return self.game.shapes(&self.state, seat);
+        };
+        // A move's cell is in its mover's view, which begins with its own pits.
+        let first = if self.turn() == Turn::Seat(1) { count + 1 } else { 0 };
+        let legal = self.legal()?;
+        let move_on = |cell: usize| {
+            let is_on_it =
+                |(chosen, _): &&(Move, String)| self.target(*chosen).is_some_and(|pit| first + pit == cell);
+            legal.iter().find(is_on_it).map(|(_, name)| name.clone())
+        };
+        Ok(pits::shapes(self.description, count, &self.cells(0)?, move_on))
     }
 
     fn roller(&self) -> Option<usize> {

@@ -15,10 +15,10 @@ pub struct Picture {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "view", rename_all = "lowercase")]
 pub enum View {
-    /// Heat maps over the board.
-    Heat { maps: Vec<Map> },
+    /// Heat maps over the board, in one unit, and how many more there were no room for.
+    Heat { maps: Vec<Map>, left_out: usize },
     /// The tuples that evolution found, and how to read their rules.
-    Findings { findings: Vec<Finding>, legend: String },
+    Findings { findings: Vec<Finding>, legend: String, left_out: usize },
     /// A labelled bar for each weight.
     Bars { bars: Vec<(String, f64)> },
     /// A string of `0` and `1`.
@@ -33,8 +33,8 @@ pub enum View {
     Policy { chances: Vec<f32> },
     /// Shapes around a move.
     Shapes { shapes: Vec<Shape> },
-    /// A critter's code, row after row, with the steps of one run and how that ended.
-    Critter { side: usize, code: String, frames: Vec<Frame>, ending: &'static str },
+    /// A critter's code, row after row, with the steps of one run, how that ended, and the move that it chose.
+    Critter { side: usize, code: String, frames: Vec<Frame>, ending: &'static str, chosen: Option<String> },
 }
 
 impl View {

@@ -139,16 +139,16 @@ impl PlayerFile {
         }
     }
 
-    /// The game that the player was bred for.
-    pub fn load_game(&self, games: &GameCatalogue) -> Result<Arc<dyn AnyGame>> {
-        let (name, mut options) = Options::split(&self.game);
+    /// The game that the player was bred for, under `options`. Its own are those of [`Self::game`].
+    pub fn load_game(&self, games: &GameCatalogue, options: &mut Options) -> Result<Arc<dyn AnyGame>> {
+        let (name, _) = Options::split(&self.game);
         if let Some(rules) = &self.rules {
-            return GameCatalogue::from_rules(&names::clip(name), rules, &mut options);
+            return GameCatalogue::from_rules(&names::clip(name), rules, options);
         }
         if files::is_rules_file(Path::new(name)) {
             refuse!("it is for {}, but lacks the rules", names::clip(name));
         }
-        games.find(&self.game, Path::new(""), true)
+        games.find_with(name, options, Path::new(""), true)
     }
 
     /// The model, for `game`, and a warning if it was bred under other options or rules.

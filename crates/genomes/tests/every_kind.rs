@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use arena::{AnyGame, GameCatalogue};
-use base::{Rng, Stream};
+use base::{Cancel, Rng, Stream};
 use evolve::Genes;
 use games::Turn;
 use games::position::Line;
@@ -160,7 +160,7 @@ impl Case {
         while position.turn() != Turn::Over && position.history().len() < arena.description().ply_cap {
             let line = position.line();
             let ratings = |agent: &Agent| {
-                let rated = arena.rate_moves(line, agent).unwrap();
+                let rated = arena.rate_moves(line, agent, Cancel::never()).unwrap();
                 rated.iter().map(|rated| (rated.chosen, rated.rank.to_bits())).collect::<Vec<_>>()
             };
             assert_eq!(ratings(one), ratings(other), "{}", self.name);
@@ -185,7 +185,8 @@ fn a_player_file_gives_back_the_same_player() {
             let text = case.file_text(&*model, lookahead);
 
             let file = PlayerFile::parse(&text).unwrap();
-            let arena = file.load_game(&GameCatalogue::default()).unwrap();
+            let arena =
+                file.load_game(&GameCatalogue::default(), &mut base::Options::split(&file.game).1).unwrap();
             let game = arena.description();
             let loaded_lookahead = file.lookahead();
             let (loaded, warning) =

@@ -2,7 +2,7 @@
 
 use arena::any_game_with_fast_paths;
 use base::simd::Simd;
-use base::{Rng, Stream};
+use base::{Cancel, Rng, Stream};
 use games::Turn;
 use games::othello::Othello;
 use games::position::Line;
@@ -84,7 +84,7 @@ fn every_shape_scores_and_chooses_as_its_tables_say() {
             while let Turn::Seat(seat) = position.turn() {
                 let line = position.line().clone();
                 let rated = arena
-                    .rate_moves(&line, &player)
+                    .rate_moves(&line, &player, Cancel::never())
                     .unwrap()
                     .iter()
                     .map(|rated| (rated.chosen, rated.rank))

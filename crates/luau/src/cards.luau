@@ -87,12 +87,12 @@ end
 
 local HIDDEN_FIELD = {
 	__index = function(_, field: any)
-		error(`features and players see only the board and the counts, and \`state.{field}\` is not among those`, 2)
+		error(`\`draw\`, features and players see only the board and the counts, and \`state.{field}\` is not among those`, 2)
 	end,
 }
 local HIDDEN_SEAT = {
 	__index = function(_, seat: any)
-		error(`features and players see only their own seat's entry of a private count, and not that of seat {seat}`, 2)
+		error(`\`draw\`, features and players see only their own seat's entry of a private count, and not that of seat {seat}`, 2)
 	end,
 }
 
@@ -154,7 +154,7 @@ local function wrap(rules: any, declared: Declared): any
 		return turn[#(state._chosen or NOTHING) + 1], turn
 	end
 
-	-- All that a feature or a player is given of the state.
+	-- All that a feature, a player or `draw` is given of the state.
 	local function seen_part(state: any, seat: number): any
 		local seen = {}
 		for _, name in public do
@@ -285,6 +285,11 @@ local function wrap(rules: any, declared: Declared): any
 		game.players[name] = function(state: any, moves: any)
 			local seat = next_turn(state)
 			return player(seen_part(state, seat), moves, seat)
+		end
+	end
+	if rules.draw then
+		function game.draw(state: any, seat: number): any
+			return rules.draw(seen_part(state, seat), seat)
 		end
 	end
 	return table.freeze(game)

@@ -2,32 +2,31 @@
 
 use std::collections::BTreeMap;
 
-use base::{Error, Result, names, refuse, settings, under, within};
+use base::{Error, Result, names, refuse, under, within};
 use games::{Cell, Grid, MAX_SEATS};
 use mlua::{Table, Value};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
 use crate::identifier::{fit_for_records, is_identifier};
+use crate::plain_data::{self, Converter, entries};
 use crate::{problem_declaration, secrets};
 
 /// The keys of the table: functions, tables of named functions, and plain data.
 const REQUIRED: [&str; 5] = ["start", "turn", "moves", "play", "scores"];
 const FOR_DICE: [&str; 2] = ["dice", "roll"];
-const OPTIONAL: [&str; 2] = ["move_name", "dealt"];
+const OPTIONAL: [&str; 3] = ["move_name", "dealt", "draw"];
 const FOR_SECRETS: [&str; 2] = ["seen_by", "play_together"];
 const COLLECTIONS: [&str; 2] = ["features", "players"];
 const DATA: [&str; 9] =
     ["seats", "board", "counts", "symmetries", "max_plies", "opening_plies", "cards", "teams", "stakes"];
+const DRAWING: &str = "drawing";
 /// What an author who wants hidden information would try.
 const SECRETIVE: [&str; 7] =
     ["hidden", "hidden_information", "private", "secret", "view", "observe", "observation"];
 const SEAT_NAMES: [&str; MAX_SEATS] = ["First", "Second", "Third", "Fourth", "Fifth", "Sixth"];
 const DEFAULT_MAX_PLIES: usize = 1000;
 const MAX_PLIES: usize = 100_000;
-/// The limits on one key's plain data, which also stop a table that holds itself.
-const MAX_DEPTH: usize = 3;
-const MAX_VALUES: usize = 100_000;
 const MAX_COUNTS: usize = 256;
 const MAX_KINDS_OF_CARD: usize = 128;
 
@@ -46,6 +45,7 @@ struct Data {
     cards: Option<Cards>,
     teams: Option<Vec<Vec<usize>>>,
     stakes: Option<f64>,
+    drawing: Option<Json>,
 }
 
 #[derive(Deserialize)]
@@ -177,6 +177,10 @@ pub struct Declaration {
     pub features: Vec<String>,
     /// The names of the rules' own players, sorted.
     pub players: Vec<String>,
+    /// The hints, which only the whole description can check.
+    pub drawing: Option<Json>,
+    /// Whether it has `draw`.
+    pub has_shapes: bool,
 }
 
 /// Checks the value that a rules file returned, and reads what it declares.
@@ -200,8 +204,18 @@ pub fn read(returned: &Value) -> Result<Declaration> {
     if let Some(missing) = needed.into_iter().find(|key| !has(key)) {
         refuse!("the rules have no `{missing}` function; `playbreed new` writes an example of each");
     }
-    let Data { seats, board, mut counts, symmetries, max_plies, opening_plies, cards, teams, stakes } =
-        settings::decode(data).map_err(in_luau_terms)?;
+    let Data {
+        seats,
+        board,
+        mut counts,
+        symmetries,
+        max_plies,
+        opening_plies,
+        cards,
+        teams,
+        stakes,
+        drawing,
+    } = plain_data::decode(data)?;
     let seats = seat_names(seats.unwrap_or(Seats::Number(2)))?;
     if counts.len() > MAX_COUNTS {
         return Err(
@@ -238,19 +252,14 @@ pub fn read(returned: &Value) -> Result<Declaration> {
         stakes,
         features,
         players,
+        drawing,
+        has_shapes: has("draw"),
     })
-}
-
-/// An error about plain data, for lists that are written in braces and count from 1.
-fn in_luau_terms(error: Error) -> Error {
-    let from_one = |part: &str| part.parse().map_or(part.to_owned(), |index: usize| (index + 1).to_string());
-    let key: Vec<String> = error.key().split('.').map(from_one).collect();
-    Error::input(error.without_key().to_string().replace("square brackets", "braces")).under(&key.join("."))
 }
 
 /// Refuses keys that are unknown or should be functions, and returns the plain data.
 fn read_keys(rules: &Table) -> Result<Json> {
-    let known = [&REQUIRED[..], &FOR_DICE, &OPTIONAL, &FOR_SECRETS, &COLLECTIONS, &DATA].concat();
+    let known = [&REQUIRED[..], &FOR_DICE, &OPTIONAL, &FOR_SECRETS, &COLLECTIONS, &DATA, &[DRAWING]].concat();
     let mut data = serde_json::Map::new();
     for (key, value) in entries(rules)? {
         if SECRETIVE.contains(&key.as_str()) {
@@ -260,8 +269,9 @@ fn read_keys(rules: &Table) -> Result<Json> {
         } else if !known.contains(&key.as_str()) {
             return Err(names::unknown("key", &key, &known));
         } else if DATA.contains(&key.as_str()) {
-            let mut room = MAX_VALUES;
-            data.insert(key.clone(), to_json(&value, 0, &mut room).map_err(|error| error.under(&key))?);
+            data.insert(key.clone(), Converter::for_declarations().convert(&value).map_err(under(&key))?);
+        } else if key == DRAWING {
+            data.insert(key, Converter::for_drawings().convert(&value).map_err(under(DRAWING))?);
         } else if !COLLECTIONS.contains(&key.as_str()) && !value.is_function() {
             refuse!("`{key}` must be a function");
         }
@@ -301,14 +311,6 @@ fn card_names(cards: Cards) -> Result<Vec<String>> {
     Err(Error::input(problem).under("cards"))
 }
 
-/// A table's named entries, sorted.
-fn entries(table: &Table) -> Result<Vec<(String, Value)>> {
-    let entries: mlua::Result<Vec<(String, Value)>> = table.pairs().collect();
-    let mut entries = entries.map_err(|_| Error::input("every entry of this table needs a name"))?;
-    entries.sort_by(|a, b| a.0.cmp(&b.0));
-    Ok(entries)
-}
-
 fn function_names(rules: &Table, key: &str) -> Result<Vec<String>> {
     let table: Option<Table> =
         rules.raw_get(key).map_err(|_| Error::input("must be a table of named functions"))?;
@@ -324,32 +326,4 @@ fn function_names(rules: &Table, key: &str) -> Result<Vec<String>> {
         found.push(name);
     }
     Ok(found)
-}
-
-/// Plain data as JSON, for serde to read. Each value takes one from `room`.
-fn to_json(value: &Value, depth: usize, room: &mut usize) -> Result<Json> {
-    *room = room.saturating_sub(1);
-    Ok(match value {
-        Value::Boolean(flag) => (*flag).into(),
-        Value::Integer(number) => (*number).into(),
-        Value::Number(number) => (*number).into(),
-        Value::String(text) => text.to_string_lossy().into(),
-        Value::Table(table) if depth < MAX_DEPTH && table.pairs::<Value, Value>().count() <= *room => {
-            if table.raw_len() > 0 || table.is_empty() {
-                return table
-                    .sequence_values()
-                    .flatten()
-                    .map(|item| to_json(&item, depth + 1, room))
-                    .collect();
-            }
-            let named = entries(table).map_err(|_| {
-                Error::input("a table must be a list from 1 with no gaps, or have only named entries")
-            })?;
-            return named
-                .into_iter()
-                .map(|(key, item)| Ok((key, to_json(&item, depth + 1, room)?)))
-                .collect();
-        }
-        _ => refuse!("must hold only numbers, words and short lists"),
-    })
 }

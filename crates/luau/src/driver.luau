@@ -132,6 +132,11 @@ function driver.feature(state: any, seat: number, name: string): number
 	return value
 end
 
+-- `draw` gets a copy, so that it cannot change the game.
+function driver.shapes(state: any, seat: number): any
+	return rules.draw((copy(state)), seat)
+end
+
 -- The place in `list` of the move that one of the rules' own players chooses.
 function driver.scripted_move(state: any, list: any, name: string): number
 	local move = rules.players[name](state, table.clone(list))

@@ -9,6 +9,7 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use base::{Error, ErrorKind, Options, Result};
 use compiler::{Cause, Obstacle};
+use games::drawing::Shape;
 use games::secrets::{MoveId, id_of_name};
 use games::{
     Audience, Cell, Description, Feature, Game, Move, NotCompiled, Phase, RulesLanguage, Scores, Turn,
@@ -43,6 +44,8 @@ pub struct LuauGame {
     /// With secrets, for each seat, where each cell of its view is among those that are read from a state.
     own_cells: Vec<Vec<usize>>,
     seat_field: Option<SeatField>,
+    /// Whether the rules have `draw`.
+    has_shapes: bool,
     /// Whether compiled code is wanted.
     compiles: bool,
     /// The first thing that kept a machine from running it.
@@ -78,8 +81,18 @@ impl LuauGame {
         let (obstacle, trial) = Default::default();
         let own_cells =
             if declared.has_secrets { std::mem::take(&mut description.sources) } else { Vec::new() };
-        let mut game =
-            Self { description, source, reader, own_cells, seat_field: None, compiles, obstacle, trial };
+        let has_shapes = declared.has_shapes;
+        let mut game = Self {
+            description,
+            source,
+            reader,
+            own_cells,
+            seat_field: None,
+            has_shapes,
+            compiles,
+            obstacle,
+            trial,
+        };
         MACHINES
             .with_borrow_mut(|machines| machines.push((Arc::downgrade(&game.source), game.equip(machine))));
         game.description.clock = game.guess_phase();
@@ -292,6 +305,14 @@ impl Game for LuauGame {
     fn scripted_move(&self, state: &State, player: usize) -> Move {
         let name = &self.description.players[player];
         state.ask(|driver| driver.scripted_move(name), |node| node.scripted_move(name))
+    }
+
+    fn shapes(&self, state: &State, seat: usize) -> Result<Vec<Shape>> {
+        if !self.has_shapes {
+            return Ok(Vec::new());
+        }
+        let shapes = state.node().shapes(seat, &self.description.drawing.colours);
+        self.take_fault().map(|()| shapes)
     }
 
     fn start_interpreted(&self) -> State {

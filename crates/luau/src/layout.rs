@@ -6,6 +6,7 @@ use games::secrets::{Form, Listing};
 use games::{Cell, Contents, Description, Feature, Grid, Layout};
 
 use crate::declaration::{Board, Count, Declaration};
+use crate::drawing::hints;
 use crate::identifier::is_identifier;
 use crate::symmetries::{self, Part};
 use crate::{secrets, topology};
@@ -43,6 +44,8 @@ pub fn describe(name: &str, declared: &Declaration) -> Result<Description> {
         game = secrets::describe(game, declared)?;
     }
     symmetries::add(&mut game, declared, &parts)?;
+    game.drawing =
+        hints::read(declared.drawing.as_ref(), &game, declared.has_shapes).map_err(under("drawing"))?;
     Ok(game)
 }
 

@@ -3,6 +3,7 @@
 //! - `game` implements [`games::Game`] on a `state`, which is `compiled` where it can be, and else a `node` of the interpreter.
 //!   A position's `history` leads from the one to the other.
 //! - `declaration`, `layout`, `topology`, `symmetries` and `reader` turn what the rules declare into a description and views.
+//! - `drawing` reads how they are drawn. Both read tables as `plain_data`.
 //! - `secrets` and `cards.luau` give rules their decks, hidden moves and simultaneous choices.
 //! - `machine` is one thread's copy of the rules in a `sandbox`, driven by `driver.luau`.
 //! - `state.luau`, `native` and `templates` copy states, `key` compares them, and `survey` checks that games repeat.
@@ -13,6 +14,7 @@
 mod compiled;
 mod complaint;
 mod declaration;
+mod drawing;
 mod game;
 mod history;
 mod identifier;
@@ -23,6 +25,7 @@ mod meter;
 mod native;
 mod node;
 mod options;
+mod plain_data;
 mod problem_declaration;
 mod problem_file;
 mod reader;

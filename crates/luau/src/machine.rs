@@ -30,6 +30,7 @@ pub struct Machine {
     pub audience: Function,
     pub feature: Function,
     pub scripted_move: Function,
+    pub shapes: Function,
     /// What `state.luau` returns, and its numbers for the tables and functions that states share.
     pub states: Table,
     constants: Table,
@@ -92,6 +93,7 @@ impl Machine {
             audience: driver.get("audience")?,
             feature: driver.get("feature")?,
             scripted_move: driver.get("scripted_move")?,
+            shapes: driver.get("shapes")?,
             constants: states.get("constants")?,
             has_met_table_keys: Cell::new(states.get("has_met_table_keys")?),
             rules,

@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use base::{ErrorKind, names};
+use games::drawing::{Colour, Shape};
 use games::{Cell, Description, Move, Scores, Turn, conformance};
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, LuaString, Table, Value, Variadic};
 
 use crate::complaint::Complaint;
+use crate::drawing::shapes;
 use crate::history::History;
 use crate::machine::{Machine, decode_turn};
 use crate::reader::Reader;
@@ -203,6 +205,14 @@ impl Node {
         let Some(choices) = self.choices() else { return 0 };
         let arguments = (self.table.as_ref(), &choices.list, name);
         self.call::<Move>(&self.machine.scripted_move, arguments).map_or(0, |place| place - 1)
+    }
+
+    /// What `draw` gives for a seat. `colours` are the seats'. Nothing after a fault.
+    pub fn shapes(&self, seat: usize, colours: &[Colour]) -> Vec<Shape> {
+        let returned: Option<Value> = self.call(&self.machine.shapes, (self.table.as_ref(), seat + 1));
+        let read =
+            |returned| shapes::read(&returned, colours).map_err(|error| self.fail(&error.to_string())).ok();
+        returned.and_then(read).unwrap_or_default()
     }
 
     /// Shows the cells as the first seat sees them. After a fault they are all 0.

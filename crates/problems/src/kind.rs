@@ -10,6 +10,7 @@ use train::{Objective, ObjectiveKind, ObjectiveRequest, Solution};
 use crate::encoding::GAME;
 use crate::objective::{LABELS, ProblemObjective};
 use crate::problem::{Problem, Section};
+use crate::report::Report;
 use crate::solution::Answerer;
 use crate::source_code;
 
@@ -22,6 +23,7 @@ pub const KIND: ObjectiveKind = ObjectiveKind {
     not_a_player: "it answers a problem, and plays no game; use `playbreed show` or `playbreed export`",
     build,
     load,
+    describe: Report::describe,
 };
 
 fn build(request: ObjectiveRequest<'_>) -> Result<Box<dyn Objective>> {

@@ -15,8 +15,18 @@ pub fn built_in_registry(recipes: &[BuiltInRecipe]) -> Registry {
         games: GameCatalogue::default(),
         genomes: genomes::KINDS.to_vec(),
         models: vec![
-            NamedModel { name: "swh", game: "othello", make: genomes::weights::swh },
-            NamedModel { name: "kalah-classic", game: "kalah", make: genomes::weights::kalah_classic },
+            NamedModel {
+                name: "swh",
+                game: "othello",
+                summary: "The standard weighted squares: a fixed worth for each square of the board.",
+                make: genomes::weights::swh,
+            },
+            NamedModel {
+                name: "kalah-classic",
+                game: "kalah",
+                summary: "A published Kalah bot, which weighs eight features of the board.",
+                make: genomes::weights::kalah_classic,
+            },
         ],
         recipes: recipes.to_vec(),
     }

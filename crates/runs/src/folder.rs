@@ -2,6 +2,7 @@
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use base::{Error, Result, files, refuse};
 
@@ -13,6 +14,7 @@ pub const LOG_FILE: &str = "run.db-wal";
 pub const CHAMPION_FILE: &str = "champion.json";
 pub const REPORT_FILE: &str = "report.html";
 const LOCK_FILE: &str = ".lock";
+const LOCK_RETRIES: usize = 10;
 pub const INPUTS: &str = "inputs";
 
 /// All that a run may write, besides its inputs.
@@ -62,7 +64,15 @@ impl Folder {
     fn lock(path: &Path) -> Result<Self> {
         let lock_path = path.join(LOCK_FILE);
         let lock = File::create(&lock_path).map_err(|error| files::cannot_write(&lock_path, error))?;
-        match lock.try_lock() {
+        let mut attempt = lock.try_lock();
+        // Whoever asks `is_being_written` holds the lock for an instant.
+        for _ in 0..LOCK_RETRIES {
+            if matches!(attempt, Err(TryLockError::WouldBlock)) {
+                std::thread::sleep(Duration::from_millis(10));
+                attempt = lock.try_lock();
+            }
+        }
+        match attempt {
             Ok(()) => Ok(Self { path: path.to_owned(), _lock: lock, provisional: None }),
             Err(TryLockError::WouldBlock) => {
                 refuse!(
@@ -85,6 +95,14 @@ impl Drop for Folder {
         }
         let _ = made.iter().try_for_each(fs::remove_dir);
     }
+}
+
+/// Whether some process holds the lock of a run folder. It writes nothing.
+pub fn is_being_written(folder: &Path) -> bool {
+    let path = folder.join(LOCK_FILE);
+    // Opening a pipe of that name would wait for ever.
+    path.is_file()
+        && File::open(path).is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
 }
 
 /// Whether a file is one that some run keeps in its folder.

@@ -33,7 +33,7 @@ mod watcher;
 pub use ancestry::Ancestry;
 pub use archive::Archive;
 pub use built_in::built_in_registry;
-pub use folder::{CHAMPION_FILE, LOG_FILE, store_of};
+pub use folder::{CHAMPION_FILE, LOG_FILE, RECIPE_FILE, is_being_written, store_of};
 pub use recipe::Recipe;
 pub use recipe_source::RecipeSource;
 pub use registry::{BuiltInRecipe, Engines, Registry};

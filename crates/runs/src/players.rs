@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use arena::AnyGame;
 use arena::gtp::{self, GtpEngine};
-use base::{Options, Result, Stream, files, names, refuse};
+use base::{Cancel, Options, Result, Stream, files, names, refuse};
 use games::Turn;
 use games::position::Line;
 use genomes::{Model, PlayerFile};
@@ -101,15 +101,14 @@ impl<'a> Roster<'a> {
     }
 
     /// The perfect player, if the game can be solved in a moment.
-    pub fn perfect_if_quick(&self) -> Result<Option<Agent>> {
+    pub fn perfect_if_quick(&self, cancel: &Cancel) -> Result<Option<Agent>> {
         if self.game.description().has_secrets() {
-            return match self.find_ready("perfect") {
-                Err(error) if error.is_fault() => Err(error),
-                found => Ok(found.ok().map(|contestant| contestant.agent)),
-            };
+            let is_small =
+                self.game.description().seats.len() <= 2 && self.game.whole_game(cancel)?.is_some();
+            return is_small.then(|| Ok(self.find("perfect")?.agent)).transpose();
         }
         let mut solver = Solver::new(Limits::quick(self.game.description()));
-        match self.game.solve(&Line::default(), &mut solver) {
+        match self.game.solve(&Line::default(), &mut solver, cancel) {
             Err(error) if error.is_fault() => Err(error),
             Err(_) => Ok(None),
             Ok(_) => Ok(Some(self.find("perfect")?.agent)),

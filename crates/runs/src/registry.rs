@@ -27,6 +27,8 @@ pub type PastPlayers = fn(&Registry, &Path, &mut Options) -> Result<Option<Playe
 pub struct NamedModel {
     pub name: &'static str,
     pub game: &'static str,
+    /// What it is, in a sentence.
+    pub summary: &'static str,
     pub make: fn(&Description) -> Arc<dyn Model>,
 }
 
@@ -92,10 +94,15 @@ impl Registry {
 
     /// The game that a player was bred for.
     pub fn game_of(&self, file: &PlayerFile) -> Result<Arc<dyn AnyGame>> {
+        self.game_of_with(file, &mut Options::split(&file.game).1)
+    }
+
+    /// The same game under these options.
+    pub fn game_of_with(&self, file: &PlayerFile, options: &mut Options) -> Result<Arc<dyn AnyGame>> {
         if let Some(kind) = objective_kinds::of_player_file(file) {
             refuse!("{}", kind.not_a_player);
         }
-        file.load_game(&self.games)
+        file.load_game(&self.games, options)
     }
 
     /// The champion in a file or a run folder, if it is that of an objective other than a game.

@@ -1,9 +1,10 @@
-//! Answers that take many runs or matches: experiments, balance, levels of difficulty and ratings.
+//! Answers that take many runs or matches: experiments, balance, levels of difficulty, ratings and lineages.
 //!
 //! Internal to playbreed. Nothing here is a stable API.
 
 pub mod balance;
 pub mod experiment;
 pub mod levels;
+pub mod lineage;
 pub mod rating;
 pub mod strategy;

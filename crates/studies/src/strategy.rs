@@ -96,7 +96,7 @@ fn one_game(game: &dyn AnyGame, agent: &Agent) -> Result<Vec<(Line, Vec<f64>)>> 
     while position.history().len() < game.description().ply_cap {
         let (line, memory) = (position.line(), &mut Default::default());
         let analysis =
-            game.consult(arena::Consultation { line, agent, memory, rates_moves: true }, &mut rng)?;
+            game.consult(arena::Consultation::new(line, agent, memory).rating_moves(), &mut rng)?;
         let Some(chosen) = analysis.choice else { break };
         decisions.push((
             line.clone(),

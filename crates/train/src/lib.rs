@@ -34,7 +34,7 @@ pub use checksum::checksum;
 pub use config::TrainConfig;
 pub use contestant::{Contestant, FindPlayer, NO_CLOCK_IN_TRAINING, incident_lines, split_player};
 pub use game_objective::search_trial::SearchTrial;
-pub use game_objective::{GameObjective, GameSections, START, findings};
+pub use game_objective::{GameObjective, GameSections, START, findings, test_rows};
 pub use migrant::Migrant;
 pub use node::{Cluster, MigrationLog, Node};
 pub use objective::{

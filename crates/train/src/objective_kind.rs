@@ -8,6 +8,7 @@ use genomes::{Kind, PlayerFile};
 use serde_json::Value;
 
 use crate::objective::{Labels, Objective};
+use crate::verdict::Verdict;
 
 /// One kind of objective, as the registry knows it.
 pub struct ObjectiveKind {
@@ -24,6 +25,8 @@ pub struct ObjectiveKind {
     pub not_a_player: &'static str,
     pub build: fn(ObjectiveRequest<'_>) -> Result<Box<dyn Objective>>,
     pub load: LoadSolution,
+    /// A verdict as people read it, which needs nothing of the objective itself.
+    pub describe: fn(&Verdict) -> String,
 }
 
 /// Reads a champion from its file, given the kinds of genome that there are.

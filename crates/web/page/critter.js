@@ -34,13 +34,26 @@ function markPointers(cells, pointers) {
   }
 }
 
+/**
+ * Scrolls the code, and not the page, until a cell is in view.
+ * @param {HTMLElement} codeWindow
+ * @param {HTMLElement} cell
+ */
+function centre(codeWindow, cell) {
+  const [outer, inner] = [codeWindow, cell].map((element) => element.getBoundingClientRect());
+  if (inner.top < outer.top || inner.bottom > outer.bottom) {
+    codeWindow.scrollTop += inner.top - outer.top - outer.height / 2;
+  }
+}
+
 /** @param {Extract<Picture, { view: "critter" }>} critter */
-export function stepper({ side, code, frames, ending }) {
+export function stepper({ side, code, frames, ending, chosen }) {
   const visited = new Set(frames.flatMap((frame) => frame.pointers.map((pointer) => pointer.cell)));
   const cells = [...code].map((instruction, cell) =>
     h("span", { class: classes({ idle: !visited.has(cell) }) }, instruction),
   );
-  const state = h("div", { class: "stack", "aria-live": "polite" });
+  const codeWindow = h("div", { class: "row planes" }, planes(cells, side));
+  const state = h("div", { class: "stack stepper-state", "aria-live": "polite" });
   const lastStep = Math.max(0, frames.length - 1);
   const slider = h("input", {
     type: "range",
@@ -59,13 +72,17 @@ export function stepper({ side, code, frames, ending }) {
       return;
     }
     markPointers(cells, frame.pointers);
+    const { cell } = frame.pointers[0];
+    if (cell !== null) centre(codeWindow, cells[cell]);
     const sentence = h(
       "p",
       { class: "step" },
       `Step ${step + 1} of ${frames.length}: `,
       h("code", {}, frame.instruction),
       ` with ${frame.tokens.toLocaleString("en")} tokens left.`,
+      cell === null && " The pointer is outside the code.",
       step === lastStep && ` Then it ${ending}.`,
+      step === lastStep && chosen !== null && ` The move that it makes is ${chosen}.`,
     );
     const values = frame.stack.map((value) => h("code", {}, String(value)));
     put(state, sentence, row(h("small", {}, "Stack, top first"), values));
@@ -81,5 +98,5 @@ export function stepper({ side, code, frames, ending }) {
   }
 
   show();
-  return stack(row(planes(cells, side)), row(stepButton("Back", -1), stepButton("Step", 1), slider), state);
+  return stack(row(stepButton("Back", -1), stepButton("Step", 1), slider), codeWindow, state);
 }

@@ -1,117 +1,144 @@
-// Choosing a game and who sits in each seat.
+// The page on which a game is played: the table, with its controls above and its settings beside it.
 
-import { link, server } from "./api.js";
-import { seatPiece } from "./board.js";
-import { card, h, put, row, stack } from "./dom.js";
+import { readSetup } from "./address.js";
+import { server } from "./api.js";
+import { button, card, h, note, patch, problem, put, row, table as htmlTable } from "./dom.js";
+import { gameCard, playersCard } from "./settings.js";
+import { TableView, scoreText } from "./table-view.js";
 import { Table } from "./table.js";
+import { moveLabel, turnLine, turnsOf } from "./turns.js";
 
-const PLAYERS_WITHOUT_DEPTH = ["random", "mcts", "perfect"];
+const MAX_SCORES_LISTED = 6;
+const MAX_TURNS_LISTED = 150;
 
-/**
- * @param {string} label
- * @param {{ id: string, name: string }[]} options
- * @param {string} chosen The id of an option.
- * @param {(id: string) => void} choose
- */
-function menu(label, options, chosen, choose) {
-  const items = options.map(({ id, name }) => h("option", { value: id, selected: id === chosen }, name));
-  const select = h("select", { "aria-label": label, "data-key": label }, items);
-  select.addEventListener("change", () => choose(select.value));
-  return select;
+/** @param {Game} game @param {GameRecord} record */
+function download({ name }, { text, extension }) {
+  const link = h("a", {
+    download: `${name.replace(/\.luau$/i, "")}.${extension}`,
+    href: `data:text/plain;charset=utf-8,${encodeURIComponent(text)}`,
+  });
+  link.click();
 }
 
 /**
- * A menu of numbers, after a first option that leaves the number unset.
- * @param {{ label: string, unset: string, noun: string }} words
- * @param {number[]} numbers
- * @param {number | undefined} chosen
- * @param {(number: number | undefined) => void} choose
- */
-function numberMenu({ label, unset, noun }, numbers, chosen, choose) {
-  const numbered = numbers.map((number) => ({ id: String(number), name: `${noun} ${number}` }));
-  const options = [{ id: "", name: unset }, ...numbered];
-  return menu(label, options, String(chosen ?? ""), (id) => choose(id ? Number(id) : undefined));
-}
-
-/**
- * The menus for a player's generation and depth, where it has them.
- * @param {Offer} offer
- * @param {string} seatName
- * @param {Choice} choice
- * @param {(choice: Choice) => void} choose
- */
-function playerSettings(offer, seatName, choice, choose) {
-  const menus = [];
-  const generations = offer.players.find(({ id }) => id === choice.id)?.generations ?? [];
-  const past = generations.slice(0, -1).reverse();
-  if (past.length > 0) {
-    const words = { label: `${seatName}'s age`, unset: "champion", noun: "generation" };
-    menus.push(numberMenu(words, past, choice.generation, (generation) => choose({ ...choice, generation })));
-  }
-  if (!PLAYERS_WITHOUT_DEPTH.includes(choice.id) && !offer.game.has_secrets) {
-    const unset = choice.id.startsWith("run:") ? "thinks a moment" : "usual search";
-    const words = { label: `${seatName}'s depth`, unset, noun: "depth" };
-    const depths = Array.from({ length: offer.deepest }, (_, index) => index + 1);
-    menus.push(numberMenu(words, depths, choice.depth, (depth) => choose({ ...choice, depth })));
-  }
-  return row(menus);
-}
-
-/**
- * A seat's menus, and the function that draws them again.
- * @param {Offer} offer
+ * The same buttons in the same places, whatever happens.
  * @param {Table} table
- * @param {number} seat
- * @param {() => void} drawAll Draws every seat, since a person who sits down may have left another.
  */
-function seatMenus(offer, table, seat, drawAll) {
-  const element = h("div", { class: "seat" });
-  const name = offer.game.seats[seat];
-  const players = [{ id: "", name: "You" }, ...offer.players];
+function toolbar(table) {
+  const { shown, setup } = table;
+  return [
+    button("Undo", table.canUndo && (() => table.undo())),
+    button("Redo", table.undone.length > 0 && (() => table.redo())),
+    button(setup.isPaused ? "Go on" : "Pause", () => table.change({ isPaused: !setup.isPaused }), {
+      class: setup.isPaused ? "pause primary" : "pause",
+    }),
+    button("New game", () => table.newGame()),
+    button("Download", shown && (() => download(shown.game, shown.position.record))),
+  ];
+}
+
+/** @param {Table} table @param {Game} game */
+function scoresCard(table, game) {
+  const { showsValues } = table.setup;
+  const toggle = h("input", {
+    type: "checkbox",
+    checked: showsValues,
+    onchange: () => table.change({ showsValues: !showsValues }),
+  });
+  const best = table.values.slice(0, MAX_SCORES_LISTED);
+  const rows = best.map(({ name, value }) => [moveLabel(game, name ?? ""), scoreText(value)]);
+  return card(
+    "The player's scores",
+    h("label", { class: "row" }, toggle, "Show its score for each move"),
+    rows.length > 0 && htmlTable(["Move", "Score"], rows),
+    showsValues && rows.length === 0 && note("Only a player that scores moves has any to show."),
+    showsValues &&
+      game.has_secrets &&
+      note("Only your own moves are scored. A bred player gives each a chance."),
+  );
+}
+
+/** @param {Game} game @param {Position} position */
+function movesCard(game, position) {
+  const turns = turnsOf(game, position);
+  const lines = turns.slice(-MAX_TURNS_LISTED).map((turn) => turnLine(game, position, turn));
+  const earlier = turns.length - lines.length;
+  const start =
+    turns.length === 0 ? "None yet." : earlier > 0 && `${earlier} earlier turns are in the download.`;
+  const attributes = {
+    class: "history",
+    tabindex: 0,
+    role: "group",
+    "aria-label": "Moves",
+    "data-plies": position.history.length,
+  };
+  return card("Moves", h("div", attributes, start && note(start), h("ol", {}, lines)));
+}
+
+/** @param {Table} table */
+function troubles(table) {
+  const { error, notice, setup, shown } = table;
+  const isWatched = setup.game.startsWith("file:");
+  const mends = row(
+    button("Try again", () => void table.advance()),
+    !table.isLoaded && setup.options && button("Use the usual options", () => table.open({ options: "" })),
+    isWatched && h("small", {}, "Saving the rules file loads it again."),
+  );
+  const dismiss = () => {
+    table.notice = "";
+    table.draw();
+  };
+  const drawingError = shown?.position.drawing_error;
+  if (error) return problem(error, mends);
+  if (drawingError) return problem(drawingError);
+  return (
+    notice &&
+    h("div", { class: "notice row spread", role: "alert" }, h("p", {}, notice), button("OK", dismiss))
+  );
+}
+
+/** @param {HTMLElement} page @param {URLSearchParams} query @param {AbortSignal} signal */
+export async function showPlay(page, query, signal) {
+  const index = await server.index(signal);
+  const table = new Table(readSetup(query, index.default_game), signal, draw);
+  const view = new TableView(table);
+  const title = h("h1");
+  const tools = h("div", { class: "toolbar" });
+  const sidebar = h("div", { class: "stack" });
+  const messages = h("div", { class: "messages" });
 
   function draw() {
-    const choice = table.players[seat];
-    const who = menu(name, players, choice?.id ?? "", (id) => choose(id ? { id } : null));
-    const settings = choice && playerSettings(offer, name, choice, choose);
-    put(element, seatPiece(seat), h("span", {}, name), who, settings);
+    const { offer, shown, setup } = table;
+    const name = offer?.game.drawing.title ?? setup.game.replace(/^\w+:/, "");
+    const rules = offer?.game.drawing.rules;
+    const history = sidebar.querySelector(".history");
+    const isAtEnd = !history || history.scrollHeight - history.scrollTop - history.clientHeight < 8;
+    document.title = `${name} · playbreed`;
+    patch(title, name);
+    patch(tools, toolbar(table));
+    view.draw();
+    // What changes size in play comes after the controls, so that it never moves them.
+    const cards = {
+      game: gameCard(table, index),
+      rules: rules && card("Rules", h("p", { class: "rules" }, rules)),
+      moves: shown && movesCard(shown.game, shown.position),
+      players: offer && playersCard(table, offer),
+      scores: shown && scoresCard(table, shown.game),
+    };
+    for (const [key, element] of Object.entries(cards)) if (element) element.dataset.key = key;
+    patch(sidebar, Object.values(cards));
+    patch(messages, troubles(table));
+    if (isAtEnd) sidebar.querySelector(".history")?.scrollTo(0, 1e6);
   }
 
-  /** @param {Choice | null} choice */
-  function choose(choice) {
-    const focused = document.activeElement?.getAttribute("data-key");
-    table.sit(seat, choice);
-    drawAll();
-    const menus = [...element.querySelectorAll("select")];
-    menus.find((select) => select.dataset.key === focused)?.focus();
-  }
-
-  draw();
-  return { element, draw };
-}
-
-/** @param {Index} index @param {string} id @param {Game} game */
-function gameMenu({ games }, id, game) {
-  // A run's game is not listed under the run's name when another entry has the same rules.
-  const listed = games.find((entry) => entry.id === id) ?? games.find((entry) => entry.spec === game.spec);
-  return menu("Game", games, listed?.id ?? "", (chosen) => location.assign(link("play", { game: chosen })));
-}
-
-/** @param {HTMLElement} page @param {URLSearchParams} query */
-export async function showPlay(page, query) {
-  const index = await server.index();
-  const id = query.get("game") ?? index.default_game;
-  const offer = await server.game(id);
-  const { game } = offer;
-  const opponent = query.get("player") ?? offer.players[0].id;
-  const players = game.seats.map((_, seat) => (seat === 0 ? null : { id: opponent }));
-  const table = new Table(id, game, players, opponent);
-
-  const menus = game.seats.map((_, seat) => seatMenus(offer, table, seat, drawAll));
-  function drawAll() {
-    for (const { draw } of menus) draw();
-  }
-  const seats = menus.map(({ element }) => element);
-  const sidebar = stack(card("Game", gameMenu(index, id, game), seats), table.view.panel);
-  put(page, h("div", { class: "table", "data-pieces": game.appearance.pieces }, table.view.stage, sidebar));
-  await table.advance();
+  const stage = h(
+    "div",
+    { class: "stage" },
+    h("div", { class: "heading" }, title, tools),
+    view.status,
+    view.tabletop,
+  );
+  put(page, h("div", { class: "table" }, stage, sidebar), messages);
+  void table.advance();
+  await table.watch();
 }

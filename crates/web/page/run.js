@@ -1,10 +1,10 @@
 // A run's page. It is also the report, so it asks the server for nothing itself.
 
-import { capitalised, card, h, heat, note, put, short, stack, table } from "./dom.js";
+import { heat } from "./colours.js";
+import { button, capitalised, card, h, note, patch, put, short, stack, table } from "./dom.js";
 import { bits, drawInside } from "./inside.js";
+import { term, termsCard, verdictCard } from "./verdict.js";
 
-/** In a window narrower than this many pixels, the text of a wide chart would be too small. */
-const MIN_WIDE_WINDOW = 600;
 /** How many steps towards consensus are shown, besides the first. */
 const MAX_CONSENSUS_STEPS = 8;
 
@@ -28,48 +28,23 @@ function chart(markup) {
 }
 
 /** @param {Run} run */
-function totals({ game, kind, seed, last, labels }) {
+function totals(run) {
+  const { game, kind, seed, last, labels } = run;
   const generations = (last ? last.generation + 1 : 0).toLocaleString("en");
   const work = `${short(last?.games ?? 0)} ${labels.work}s`;
   const effort = `${generations} generations and ${work} in ${short(last?.seconds ?? 0)} s`;
-  return h("p", { class: "note totals" }, `${game} · ${kind} · seed ${seed} · ${effort}`);
+  return h("p", { class: "note totals" }, `${game} · `, term(run, kind ?? ""), ` · seed ${seed} · ${effort}`);
 }
 
 /** @param {Run} run */
-function strength({ yardstick, charts }) {
+function strength({ yardstick, charts, seats }) {
+  const equal = seats && seats > 2 ? ` ${yardstick} takes every other seat, or the other team's.` : "";
+  // The style sheet shows the one whose text is large enough at the window's width.
   return card(
-    `Strength against ${yardstick}`,
-    chart(innerWidth < MIN_WIDE_WINDOW ? charts.narrow_strength : charts.strength),
-    note("The champion's score by generation, with its 95% interval."),
-  );
-}
-
-/** @param {Run} run */
-function verdictCard({ verdict, findings, live, labels }) {
-  if (!verdict) {
-    const excuse = live
-      ? "The verdict comes when the run ends."
-      : "It stopped before its verdict. Finish it with playbreed resume.";
-    return h("p", { class: "verdict" }, excuse);
-  }
-  const hasOneSeat = verdict.tests.some((test) => test.opponent_score);
-  const hasStart = verdict.tests.some((test) => test.start_score !== null);
-  const besideTitle = hasOneSeat ? "Its own" : "Start";
-  const beside = hasStart ? [besideTitle] : [];
-  const header = ["Against", capitalised(labels.score), "95% interval", ...beside, capitalised(labels.speed)];
-  const rows = verdict.tests.map((test) => [
-    test.opponent + (test.trained_against ? " *" : ""),
-    h("b", {}, test.score.toFixed(3)),
-    `${test.low.toFixed(3)} to ${test.high.toFixed(3)}`,
-    ...beside.map(() => (test.opponent_score?.score ?? test.start_score)?.toFixed(3) ?? ""),
-    short(test.games),
-  ]);
-  return card(
-    "Verdict",
-    h("p", { class: "verdict" }, verdict.summary),
-    table(header, rows),
-    verdict.tests.some((test) => test.trained_against) && note("* It trained against this opponent."),
-    ...findings.map((finding) => note(finding)),
+    seats === 1 ? "Points a game" : `Strength against ${yardstick}`,
+    h("div", { class: "wide-only" }, chart(charts.strength)),
+    h("div", { class: "narrow-only" }, chart(charts.narrow_strength)),
+    note(`The champion's score by generation, with its 95% interval.${equal}`),
   );
 }
 
@@ -112,9 +87,17 @@ function smallCharts({ charts, labels }) {
   return h(
     "div",
     { class: "tiles" },
-    card("Diversity", chart(charts.diversity)),
-    card("Size of a genome", chart(charts.size)),
-    card(`${capitalised(labels.speed)} a second`, chart(charts.speed)),
+    card(
+      "Diversity",
+      chart(charts.diversity),
+      note("How far apart the population is. A lone learner has 0."),
+    ),
+    card("Size of a genome", chart(charts.size), note("The mean number of weights, nodes or instructions.")),
+    card(
+      `${capitalised(labels.speed)} a second`,
+      chart(charts.speed),
+      note("The speed of training, by generation."),
+    ),
   );
 }
 
@@ -129,62 +112,92 @@ function migrantsCard({ received, dropped, latest }) {
   );
 }
 
-/** @param {number | null} score */
-function swatch(score) {
-  const background = heat(2 * (score ?? 0.5) - 1);
-  return h("span", { class: "swatch", style: { background } }, score?.toFixed(2));
+/** @param {number | null} score @param {number} even */
+function swatch(score, even) {
+  if (score === null) return null;
+  const background = heat((score - even) / (score > even ? 1 - even : even));
+  return h("span", { class: "swatch", style: { background } }, score.toFixed(2));
 }
 
 /**
- * Each champion against the earlier ones only, since the other half of the table says the same.
+ * Each champion against the earlier ones.
  * @param {Grid} grid
  */
-function gridCard({ generations, games, scores }) {
-  const header = ["", ...generations.slice(0, -1).map(short)];
+function gridCard({ generations, games, scores, even }) {
+  const age = (/** @type {number} */ generation) => generation.toLocaleString("en");
+  const header = ["", ...generations.slice(0, -1).map(age)];
   const rows = [];
   for (let champion = 1; champion < generations.length; champion++) {
     const againstEarlier = scores[champion].slice(0, champion);
-    rows.push([short(generations[champion]), ...againstEarlier.map(swatch)]);
+    rows.push([age(generations[champion]), ...againstEarlier.map((score) => swatch(score, even))]);
   }
   const explanation =
-    `Each row's score against each column, by generation, over ${games} games. ` +
+    `Each row's score against each column, by generation, over ${games} games. Equals score ${even.toFixed(2)}. ` +
     "Steady progress is all blue; red means that something was forgotten, or luck.";
   return card("Champions against earlier champions", note(explanation), table(header, rows));
 }
 
 export class RunPage {
-  /** @param {string} [playLink] Where to play the champion. A report has no such place. */
+  title = h("h1");
+  action = h("div");
+  progress = stack();
+  grid = h("div");
+  chapter = h("div", { class: "row spread chapter" });
+  inside = h("div", { class: "stack inside" });
+  terms = h("div");
+  /** Whether the reader has touched the champion's pictures, which then stay until they ask for newer ones. */
+  isInspected = false;
+  shownInside = "";
+
+  /** @param {(seats: number | null) => string} [playLink] Where to play the champion. A report has no such place. */
   constructor(playLink) {
-    this.title = h("h1");
-    this.play = h("a", { class: "button primary", href: playLink, hidden: true }, "Play against it");
-    this.progress = stack();
-    this.grid = h("div");
-    this.inside = h("div", { class: "stack inside" });
-    const heading = h("div", { class: "row spread" }, this.title, playLink && this.play);
-    this.element = stack(heading, this.progress, this.grid, this.inside);
+    this.playLink = playLink;
+    const heading = h("div", { class: "row spread" }, this.title, this.action);
+    this.element = stack(heading, this.progress, this.grid, this.chapter, this.inside, this.terms);
+    for (const type of ["pointerdown", "focusin", "scroll"]) {
+      this.inside.addEventListener(type, () => (this.isInspected = true), { capture: true });
+    }
   }
 
   /** @param {Run} run */
   update(run) {
-    put(this.title, run.name, badge(run));
-    this.play.hidden = !run.playable || run.champions.length === 0;
-    put(
+    const href = run.playable && run.champions.length > 0 && this.playLink?.(run.seats);
+    const words = run.seats === 1 ? "Watch it play" : "Play against it";
+    patch(this.title, run.name, badge(run));
+    patch(this.action, href && h("a", { class: "button primary", href }, words));
+    patch(
       this.progress,
       totals(run),
-      h("div", { class: "pair" }, strength(run), verdictCard(run)),
+      verdictCard(run),
+      h("div", { class: "strength" }, strength(run)),
       consensusCard(run),
       smallCharts(run),
       migrantsCard(run.migrants),
     );
+    patch(this.terms, termsCard(run));
   }
 
   /** @param {Grid | null} grid */
   showGrid(grid) {
-    put(this.grid, grid && h("div", { class: "ages" }, gridCard(grid)));
+    patch(this.grid, grid && h("div", { class: "ages" }, gridCard(grid)));
   }
 
   /** @param {Inside} inside */
   showInside(inside) {
-    put(this.inside, h("h2", { class: "chapter" }, "Inside the champion"), drawInside(inside));
+    const latest = JSON.stringify(inside);
+    const title = h("h2", {}, "Inside the champion");
+    const isKept = this.inside.querySelector(".card") !== null;
+    if (isKept && latest === this.shownInside) return;
+    if (isKept && this.isInspected) {
+      const show = () => {
+        this.isInspected = false;
+        this.showInside(inside);
+      };
+      patch(this.chapter, title, button("Show the newer champion", show));
+      return;
+    }
+    this.shownInside = latest;
+    patch(this.chapter, title);
+    put(this.inside, drawInside(inside));
   }
 }

@@ -1,105 +1,148 @@
 // The list of runs, and keeping a run's page up to date.
 
-import { link, pause, server } from "./api.js";
-import { card, h, note, problem, put, row, short } from "./dom.js";
+import { link } from "./address.js";
+import { pause, server } from "./api.js";
+import { byName, card, h, note, patch, problem, put, row, short } from "./dom.js";
 import { RunPage, badge } from "./run.js";
 
 const LIST_REFRESH_MS = 2000;
 const RUN_REFRESH_MS = 1000;
 /** A grid costs the server many games, so a run that is still training gets a new one only so often. */
 const MIN_MS_BETWEEN_GRIDS = 8000;
+/** Where `evolve` puts a run unless it is told. */
+const USUAL_FOLDER = /^(\.\/)?runs\/?$/;
 
 /** @param {ListedRun} run */
 function tile(run) {
   if ("broken" in run) {
-    const title = h("h2", {}, run.name, h("span", { class: "badge bad" }, "broken"));
-    return h("div", { class: "card run" }, title, note(run.broken));
+    const title = h("h2", {}, run.name, h("span", { class: "badge bad" }, "damaged"));
+    return h("div", { class: "card run", "data-key": run.name }, title, note(run.broken));
   }
   const test = run.verdict?.tests.find(({ opponent }) => opponent === run.yardstick);
+  const figure = test?.opponent_score
+    ? [
+        short(test.score),
+        h("small", {}, ` a game, where ${test.opponent} gets ${short(test.opponent_score.score)}`),
+      ]
+    : test && [test.score.toFixed(2), h("small", {}, ` against ${test.opponent}`)];
   return h(
     "a",
-    { class: "card run", href: link("run", { name: run.name }) },
+    { class: "card run", "data-key": run.name, href: link("run", { name: run.name }) },
     h("h2", {}, run.name, badge(run)),
     note(`${run.game} · ${run.kind}`),
-    test && h("p", { class: "figure" }, test.score.toFixed(2), h("small", {}, ` against ${test.opponent}`)),
+    figure && h("p", { class: "figure" }, figure),
     run.last && note(`${short(run.last.generation + 1)} generations in ${short(run.last.seconds)} s`),
   );
 }
 
+/**
+ * A path as one word of a command.
+ * @param {string} path
+ */
+function quoted(path) {
+  const word = path.startsWith("-") ? `./${path}` : path;
+  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
 /** @param {Index} index */
-function welcome(index) {
-  /** @param {ListedGame} game */
-  const playLink = (game) => h("a", { class: "button", href: link("play", { game: game.id }) }, game.name);
+function welcome({ folder, default_game: game }) {
+  const out = USUAL_FOLDER.test(folder) ? "" : ` --out ${quoted(`${folder.replace(/\/$/, "")}/${game}-1`)}`;
   return card(
-    "No runs here yet",
+    `No runs in ${folder === "." ? "this folder" : folder} yet`,
     h("p", {}, "Breed a player in a terminal. It takes a minute, and you can watch it here:"),
-    h("pre", {}, `playbreed evolve ${index.default_game}`),
-    h("p", {}, "Meanwhile, play one of the built-in players:"),
-    row(index.games.map(playLink)),
+    h("pre", {}, `playbreed evolve ${game}${out}`),
   );
 }
 
-/**
- * Draws the list afresh, and keeps the focus on the same link.
- * @param {HTMLElement} page
- * @param {Index} index
- */
-function drawList(page, index) {
-  const focused = document.activeElement?.getAttribute("href");
-  const list = index.runs.length > 0 ? h("div", { class: "tiles" }, index.runs.map(tile)) : welcome(index);
-  put(page, h("h1", {}, "Runs"), list);
-  const links = [...page.querySelectorAll("a")];
-  links.find((anchor) => anchor.getAttribute("href") === focused)?.focus();
+/** @param {Index} index */
+function gameLinks({ games, folder }) {
+  /** @param {ListedGame} game */
+  const playLink = ({ id, name }) => h("a", { class: "button", href: link("play", { game: id }) }, name);
+  const hint = note("Rules files in ", h("code", {}, folder), " are listed here too.");
+  return h(
+    "section",
+    { class: "card", "data-key": "games" },
+    h("h2", {}, "Play a game"),
+    row(games.map(playLink)),
+    hint,
+  );
 }
 
-/** @param {HTMLElement} page */
-export async function showRuns(page) {
-  let shown = "";
-  while (page.isConnected) {
-    const index = await server.index();
-    const latest = JSON.stringify(index);
-    if (latest !== shown) drawList(page, index);
-    shown = latest;
-    await pause(LIST_REFRESH_MS);
+/** @param {HTMLElement} page @param {AbortSignal} signal */
+export async function showRuns(page, signal) {
+  document.title = "Runs · playbreed";
+  page.classList.add("stack");
+  for (;;) {
+    const contents = await server.index(signal).then((index) => {
+      const runs = index.runs.toSorted((one, other) => byName(one.name, other.name));
+      return [
+        runs.length > 0 ? h("div", { class: "tiles" }, runs.map(tile)) : welcome(index),
+        gameLinks(index),
+      ];
+    }, problem);
+    signal.throwIfAborted();
+    patch(page, h("h1", {}, "Runs"), contents);
+    await pause(LIST_REFRESH_MS, signal);
   }
 }
 
-/**
- * Asks for the slow parts of a run's page, and shows each when it comes.
- * @param {RunPage} view
- * @param {string} name
- */
-function refreshChampion(view, name) {
-  server.inside(name).then(
-    (inside) => view.showInside(inside),
-    (error) => put(view.inside, problem(error)),
-  );
-  server.grid(name).then(
-    (grid) => view.showGrid(grid),
-    (error) => put(view.grid, problem(error)),
-  );
+/** The slow parts of a run's page, which change with its champions. */
+class Champions {
+  /** Which champions are shown, or are being asked for. */
+  version = "";
+  isAsking = false;
+  answeredAt = 0;
+
+  /** @param {RunPage} view @param {string} name @param {AbortSignal} signal */
+  constructor(view, name, signal) {
+    this.view = view;
+    this.name = name;
+    this.signal = signal;
+  }
+
+  /** @param {Run} run */
+  async refresh(run) {
+    const { view, name, signal } = this;
+    const version = `${run.champions} ${run.live} ${run.verdict?.summary}`;
+    const isDue = Date.now() - this.answeredAt > MIN_MS_BETWEEN_GRIDS || (!run.live && this.version !== "");
+    if (run.champions.length === 0 || version === this.version || this.isAsking || !isDue) return;
+    Object.assign(this, { version, isAsking: true });
+    /** @param {HTMLElement} place */
+    const fail = (place) => (/** @type {unknown} */ error) => {
+      this.version = "";
+      put(place, problem(error));
+    };
+    await Promise.all([
+      server.inside(name, signal).then((inside) => view.showInside(inside), fail(view.inside)),
+      server.grid(name, signal).then((grid) => view.showGrid(grid), fail(view.grid)),
+    ]);
+    Object.assign(this, { isAsking: false, answeredAt: Date.now() });
+  }
 }
 
-/** @param {HTMLElement} page @param {string} name */
-export async function showRun(page, name) {
-  const view = new RunPage(link("play", { game: `run:${name}`, player: `run:${name}` }));
-  let shownRun = "";
-  let shownChampion = "";
-  let championAskedAt = 0;
-  while (page.isConnected) {
-    const run = await server.run(name);
-    const latestRun = JSON.stringify(run);
-    if (!shownRun) put(page, view.element);
-    if (latestRun !== shownRun) view.update(run);
-    shownRun = latestRun;
-
-    const latestChampion = `${run.champions.at(-1)} ${run.live}`;
-    const isDue = !run.live || Date.now() - championAskedAt > MIN_MS_BETWEEN_GRIDS;
-    if (run.champions.length > 0 && latestChampion !== shownChampion && isDue) {
-      shownChampion = latestChampion;
-      championAskedAt = Date.now();
-      refreshChampion(view, name);
+/** @param {HTMLElement} page @param {string} name @param {AbortSignal} signal */
+export async function showRun(page, name, signal) {
+  document.title = `${name} · playbreed`;
+  const id = `run:${name}`;
+  const view = new RunPage((seats) =>
+    link("play", seats === 1 ? { game: id, seat1: id } : { game: id, player: id }),
+  );
+  const champions = new Champions(view, name, signal);
+  const messages = h("div", { class: "messages" });
+  put(page, view.element, messages);
+  let shown = "";
+  for (;;) {
+    try {
+      const run = await server.run(name, signal);
+      const latest = JSON.stringify(run);
+      if (latest !== shown) view.update(run);
+      shown = latest;
+      patch(messages);
+      void champions.refresh(run);
+    } catch (error) {
+      signal.throwIfAborted();
+      patch(messages, problem(error));
     }
-    await pause(RUN_REFRESH_MS);
+    await pause(RUN_REFRESH_MS, signal);
   }
 }

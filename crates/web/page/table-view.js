@@ -1,165 +1,293 @@
-// Drawing a game in play: the board with its status and controls, and a panel of scores and moves.
+// Drawing a game in play: its status, its board and counts, and the buttons for its moves.
 
-import { drawBoard, looseMoves, playingCard, seatPiece } from "./board.js";
-import { card, h, note, put, row, short, stack, table as htmlTable } from "./dom.js";
+import { drawBoard } from "./board.js";
+import { Picker, diceSpot, fixedButtons } from "./clicks.js";
+import { drawCounts, styleOf } from "./counts.js";
+import { button, capitalised, classes, h, lookUp, patch, short } from "./dom.js";
+import { followKeys, rove } from "./keyboard.js";
+import { die, facesOf, seatMark } from "./pieces.js";
+import { isDeal, moveLabel, seatsOf, tell, turnsOf } from "./turns.js";
 
 /** @typedef {import("./table.js").Table} Table */
 
 /** A move whose score is this far from 0 is a proven win or loss. */
 const MIN_PROVEN = 1e199;
-const MAX_SCORES_LISTED = 6;
-const DIE_FACES = "⚀⚁⚂⚃⚄⚅";
+/** The arrow keys make the moves that have these names. */
+const DIRECTIONS = new Map([
+  ["ArrowUp", "up"],
+  ["ArrowLeft", "left"],
+  ["ArrowDown", "down"],
+  ["ArrowRight", "right"],
+]);
 
 /** @param {number | null} value */
-function scoreText(value) {
+export function scoreText(value) {
   if (value === null) return "?";
   if (value >= MIN_PROVEN) return "win";
   if (value <= -MIN_PROVEN) return "loss";
   return Math.abs(value) < 10 ? value.toFixed(2) : short(value);
 }
 
-/** @param {string} face */
-function die(face) {
-  const picture = /^[1-6]$/.test(face) ? DIE_FACES[Number(face) - 1] : face;
-  return h("span", { class: "die", title: face }, picture);
-}
-
-/** @param {string} label @param {() => void} onclick @param {import("./dom.js").Attributes} [attributes] */
-function button(label, onclick, attributes) {
-  return h("button", { type: "button", "data-key": label, onclick, ...attributes }, label);
-}
-
-/** @param {string[]} seats @param {number[]} scores */
-function outcome(seats, scores) {
-  if (seats.length === 1) return `Game over, with a score of ${scores[0]}.`;
-  const best = Math.max(...scores);
-  const winners = seats.filter((_, seat) => scores[seat] === best);
-  if (winners.length === seats.length) return "Game over: a draw.";
-  if (winners.length === 1) return `Game over: ${winners[0]} wins.`;
-  return `Game over: ${winners.join(" and ")} share first place.`;
-}
-
-/** @param {Table} table @param {Position} position */
-function statusText(table, { over, capped, scores, seat, history, dead, outcome: told }) {
-  const { seats } = table.game;
-  if (table.hasForfeit && table.hasResigned) return `Game over: ${seats[seat ?? 0]} resigns.`;
-  if (table.hasForfeit) return `Game over: ${seats[seat ?? 0]} makes no move, and forfeits.`;
+/** @param {Table} table @param {Game} game @param {Position} position */
+function statusText(table, game, { capped, result, seat, history, dead }) {
+  const name = game.seats[seat ?? 0];
+  if (table.error) return "The game has stopped.";
+  if (table.surrender === "resigns") return `Game over: ${name} resigns.`;
+  if (table.surrender) return `Game over: ${name} makes no move, and forfeits.`;
   if (capped) return "Game over: it reached its limit on length.";
-  if (told) return told.replace("The game is over", "Game over");
-  if (over) return outcome(seats, scores) + (dead.length > 0 ? " The faded stones are dead." : "");
-  const last = history.at(-1);
-  const passed = last?.name === "pass" && last.seat !== null ? `${seats[last.seat]} passed. ` : "";
-  if (seat === null) return passed + (table.game.has_cards ? "Dealing…" : "The dice roll…");
-  if (table.awaitsPerson) return `${passed}Your move, ${seats[seat]}.`;
-  return `${passed}${seats[seat]} to move…`;
-}
-
-/** @param {Table} table @param {Position} position */
-function heading(table, position) {
-  const status = h("p", { class: "status", role: "status" }, statusText(table, position));
-  const tallies = position.scores.map((score, seat) =>
-    h("span", { class: "tally", title: table.game.seats[seat] }, seatPiece(seat), String(score)),
-  );
-  return h("div", { class: "row spread" }, status, position.scores.some(Boolean) && row(tallies));
+  if (result) return `Game over: ${result}.${dead.length > 0 ? " The faded stones are dead." : ""}`;
+  if (table.awaitsPerson && game.seats.length === 1) return "Your move.";
+  if (table.awaitsPerson)
+    return `Your move${history.at(-1)?.seat === seat && !game.shows_rolls ? " again" : ""}, ${name}.`;
+  if (table.setup.isPaused) return seat === null ? "Paused." : `Paused, with ${name} to move.`;
+  if (seat === null) return game.has_cards ? "Dealing…" : "The dice roll…";
+  return `${name} to move…`;
 }
 
 /**
- * The last roll, and a button for each move that has no place on the board.
+ * The last turn that the person to move did not make, or else simply the last.
  * @param {Table} table
+ * @param {Game} game
  * @param {Position} position
  */
-function offBoard(table, position) {
-  const roll = !table.game.has_secrets && position.history.findLast(({ seat }) => seat === null);
-  const verb = table.game.appearance.move_verb;
-  const moves = table.awaitsPerson ? looseMoves(table.game, position) : [];
-  const buttons = moves.map(({ name }) =>
-    button(verb ? `${verb} ${name}` : name, () => table.play(name), { class: "primary open" }),
-  );
-  return h("div", { class: "row loose" }, roll && die(roll.name), buttons);
+function newsText(table, game, position) {
+  const turns = turnsOf(game, position).filter((turn) => !turn.isDeal);
+  const isOwn = (/** @type {import("./turns.js").Turn} */ { seat, plies }) =>
+    game.seats.length > 1 ? seat === position.seat : plies.at(-1)?.seat === null;
+  const latest = turns.findLast((turn) => !(table.awaitsPerson && isOwn(turn)));
+  return latest ? tell(game, position, latest) : "";
 }
 
-/** @param {Table} table @param {GameRecord} record */
-function controls(table, record) {
-  const href = `data:text/plain;charset=utf-8,${encodeURIComponent(record.text)}`;
-  return h(
-    "div",
-    { class: "row controls" },
-    button("Undo", () => table.undo(), { disabled: table.moves.length === 0 }),
-    button("Redo", () => table.redo(), { disabled: table.undone.length === 0 }),
-    table.isWatching && button(table.isPaused ? "Go on" : "Pause", () => table.togglePause()),
-    button("New game", () => table.setMoves([], [])),
-    h("a", { class: "button", download: `game.${record.extension}`, href }, "Download"),
-  );
+/** @param {Game} game @param {Position} position */
+function tallies(game, { scores, seat: mover, over }) {
+  // With secrets the scores are hidden until the end, and where they are only a result they say nothing before it.
+  const areShown = scores.some(Boolean);
+  const tally = (/** @type {string} */ name, /** @type {number} */ seat) => {
+    const attributes = {
+      class: classes({ tally: true, "to-move": seat === mover && !over && scores.length > 1 }),
+    };
+    const score = (areShown || scores.length === 1) && h("b", {}, scores[seat].toLocaleString("en"));
+    return h(
+      "span",
+      attributes,
+      scores.length > 1 ? [seatMark(game, seat), h("span", {}, name)] : "Score",
+      score,
+    );
+  };
+  return h("div", { class: "tallies", "data-key": "tallies" }, game.seats.map(tally));
 }
 
-/** @param {Table} table */
-function scoresCard(table) {
-  const toggle = h("input", {
-    type: "checkbox",
-    "data-key": "scores",
-    checked: table.showsValues,
-    onchange: () => table.toggleValues(),
-  });
-  const rows = table.values.slice(0, MAX_SCORES_LISTED).map(({ name, value }) => [name, scoreText(value)]);
-  return card(
-    "The player's scores",
-    h("label", { class: "row" }, toggle, "Show its score for each move"),
-    rows.length > 0 && htmlTable(["Move", "Score"], rows),
-    table.showsValues && rows.length === 0 && note("Only a player that scores moves has any to show."),
-    table.game.has_secrets && note("Only your own moves are scored. A bred player gives each a chance."),
-  );
-}
-
-/** @param {Game} game @param {PlayedMove} move */
-function historyItem(game, { name, seat }) {
-  if (seat !== null) return h("li", {}, seatPiece(seat), name);
-  return h("li", {}, game.has_cards ? playingCard(name) : die(name));
+/**
+ * The last roll, and whose it was. A game whose counts show its dice needs none.
+ * @param {Game} game
+ * @param {Position} position
+ */
+function lastRoll(game, position) {
+  if (!game.shows_rolls || game.counts.some((count) => styleOf(game, count).startsWith("dice"))) return null;
+  const ply = position.history.findLastIndex((move) => move.seat === null && !isDeal(game, move));
+  const seat = seatsOf(game, position)[ply] ?? null;
+  const who =
+    seat === null || game.seats.length === 1
+      ? "Rolled"
+      : [seatMark(game, seat), `${game.seats[seat]} rolled`];
+  const dice = ply >= 0 && [
+    h("span", {}, who),
+    h("div", { class: "dice" }, facesOf(game, position.history[ply].name).map(die)),
+  ];
+  return h("div", { class: "last-roll", "data-key": "roll" }, dice);
 }
 
 export class TableView {
-  stage = h("div", { class: "stack stage" });
-  panel = stack();
+  status = h("p", { class: "status", role: "status" });
+  tabletop = h("div", { class: "tabletop", tabindex: -1, role: "group", "aria-label": "Table" });
+  /** @type {Picker | undefined} */
+  picker = undefined;
+  /** The position that the picker is for. @type {Position | undefined} */
+  position = undefined;
+  /** The places of the dice that are chosen. @type {Set<number>} */
+  chosenDice = new Set();
+  /** @type {import("./cards.js").Slots} */
+  slots = new Map();
+  /** The key of what was last clicked. @type {string | undefined} */
+  clicked = undefined;
 
   /** @param {Table} table */
   constructor(table) {
     this.table = table;
+    followKeys(this.tabletop);
+    const { signal } = table;
+    addEventListener("keydown", (event) => this.takeKey(event), { capture: true, signal });
+    this.tabletop.addEventListener("click", (event) => this.screenClick(event), { capture: true });
+  }
+
+  /** @param {KeyboardEvent} event */
+  takeKey(event) {
+    const { target, key } = event;
+    const isOnTable = target === document.body || (target instanceof Node && this.tabletop.contains(target));
+    if (!isOnTable || event.altKey || event.metaKey || event.ctrlKey) return;
+    if (key === "Escape" && this.picker) {
+      this.picker.picked = [];
+      this.draw();
+    }
+    const name = DIRECTIONS.get(key);
+    if (name && this.table.shown?.game.common_moves.some(([common]) => common === name)) {
+      event.preventDefault();
+      if (this.position?.legal.some((move) => move.name === name)) this.table.play(name);
+    }
   }
 
   /**
-   * Draws everything afresh, and keeps the focus on the same control.
-   * @param {TablePosition} position
-   * @param {number} [lifted] The cell of a piece that has been picked up.
+   * Drops the second click of a double one if something else has come under the pointer since the first.
+   * @param {MouseEvent} event
    */
-  draw(position, lifted) {
-    const { table } = this;
-    const focused = document.activeElement?.getAttribute("data-key");
-    const board = drawBoard(table.game, position, {
-      play: table.awaitsPerson ? (name) => table.play(name) : undefined,
-      marks: new Map(table.values.map(({ name, value }) => [name, scoreText(value)])),
-      last: position.last,
-      lifted,
-      lift: (cell) => this.draw(position, cell),
+  screenClick(event) {
+    const control = event.target instanceof Element ? event.target.closest("[role=button], button") : null;
+    const key = control?.getAttribute("data-key") ?? undefined;
+    if (event.detail > 1 && key !== this.clicked) event.stopPropagation();
+    else this.clicked = key;
+  }
+
+  /** @param {string[]} spots */
+  click(spots) {
+    const name = this.picker?.click(spots);
+    if (name === undefined) this.draw();
+    else this.table.play(name);
+  }
+
+  /** @param {Picker} picker @returns {import("./shapes.js").Controls} */
+  controls(picker) {
+    const { awaitsPerson, values } = this.table;
+    const next = awaitsPerson ? picker.next : new Set();
+    const scores = new Map(values.map(({ name, value }) => [name, scoreText(value)]));
+    return {
+      spot: (spots) => {
+        const isOpen = spots.some((spot) => next.has(spot));
+        const isPicked = awaitsPerson && spots.some((spot) => picker.picked.includes(spot));
+        const isLive = isOpen || isPicked || (awaitsPerson && picker.canBegin(spots));
+        return {
+          class: classes({ spot: true, open: isOpen, picked: isPicked, "in-column": next.has(spots[1]) }),
+          "aria-disabled": String(!isLive),
+          tabindex: -1,
+          onclick: awaitsPerson ? () => this.click(spots) : undefined,
+        };
+      },
+      mark: (spots) => (scores.size > 0 ? scores.get(picker.endingAt(spots) ?? "") : undefined),
+    };
+  }
+
+  /**
+   * Dice that are chosen one by one, and the button that makes the move which names them.
+   * @param {Game} game
+   * @param {import("./shapes.js").Controls} controls
+   * @param {Count} count
+   * @param {string[]} faces
+   */
+  diceChooser(game, controls, count, faces) {
+    const verb = lookUp(game.drawing.counts, count.name)?.verb ?? "";
+    const isOffered =
+      this.table.awaitsPerson &&
+      this.picker?.routes.some(({ spots }) => spots[0].startsWith(`dice ${verb} `));
+    const dice = faces.map((face, place) => {
+      const toggle = () => {
+        if (!this.chosenDice.delete(place)) this.chosenDice.add(place);
+        this.draw();
+      };
+      const attributes = { "data-key": `die ${place}`, "aria-pressed": String(this.chosenDice.has(place)) };
+      return button(die(lookUp(game.drawing.faces, face) ?? face), isOffered && toggle, attributes);
     });
-    put(
-      this.stage,
-      heading(table, position),
-      board,
-      offBoard(table, position),
-      controls(table, position.record),
-    );
+    const spot = controls.spot([
+      diceSpot(
+        verb,
+        faces.filter((_, place) => this.chosenDice.has(place)),
+      ),
+    ]);
+    const attributes = {
+      type: "button",
+      ...spot,
+      class: `move ${spot.class}`,
+      tabindex: 0,
+      "data-key": verb,
+    };
+    const label = lookUp(game.drawing.moves, verb) ?? capitalised(verb);
+    return [h("div", { class: "dice roving" }, dice), h("button", attributes, label)];
+  }
 
-    const history = h(
-      "ol",
-      { class: "history" },
-      position.history.map((move) => historyItem(table.game, move)),
+  /** @param {Game} game @param {Picker} picker */
+  moveButtons(game, picker) {
+    const { table } = this;
+    const fixed = fixedButtons(game);
+    const legal = new Set(table.awaitsPerson ? this.position?.legal.map(({ name }) => name) : []);
+    const others = [...picker.finished, ...picker.loose].filter(
+      (name) => legal.has(name) && !fixed.includes(name),
     );
-    const moves = card("Moves", position.history.length > 0 ? history : note("None yet."));
-    put(this.panel, scoresCard(table), moves);
-    history.scrollTop = history.scrollHeight;
+    /** @param {string} name */
+    const moveButton = (name) =>
+      button(moveLabel(game, name), legal.has(name) && (() => table.play(name)), {
+        class: classes({ move: true, open: legal.has(name) }),
+        "data-key": `move ${name}`,
+        "data-way": [...DIRECTIONS.values()].includes(name) && name,
+      });
+    const isPad =
+      fixed.length === DIRECTIONS.size && [...DIRECTIONS.values()].every((way) => fixed.includes(way));
+    return [
+      fixed.length > 0 &&
+        h("div", { class: isPad ? "pad" : "moves", "data-key": "fixed" }, fixed.map(moveButton)),
+      h("div", { class: "moves others", "data-key": "others" }, others.map(moveButton)),
+    ];
+  }
 
-    if (focused) {
-      const focusable = [...this.stage.querySelectorAll("button"), ...this.panel.querySelectorAll("input")];
-      focusable.find((control) => control.dataset.key === focused)?.focus({ preventScroll: true });
+  draw() {
+    const { table, tabletop } = this;
+    if (!table.shown) {
+      patch(this.status, !table.error && "Loading…");
+      patch(tabletop);
+      return;
     }
+    const { game, position } = table.shown;
+    if (position !== this.position || !this.picker) {
+      Object.assign(this, { position, chosenDice: new Set() });
+      this.picker = new Picker(game, position);
+    }
+    const { picker, slots } = this;
+    const controls = this.controls(picker);
+    const { above, below } = drawCounts(game, position, {
+      controls,
+      slots,
+      played: this.clicked,
+      handOwner: table.viewer,
+      chooseDice: (count, faces) => this.diceChooser(game, controls, count, faces),
+    });
+    const board = drawBoard(game, position, { controls, last: position.last });
+    // Where nearly every empty cell is a move, marking them would only clutter the board.
+    const empty = position.contents.slice(0, game.width * game.height).filter((content) => !content).length;
+    board?.toggleAttribute("data-crowded", picker.picked.length === 0 && picker.next.size >= 0.8 * empty);
+
+    const hadFocus = tabletop.contains(document.activeElement);
+    patch(
+      this.status,
+      h("b", {}, statusText(table, game, position)),
+      " ",
+      h("span", {}, newsText(table, game, position)),
+    );
+    patch(
+      tabletop,
+      tallies(game, position),
+      above,
+      board,
+      below,
+      lastRoll(game, position),
+      this.moveButtons(game, picker),
+    );
+    rove(tabletop);
+    if (hadFocus) this.keepFocus();
+  }
+
+  /** Where a move has taken away what had the focus, it waits on the table and then goes to the next move. */
+  keepFocus() {
+    const { tabletop } = this;
+    if (tabletop.contains(document.activeElement) && document.activeElement !== tabletop) return;
+    /** @type {HTMLElement | null} */
+    const next = tabletop.querySelector(".open");
+    (next ?? tabletop).focus({ preventScroll: true });
   }
 }

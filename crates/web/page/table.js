@@ -1,74 +1,110 @@
-// One game in play. The server knows the rules; this only keeps the list of moves.
+// One game in play. The server knows the rules; this only keeps the settings and the list of moves.
 
+import { Address } from "./address.js";
 import { pause, server } from "./api.js";
-import { problem } from "./dom.js";
-import { TableView } from "./table-view.js";
+import { isDeal } from "./turns.js";
+
+/** @typedef {import("./address.js").Setup} Setup */
 
 /** The least time that a player's move takes, so that a person can follow it. */
 const MIN_MOVE_MS = matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 450;
+const WATCH_MS = 700;
 
 /** @param {Position} position */
 function mustPass({ legal }) {
   return legal.length === 1 && legal[0].name === "pass";
 }
 
+/** @param {string[]} moves @param {string[]} start */
+function beginsWith(moves, start) {
+  return start.every((move, ply) => moves[ply] === move);
+}
+
 export class Table {
-  /** @type {string[]} */
-  moves = [];
+  /** The game's players and options, from the last time that it loaded. @type {Offer | undefined} */
+  offer = undefined;
+  /** What is drawn. It stays while the rules have an error. @type {{ game: Game, position: TablePosition } | undefined} */
+  shown = undefined;
   /** The lists of moves that undoing has left, the latest last. @type {string[][]} */
   undone = [];
-  /** @type {TablePosition | undefined} */
-  position = undefined;
+  /** The moves of the game that a new one took the place of. @type {string[]} */
+  replaced = [];
   /** The scores on show for the position's moves. @type {MoveValue[]} */
   values = [];
-  showsValues = false;
-  isPaused = false;
   awaitsPerson = false;
-  hasForfeit = false;
-  hasResigned = false;
-  /** Counts changes, so that an answer to an earlier question is dropped. */
-  round = 0;
+  /** @type {"forfeits" | "resigns" | undefined} */
+  surrender = undefined;
+  /** @type {unknown} */
+  error = undefined;
+  notice = "";
+  /** Whether the offer is that of the setup. */
+  isLoaded = false;
+  /** Whether players that the next offer lacks give up their seats. */
+  dropsStrangers = false;
+  /** It stops the work for the last change, once there is another. */
+  round = new AbortController();
 
   /**
-   * @param {string} id The server's name for the game.
-   * @param {Game} game
-   * @param {(Choice | null)[]} players Who is in each seat. Null is a person.
-   * @param {string} adviser The player that scores moves when people are in every seat.
+   * @param {Setup} setup
+   * @param {AbortSignal} signal It is given when the page is left.
+   * @param {() => void} draw
    */
-  constructor(id, game, players, adviser) {
-    this.id = id;
-    this.game = game;
-    this.players = players;
-    this.adviser = adviser;
-    /** @type {TableView} */
-    this.view = new TableView(this);
+  constructor(setup, signal, draw) {
+    this.setup = setup;
+    this.signal = signal;
+    this.draw = draw;
+    this.address = new Address(() => this.setup, signal);
+    signal.addEventListener("abort", () => this.round.abort());
+  }
+
+  /** Who is in each seat. Null is a person. */
+  get players() {
+    return this.setup.seats.map((choice) => choice ?? null);
   }
 
   /** Whether no person has a seat. */
   get isWatching() {
-    return this.players.every((player) => player !== null);
+    return !this.players.includes(null);
   }
 
-  /** The seat whose view of a game with secrets is shown: the person's, or else the first. */
+  /** The seat whose view is shown: the first person's, or else the first. */
   get viewer() {
     return Math.max(0, this.players.indexOf(null));
   }
 
-  /** @param {number} seat @param {Choice | null} player */
-  sit(seat, player) {
-    const { viewer } = this;
-    // One screen cannot keep secrets from two people, so they change places.
-    if (this.game.has_secrets && !player && !this.isWatching) this.players[viewer] = this.players[seat];
-    this.players[seat] = player;
-    if (this.game.has_secrets && this.viewer !== viewer) this.setMoves([], []);
-    else void this.advance();
+  /** @param {Partial<Setup>} change */
+  change(change) {
+    this.setup = { ...this.setup, ...change };
+    this.address.update({ isUrgent: true });
+    void this.advance();
   }
 
-  /** @param {string[]} moves @param {string[][]} undone */
-  setMoves(moves, undone) {
-    this.moves = moves;
-    this.undone = undone;
-    void this.advance();
+  /**
+   * Begins another game, or this one under other options. Back returns to the last.
+   * @param {Partial<Setup>} change
+   */
+  open(change) {
+    this.address.branch();
+    Object.assign(this, { isLoaded: false, dropsStrangers: true, undone: [], replaced: [], notice: "" });
+    this.change({ moves: [], isPaused: false, ...change });
+  }
+
+  /** @param {(Choice | null)[]} seats */
+  reseat(seats) {
+    const { viewer, isWatching } = this;
+    // A person who leaves the table may be on the way to another seat, so nobody moves for them meanwhile.
+    const isPaused = !seats.includes(null) && (!isWatching || this.setup.isPaused);
+    if (this.offer?.game.has_secrets && Math.max(0, seats.indexOf(null)) !== viewer)
+      this.open({ seats, isPaused });
+    else this.change({ seats, isPaused });
+  }
+
+  /** @param {number} seat @param {Choice | null} player */
+  sit(seat, player) {
+    const seats = this.players;
+    // One screen cannot keep secrets from two people, so they change places.
+    if (this.offer?.game.has_secrets && !player && !this.isWatching) seats[this.viewer] = seats[seat];
+    this.reseat(seats.with(seat, player));
   }
 
   /**
@@ -76,88 +112,169 @@ export class Table {
    * @param {string} name
    */
   play(name) {
-    if (this.awaitsPerson) this.setMoves([...this.moves, name], []);
+    if (!this.awaitsPerson) return;
+    Object.assign(this, { undone: [], notice: "" });
+    this.change({ moves: [...this.setup.moves, name], isPaused: false });
   }
 
-  /** @param {PlayedMove} move */
-  wasChosenByPerson({ seat, name }) {
-    const wasForced = name === "pass" && !this.game.appearance.pass_is_choice;
-    return seat !== null && this.players[seat] === null && !wasForced;
+  /** Where a person last chose, or the last move when no person plays. It is -1 if there is none. */
+  get lastChoice() {
+    const history = this.shown?.position.history.slice(0, this.setup.moves.length) ?? [];
+    return history.findLastIndex(
+      ({ seat, is_forced }) =>
+        this.isWatching || (seat !== null && this.players[seat] === null && !is_forced),
+    );
   }
 
-  /** Goes back to a person's last choice, or by one move when no person plays. */
+  newGame() {
+    if (this.lastChoice >= 0 || this.error) {
+      this.address.branch();
+      this.replaced = this.setup.moves;
+    }
+    Object.assign(this, { undone: [], notice: "" });
+    this.change({ moves: [], isPaused: false });
+  }
+
+  get canUndo() {
+    return this.lastChoice >= 0 || this.replaced.length > 0;
+  }
+
+  /** Goes back to the last choice, or from the start of a new game to the game before. */
   undo() {
-    const history = this.position?.history ?? [];
-    const last = history.findLastIndex((move) => this.isWatching || this.wasChosenByPerson(move));
-    this.isPaused = this.isWatching;
-    if (last >= 0) this.setMoves(this.moves.slice(0, last), [...this.undone, this.moves]);
+    const { lastChoice, setup } = this;
+    const moves = lastChoice >= 0 ? setup.moves.slice(0, lastChoice) : this.replaced;
+    if (lastChoice < 0) this.replaced = [];
+    this.undone = [...this.undone, setup.moves];
+    this.change({ moves, isPaused: this.isWatching });
   }
 
   redo() {
-    this.setMoves(this.undone.at(-1) ?? this.moves, this.undone.slice(0, -1));
+    const moves = this.undone.pop() ?? this.setup.moves;
+    if (moves.length <= this.setup.moves.length || !beginsWith(moves, this.setup.moves))
+      this.replaced = this.setup.moves;
+    this.change({ moves });
   }
 
-  togglePause() {
-    this.isPaused = !this.isPaused;
-    void this.advance();
+  /** Loads the rules again whenever their file is saved, and adds `perfect` once the solver has found it. */
+  async watch() {
+    let known = "";
+    for (;;) {
+      await pause(WATCH_MS, this.signal);
+      const { game, options } = this.setup;
+      const isSame = () => game === this.setup.game && options === this.setup.options;
+      if (game.startsWith("file:")) {
+        const version = await server.version(game, this.signal).then(
+          ({ version }) => version,
+          () => known,
+        );
+        const isStale = this.isLoaded ? version !== this.offer?.version : this.error && version !== known;
+        known = version;
+        if (isStale && isSame()) {
+          this.isLoaded = false;
+          void this.advance();
+        }
+      }
+      if (this.isLoaded && this.offer?.is_solving) {
+        const offer = await server.game(game, options, this.signal).catch(() => undefined);
+        if (!offer || !isSame() || offer.version !== this.offer.version) continue;
+        this.offer = { ...offer, game: this.offer.game };
+        this.draw();
+      }
+    }
   }
 
-  toggleValues() {
-    this.showsValues = !this.showsValues;
-    void this.advance();
+  /** @param {AbortSignal} signal */
+  async load(signal) {
+    const { setup } = this;
+    const offer = await server.game(setup.game, setup.options, signal);
+    const isOffered = (/** @type {string | undefined} */ id) =>
+      !this.dropsStrangers || offer.players.some((player) => player.id === id);
+    const opponent = (isOffered(setup.opponent) && setup.opponent) || offer.players[0].id;
+    const seats = offer.game.seats.map((_, seat) => {
+      const choice = setup.seats[seat];
+      if (choice === undefined) return seat === 0 ? null : { id: opponent };
+      return choice && !isOffered(choice.id) ? { id: opponent } : choice;
+    });
+    Object.assign(this, { offer, isLoaded: true, dropsStrangers: false });
+    this.setup = { ...setup, seats, opponent };
+    return offer;
   }
 
   /** Shows the position, and plays on until a person has a choice. */
   async advance() {
-    this.round += 1;
-    const round = this.round;
-    const isCurrent = () => round === this.round && this.view.stage.isConnected;
-    this.awaitsPerson = false;
-    this.hasForfeit = false;
+    this.round.abort();
+    this.round = new AbortController();
+    const { signal } = this.round;
+    if (this.signal.aborted) return;
+    Object.assign(this, { awaitsPerson: false, surrender: undefined });
+    this.draw();
     try {
+      const { game } = (this.isLoaded && this.offer) || (await this.load(signal));
       let goesOn = true;
-      while (goesOn) goesOn = await this.step(isCurrent);
+      while (goesOn) goesOn = await this.step(game, signal);
     } catch (error) {
-      if (isCurrent()) this.view.stage.prepend(problem(error));
+      if (signal.aborted) return;
+      this.error = error;
+      this.draw();
     }
   }
 
   /**
    * Shows the position, makes the next move unless it is a person's, and returns whether it made one.
-   * @param {() => boolean} isCurrent Whether nothing has changed while the server was answering.
+   * @param {Game} game
+   * @param {AbortSignal} signal
    */
-  async step(isCurrent) {
+  async step(game, signal) {
+    const { players: seats, viewer, setup } = this;
     // Against a person a Go player may resign, and counts dead stones. Between players the rules are strict.
-    const etiquette = !this.isWatching;
-    const request = { game: this.id, moves: this.moves, viewer: this.viewer, etiquette };
-    const judge = this.players.find(Boolean) ?? { id: this.adviser };
-    const position = await server.position({ ...request, player: judge });
-    if (!isCurrent()) return false;
-    const mover = position.seat === null ? null : this.players[position.seat];
-    this.position = position;
-    this.values = [];
+    const request = { game: setup.game, options: setup.options, viewer, etiquette: !this.isWatching };
+    const judge = seats.find(Boolean) ?? { id: setup.opponent ?? "random" };
+    const position = await server.position(
+      { ...request, moves: setup.moves, player: judge, seats, lenient: true },
+      signal,
+    );
+    const moves = this.keepLegalMoves(game, position.history.length);
+    const mover = position.seat === null ? null : seats[position.seat];
+    Object.assign(this, { shown: { game, position }, values: [], error: undefined });
     this.awaitsPerson = position.seat !== null && !mover && !mustPass(position) && !position.over;
-    this.view.draw(position);
-    const halts = this.awaitsPerson || (this.isPaused && this.isWatching);
-    if (position.over || (halts && !this.showsValues)) return false;
+    const halts = this.awaitsPerson || setup.isPaused;
+    this.address.update({ isUrgent: halts || position.over });
+    this.draw();
+    if (position.over || (halts && !setup.showsValues)) return false;
 
     const began = Date.now();
-    const player = { ...(mover ?? judge), think: true };
     const seed = Math.floor(Math.random() * 2 ** 32);
-    const advice = await server.move({ ...request, player, seed });
-    if (!isCurrent()) return false;
-    this.values = this.showsValues ? advice.values : [];
-    this.hasForfeit = !halts && !mustPass(position) && advice.move === null;
-    this.hasResigned = advice.resigns;
-    this.view.draw(position);
-    if (halts || this.hasForfeit) return false;
+    const isForced = !halts && !mover && mustPass(position);
+    const player = position.seat === null ? undefined : { ...(mover ?? judge), think: true };
+    const advice = isForced ? undefined : await server.move({ ...request, moves, player, seed }, signal);
+    this.values = (setup.showsValues && advice?.values) || [];
+    if (!halts && !mustPass(position) && advice?.move === null)
+      this.surrender = advice.resigns ? "resigns" : "forfeits";
+    if (this.values.length > 0 || this.surrender) this.draw();
+    if (halts || this.surrender) return false;
 
     // A deal may be dozens of cards.
-    const isDeal = this.game.has_cards && position.seat === null;
-    if (!isDeal) await pause(MIN_MOVE_MS - (Date.now() - began));
-    if (!isCurrent()) return false;
-    this.moves = [...this.moves, advice.move ?? "pass"];
+    const last = position.history.at(-1);
+    const isDealing = position.seat === null && game.has_cards && (!last || isDeal(game, last));
+    await pause(isDealing ? 0 : MIN_MOVE_MS - (Date.now() - began), signal);
+    this.setup = { ...this.setup, moves: [...moves, advice?.move ?? "pass"] };
     this.undone = [];
     return true;
+  }
+
+  /**
+   * Drops the moves that the server would not play, and returns the rest.
+   * @param {Game} game
+   * @param {number} count How many it played.
+   */
+  keepLegalMoves(game, count) {
+    const { moves } = this.setup;
+    if (count === moves.length) return moves;
+    this.address.branch();
+    this.notice = game.has_secrets
+      ? `Move ${count + 1} was dealt before the server or the rules last changed, so the game goes on from before it.`
+      : `The rules do not allow move ${count + 1}, ${moves[count]}, so the game goes on from before it.`;
+    this.setup = { ...this.setup, moves: moves.slice(0, count) };
+    return this.setup.moves;
   }
 }

@@ -11,8 +11,28 @@ macro_rules! assets {
 }
 
 /// The scripts that a report needs.
-pub const REPORT_SCRIPTS: &[Asset] =
-    assets!["board.js", "critter.js", "dom.js", "inside.js", "report.js", "run.js"];
+pub const REPORT_SCRIPTS: &[Asset] = assets![
+    "board.js",
+    "cards.js",
+    "colours.js",
+    "counts.js",
+    "critter.js",
+    "dom.js",
+    "family.js",
+    "geometry.js",
+    "grid.js",
+    "heat-maps.js",
+    "inside.js",
+    "pieces.js",
+    "report.js",
+    "run.js",
+    "shapes.js",
+    "sheet.js",
+    "tracks.js",
+    "tree.js",
+    "verdict.js",
+    "winning-line.js"
+];
 /// The style sheets as one. Their order matters, since later rules override earlier ones.
 pub const STYLE_SHEET: Asset = Asset {
     name: "style.css",
@@ -22,11 +42,24 @@ pub const STYLE_SHEET: Asset = Asset {
         include_str!("../page/style/genomes.css"),
         include_str!("../page/style/play.css"),
         include_str!("../page/style/boards.css"),
+        include_str!("../page/style/counts.css"),
     ),
 };
 /// The files that are of use only with a server.
-const SERVED_ONLY: &[Asset] =
-    assets!["api.js", "index.html", "main.js", "play.js", "runs.js", "table.js", "table-view.js"];
+const SERVED_ONLY: &[Asset] = assets![
+    "address.js",
+    "api.js",
+    "clicks.js",
+    "index.html",
+    "keyboard.js",
+    "main.js",
+    "play.js",
+    "runs.js",
+    "settings.js",
+    "table.js",
+    "table-view.js",
+    "turns.js"
+];
 
 pub fn find(name: &str) -> Option<&'static Asset> {
     REPORT_SCRIPTS.iter().chain(SERVED_ONLY).chain([&STYLE_SHEET]).find(|asset| asset.name == name)

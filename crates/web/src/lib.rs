@@ -3,18 +3,27 @@
 //! Internal to playbreed. Nothing here is a stable API.
 
 mod api;
+mod appearance;
 mod assets;
 mod board;
 mod cache;
 mod catalogue;
 mod charts;
+mod family;
 mod guard;
+mod history;
+mod inside;
 mod library;
 mod listings;
+mod loaded_game;
+mod naming;
+mod players;
+mod queue;
 mod report;
 mod run_pages;
 mod server;
 mod table;
+mod terms;
 #[cfg(test)]
 mod typescript;
 mod veil;

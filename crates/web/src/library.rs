@@ -1,59 +1,51 @@
-//! From the names in a request to games and players, which are cached until their files change.
+//! The served folder, and what has been loaded from it. Each thing is cached until its files change.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use arena::AnyGame;
-use base::{Result, files, names, refuse, within};
-use games::{Description, RulesLanguage};
+use base::{Error, Options, Result, files, names, refuse};
 use genomes::PlayerFile;
-use runs::players::Roster;
-use runs::{CHAMPION_FILE, Registry};
-use search::{Agent, Lookahead};
+use runs::{CHAMPION_FILE, LOG_FILE, RECIPE_FILE, Registry, Store, store_of};
 use serde::Serialize;
 use serde_json::Value;
 use train::Contestant;
 
-use crate::api::{Choice, to_json};
+use crate::api::to_json;
 use crate::cache::Cache;
 use crate::catalogue::{Catalogue, look_up};
+use crate::loaded_game::LoadedGame;
 use crate::veil::Veil;
 
-/// Luau rules are slow, so there MCTS gets fewer simulations than usual.
-const MCTS_FOR_LUAU: &str = "mcts,sims=200";
-/// A player file may ask for any number of nodes, but a request must be answered.
-const MAX_THOUGHT: Duration = Duration::from_secs(3);
+const MAX_QUOTED_CHARS: usize = 200;
 
-/// The served folder, and what has been loaded from it.
 pub struct Library {
     pub registry: Registry,
     pub veil: Veil,
+    /// The folder as it was named.
+    pub folder_name: String,
+    pub players: Cache<Contestant>,
     root: PathBuf,
-    games: Cache<Arc<dyn AnyGame>>,
-    players: Cache<Contestant>,
-    /// Whether each game is small enough to have a perfect player.
-    solvable: Cache<bool>,
+    games: Cache<Arc<LoadedGame>>,
     answers: Cache<Value>,
-}
-
-/// A player as the roster names it, and the file that it comes from, if any.
-struct PlayerSource {
-    spec: String,
-    file: Option<PathBuf>,
+    /// For each run that has been found whole, the version of its files.
+    whole_runs: Mutex<HashMap<PathBuf, String>>,
 }
 
 impl Library {
-    pub fn new(registry: Registry, root: PathBuf) -> Self {
-        Self {
+    /// The folder need not exist yet.
+    pub fn new(registry: Registry, folder: &Path) -> Result<Self> {
+        let root = std::path::absolute(folder).map_err(|_| files::missing(folder))?;
+        Ok(Self {
             registry,
             veil: Veil::default(),
-            root,
-            games: Cache::new(),
+            folder_name: folder.display().to_string(),
             players: Cache::new(),
-            solvable: Cache::new(),
+            root: root.canonicalize().unwrap_or(root),
+            games: Cache::new(),
             answers: Cache::new(),
-        }
+            whole_runs: Mutex::default(),
+        })
     }
 
     pub fn catalogue(&self) -> Catalogue {
@@ -64,7 +56,11 @@ impl Library {
         look_up(&self.catalogue().runs, "run", name)
     }
 
-    /// An answer about a run that takes a while to work out, and changes only with its champion.
+    fn rules_file(&self, name: &str) -> Result<PathBuf> {
+        look_up(&self.catalogue().rules, "rules file", name)
+    }
+
+    /// An answer about a run that takes a while to work out, and changes only with its champions.
     pub fn cached_answer<T: Serialize>(
         &self,
         route: &str,
@@ -72,120 +68,95 @@ impl Library {
         make: impl FnOnce(&Registry, &Path) -> Result<T>,
     ) -> Result<Value> {
         let folder = self.run_folder(run)?;
-        let key = format!("{route} {run} {:?}", modified(&folder.join(CHAMPION_FILE)));
+        let champions = store_of(&folder).and_then(|store| Store::read_only(&store)?.champions()).ok();
+        let key = format!("{route} {run} {champions:?} {}", version_of(&folder.join(CHAMPION_FILE)));
         self.answers.get_or_make(key, || to_json(&make(&self.registry, &folder)?))
     }
 
-    /// A built-in game, the game of `run:NAME`, or `file:NAME`.
-    pub fn game(&self, id: &str) -> Result<Arc<dyn AnyGame>> {
-        match id.split_once(':') {
-            Some(("run", name)) => {
-                let champion = self.run_folder(name)?.join(CHAMPION_FILE);
-                let key = format!("{id} {:?}", modified(&champion));
-                self.games.get_or_make(key, || self.registry.game_of(&PlayerFile::read(&champion)?))
-            }
-            Some(("file", name)) => {
-                let path = look_up(&self.catalogue().rules, "rules file", name)?;
-                let key = format!("{id} {:?}", modified(&path));
-                self.games.get_or_make(key, || self.registry.game(&spec_of(&path)?))
-            }
-            _ => {
-                // The registry would also take a path, which a request must not name.
-                names::find("game", id, &self.registry.games.names())?;
-                self.games.get_or_make(id.to_owned(), || self.registry.game(id))
-            }
+    /// Checks a run, unless it has passed since its files last changed.
+    pub fn check_once(&self, folder: &Path, check: fn(&Path) -> Result<()>) -> Result<()> {
+        let files = [store_of(folder)?, folder.join(LOG_FILE), folder.join(CHAMPION_FILE)];
+        let version = files.map(|file| version_of(&file)).join(" ");
+        let whole_runs = || self.whole_runs.lock().unwrap_or_else(PoisonError::into_inner);
+        if whole_runs().get(folder) != Some(&version) {
+            check(folder)?;
+            whole_runs().insert(folder.to_owned(), version);
         }
+        Ok(())
     }
 
-    /// The names of the players that come with the program or with the game's rules.
-    pub fn built_in_players(&self, game_id: &str, game: &dyn AnyGame) -> Result<Vec<String>> {
-        let about = game.description();
-        let is_solvable = self.solvable.get_or_make(format!("{game_id} {}", about.spec), || {
-            Ok(Roster::new(&self.registry, game).perfect_if_quick()?.is_some())
-        })?;
-        let models = self.registry.models.iter().filter(|model| model.game == about.name);
-        let mut players: Vec<String> = models.map(|model| model.name.to_owned()).collect();
-        players.extend(["mcts", "greedy", "random"].map(str::to_owned));
-        if is_solvable {
-            players.push("perfect".to_owned());
-        }
-        players.extend_from_slice(&about.players);
-        Ok(players)
+    /// A text that changes whenever the rules of a game may have.
+    pub fn version(&self, id: &str) -> String {
+        let version = match id.split_once(':') {
+            // `resume` may change the options, and the champion has the new ones by the time that it stops.
+            Some(("run", name)) => self.run_folder(name).map(|folder| {
+                format!("{} {}", version_of(&folder.join(RECIPE_FILE)), runs::is_being_written(&folder))
+            }),
+            Some(("file", name)) => self.rules_file(name).map(|path| version_of(&path)),
+            _ => Ok(String::new()),
+        };
+        version.unwrap_or_default()
     }
 
-    /// The chosen player, searching no deeper than [`max_depth`], and thinking no longer than [`MAX_THOUGHT`].
-    pub fn player(&self, game_id: &str, choice: &Choice) -> Result<Agent> {
-        let game = self.game(game_id)?;
-        let about = game.description();
-        within("depth", choice.depth.unwrap_or(1), 1..=max_depth(about))?;
-        let PlayerSource { spec, file } = self.player_source(game_id, &*game, choice)?;
-        // The game's address is in the key, so that a player is loaded again when its rules are.
-        let version = file.as_deref().and_then(modified);
-        let key = format!("{:p} {} {spec} {version:?}", Arc::as_ptr(&game), about.spec);
-        let mut player = self.players.get_or_make(key, || Roster::new(&self.registry, &*game).find(&spec))?;
-        if choice.think == Some(true) && choice.depth.is_none() {
-            player = player.against_a_person(false);
-        }
-        let agent = player.agent;
-        let Some(usual) = agent.lookahead() else { return Ok(agent) };
-        if let Some(effort) = agent.effort().filter(|_| choice.depth.is_none()) {
-            return Ok(agent.with_effort(effort.within(MAX_THOUGHT)));
-        }
-        let depth = choice.depth.unwrap_or(usual.depth.min(max_depth(about)));
-        Ok(agent.with_lookahead(Lookahead { depth, ..usual }))
-    }
-
-    fn player_source(&self, game_id: &str, game: &dyn AnyGame, choice: &Choice) -> Result<PlayerSource> {
-        match choice.id.split_once(':') {
-            Some(("run", name)) => {
-                let folder = self.run_folder(name)?;
-                let mut spec = spec_of(&folder)?;
-                if let Some(generation) = choice.generation {
-                    spec += &format!(",generation={generation}");
+    /// A built-in game, the game of `run:NAME`, or `file:NAME`, under options such as `size=9,swap=true`.
+    pub fn game(&self, id: &str, options: &str) -> Result<Arc<LoadedGame>> {
+        let version = self.version(id);
+        let key = format!("{id:?} {options:?} {version}");
+        self.games.get_or_make(key.clone(), || {
+            let games = &self.registry.games;
+            let (rules, options) = match id.split_once(':') {
+                Some(("run", name)) => {
+                    let champion = PlayerFile::read(&self.run_folder(name)?.join(CHAMPION_FILE))?;
+                    let mut options = with_given(Options::split(&champion.game).1, options)?;
+                    (self.registry.game_of_with(&champion, &mut options)?, options)
                 }
-                Ok(PlayerSource { spec, file: Some(folder.join(CHAMPION_FILE)) })
-            }
-            Some(("file", name)) => {
-                let path = look_up(&self.catalogue().players, "player file", name)?;
-                Ok(PlayerSource { spec: spec_of(&path)?, file: Some(path) })
-            }
-            _ => {
-                let known = self.built_in_players(game_id, game)?;
-                let name = known[names::find("player", &choice.id, &known)?].as_str();
-                let is_luau = game.description().language == RulesLanguage::Luau;
-                let spec = if name == "mcts" && is_luau { MCTS_FOR_LUAU } else { name };
-                Ok(PlayerSource { spec: spec.to_owned(), file: None })
-            }
-        }
+                named => {
+                    let name = match named {
+                        Some(("file", name)) => self.rules_file(name)?.to_string_lossy().into_owned(),
+                        // The registry would also take a path, which a request must not name.
+                        _ => names::find("game", id, &games.names()).map(|_| id.to_owned())?,
+                    };
+                    let mut options = with_given(Options::default(), options)?;
+                    (games.find_with(&name, &mut options, Path::new(""), true)?, options)
+                }
+            };
+            Ok(Arc::new(LoadedGame::new(rules, &options, key, version)))
+        })
+    }
+
+    /// A message whose paths begin at the served folder.
+    pub fn shortened(&self, message: &str) -> String {
+        message.replace(&self.root.join("").display().to_string(), "")
+    }
+
+    /// The number and the text of the line that an error names, if the game is a served rules file.
+    pub fn line_to_blame(&self, id: &str, error: &Error) -> Option<(usize, String)> {
+        let path = self.rules_file(id.strip_prefix("file:")?).ok()?;
+        let place = error.place();
+        let number =
+            place.line.filter(|_| place.file.as_deref().and_then(Path::file_name) == path.file_name())?;
+        let text = files::read_text(&path, files::MIB).ok()?;
+        Some((
+            number,
+            text.lines().nth(number.checked_sub(1)?)?.trim().chars().take(MAX_QUOTED_CHARS).collect(),
+        ))
     }
 }
 
-/// The deepest search that answers within a second or two.
-pub fn max_depth(about: &Description) -> u32 {
-    if about.has_secrets() {
-        return 1;
-    } else if about.slowness == 1 {
-        return 6;
+/// Adds a request's options. They are never joined to a name, so they cannot change which file is read.
+fn with_given(mut options: Options, given: &str) -> Result<Options> {
+    for option in given.split(',').filter(|option| !option.trim().is_empty()) {
+        let Some((key, value)) = option.split_once('=') else {
+            refuse!("write each option as NAME=VALUE, and not as `{}`", names::clip(option))
+        };
+        options.set(key, value);
     }
-    match about.cells.len() {
-        0..=50 => 3,
-        51..=100 => 2,
-        _ => 1,
-    }
+    Ok(options)
 }
 
-fn modified(file: &Path) -> Option<SystemTime> {
-    file.metadata().ok()?.modified().ok()
-}
-
-/// A path as the name of a game or player. It is absolute, so it cannot be taken for a command.
-fn spec_of(path: &Path) -> Result<String> {
-    let spec = path.to_string_lossy().into_owned();
-    if !base::Options::tail(&spec).is_empty() {
-        refuse!(
-            "{} cannot be played here, because its name looks like options; rename it",
-            files::plain_name(path)
-        );
-    }
-    Ok(spec)
+/// A text that changes whenever a file is written. It is empty for a file that does not exist.
+pub fn version_of(file: &Path) -> String {
+    let Ok(metadata) = file.metadata() else { return String::new() };
+    let age = metadata.modified().ok().and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok());
+    format!("{}-{}", age.unwrap_or_default().as_nanos(), metadata.len())
 }

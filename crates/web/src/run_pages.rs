@@ -1,22 +1,18 @@
 //! What the page is told about a run. Nothing here writes to one.
 
 use std::path::Path;
-use std::time::Duration;
 
-use arena::{AnyGame, Conditions};
-use base::{Cancel, Error, Result, Stream, files};
-use games::Turn;
-use games::position::Line;
+use arena::Conditions;
+use base::{Cancel, Error, Result, Stream};
+use games::Description;
 use genomes::PlayerFile;
 use runs::{Archive, Registry, Store, objective_kinds, store_of};
-use search::Agent;
 use serde_json::Value;
 use studies::rating::Standings;
-use studies::strategy::Strategy;
 use train::Labels;
 
-use crate::api::{Grid, Inside, Migrants, Run, RunLabels, RunSummary};
-use crate::{board, charts};
+use crate::api::{Grid, Migrants, Run, RunLabels, RunSummary};
+use crate::{charts, terms};
 
 /// The history is sampled down to between this many generations and twice as many.
 const HISTORY_POINTS: u32 = 300;
@@ -24,8 +20,6 @@ const MAX_MIGRANTS_LISTED: usize = 12;
 const MAX_GRID_CHAMPIONS: usize = 6;
 /// A little noise keeps two fixed players from repeating one game.
 const MIN_GRID_NOISE: f64 = 0.02;
-/// A run that is still training saves more often than this.
-const MAX_TIME_BETWEEN_SAVES: Duration = Duration::from_secs(30);
 
 pub fn summary(name: &str, folder: &Path) -> Result<RunSummary> {
     let store = Store::read_only(&store_of(folder)?)?;
@@ -59,7 +53,7 @@ fn summarise(name: &str, folder: &Path, store: &Store) -> Result<RunSummary> {
         kind: recipe["genome"]["kind"].as_str().map(str::to_owned),
         seed: recipe["seed"].clone(),
         yardstick: labels.yardstick.map(str::to_owned),
-        live: verdict.is_none() && was_saved_lately(folder),
+        live: runs::is_being_written(folder),
         last: store.last_generation()?,
         findings: verdict.iter().flat_map(train::findings).collect(),
         verdict,
@@ -68,21 +62,36 @@ fn summarise(name: &str, folder: &Path, store: &Store) -> Result<RunSummary> {
     })
 }
 
-/// Whether the store's write-ahead log has changed as recently as that of a run still training.
-fn was_saved_lately(folder: &Path) -> bool {
-    let Ok(saved) = folder.join("run.db-wal").metadata().and_then(|log| log.modified()) else {
-        return false;
-    };
-    saved.elapsed().is_ok_and(|age| age < MAX_TIME_BETWEEN_SAVES)
+/// Refuses a run whose store or champion is damaged in a place that its summary does not read.
+pub fn check_whole(folder: &Path) -> Result<()> {
+    let store = Store::read_only(&store_of(folder)?)?;
+    store.check_whole()?;
+    if store.verdict()?.is_some() {
+        PlayerFile::read(&folder.join(runs::CHAMPION_FILE))?;
+    }
+    Ok(())
 }
 
-/// A run's summary, with its history, charts and migrants.
-pub fn run(name: &str, folder: &Path) -> Result<Run> {
+/// A run's summary, with its history, charts and migrants. `game` is its champion's, if it has one.
+pub fn run(registry: &Registry, name: &str, folder: &Path, game: Option<&Description>) -> Result<Run> {
     let store = Store::read_only(&store_of(folder)?)?;
     let summary = summarise(name, folder, &store)?;
     let history = store.sampled_history(HISTORY_POINTS)?;
-    let charts = charts::of_history(&history);
-    Ok(Run { summary, history, migrants: migrants(&store)?, charts })
+    let objective = objective_kinds::KINDS
+        .iter()
+        .find(|kind| !summary.playable && summary.game.as_deref() == Some(kind.name));
+    let verdict = summary.verdict.as_ref();
+    Ok(Run {
+        charts: charts::of_history(&history),
+        history,
+        migrants: migrants(&store)?,
+        seats: game.map(|game| game.seats.len()),
+        verdict_rows: verdict.filter(|_| summary.playable).map(train::test_rows).unwrap_or_default(),
+        verdict_text: objective.and_then(|kind| verdict.map(kind.describe)),
+        amendments: store.amendments()?.iter().map(ToString::to_string).collect(),
+        terms: terms::of_run(registry, &summary, game),
+        summary,
+    })
 }
 
 fn migrants(store: &Store) -> Result<Migrants> {
@@ -92,48 +101,6 @@ fn migrants(store: &Store) -> Result<Migrants> {
         dropped: store.migrants_dropped()?,
         latest: records.into_iter().rev().take(MAX_MIGRANTS_LISTED).collect(),
     })
-}
-
-/// What a run's champion is made of, in words and pictures.
-pub fn inside(registry: &Registry, folder: &Path) -> Result<Inside> {
-    if let Some((kind, solution)) = registry.solution(folder)? {
-        let chart_file = kind.artifacts.iter().find(|file| file.ends_with(".svg"));
-        let chart = chart_file.and_then(|file| files::read_text(&folder.join(file), files::MIB).ok());
-        return Ok(Inside::Solution { text: solution.describe(), chart, objective: kind.name });
-    }
-    let saved = PlayerFile::read(&folder.join(runs::CHAMPION_FILE))?;
-    let game = registry.game_of(&saved)?;
-    let about = game.description();
-    let make_agent = saved.agent_maker();
-    let (model, _) = saved.load_model(&registry.genomes, about)?;
-    let sample = sample_line(&*game)?;
-    let (text, parts) = if about.has_secrets() {
-        let strategy = Strategy::of(&*game, &make_agent(&model), Cancel::never())?;
-        (model.describe(about.for_players()) + &strategy.describe(&*game), Vec::new())
-    } else {
-        (model.describe(about), model.inside(&*game, &sample)?)
-    };
-    Ok(Inside::Player {
-        text,
-        game: Box::new(board::layout(about)),
-        position: Box::new(board::position(&*game.position(&sample)?, 0)?),
-        parts,
-    })
-}
-
-/// Random moves into the middle of a game, up to a turn of the first seat. They are always the same.
-fn sample_line(game: &dyn AnyGame) -> Result<Line> {
-    let mut rng = Stream::new(1).rng();
-    let mut position = game.position(&Line::default())?;
-    let mut sample = Line::default();
-    for _ in 0..=game.description().cells.len() / 3 {
-        if position.turn() == Turn::Seat(0) {
-            sample.clone_from(position.line());
-        }
-        let Some(chosen) = game.choose(position.line(), Agent::random(), &mut rng)? else { break };
-        position.play(chosen)?;
-    }
-    Ok(sample)
 }
 
 /// A round robin among champions of several ages. It needs two champions, and a game of two seats or more.
@@ -159,5 +126,10 @@ pub fn grid(registry: &Registry, folder: &Path, cancel: &Cancel) -> Result<Optio
     let standings = Standings::play(&*objective.game, &players, &conditions, games, stream, cancel)?;
     // A match plays whole sets, with the seats rotated.
     let games = games.next_multiple_of(objective.seats() as u64);
-    Ok(Some(Grid { generations, games, scores: standings.scores }))
+    Ok(Some(Grid {
+        generations,
+        games,
+        even: objective.game.description().even_share(),
+        scores: standings.scores,
+    }))
 }

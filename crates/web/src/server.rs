@@ -3,6 +3,7 @@
 use std::net::{SocketAddr, TcpListener};
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::extract::{self, DefaultBodyLimit, Query, State};
 use axum::http::{HeaderValue, StatusCode, header};
@@ -10,20 +11,22 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use base::{Cancel, Error, Result, files};
+use base::{Cancel, Error, Result};
 use runs::{Engines, Registry};
-use serde::{Deserialize, Serialize};
-use tokio::sync::Semaphore;
+use serde::Deserialize;
 
-use crate::api::{Refusal, Request};
+use crate::api::{Request, Version};
 use crate::library::Library;
-use crate::{assets, guard, listings, run_pages, table};
+use crate::queue::Queue;
+use crate::{assets, guard, inside, listings, run_pages, table};
 
 const MAX_BODY_BYTES: usize = 64 << 10;
 const MAX_SEARCHES_AT_ONCE: usize = 6;
 const MAX_PAGES_AT_ONCE: usize = 8;
-/// The most requests that a queue holds, counting those at work.
-const MAX_REQUESTS: usize = 512;
+const MAX_GRIDS_AT_ONCE: usize = 2;
+const MAX_SEARCH_TIME: Duration = Duration::from_secs(30);
+/// A tiny game is solved within this time, and then has `perfect` among its players from the first answer on.
+const SOLVER_GRACE: Duration = Duration::from_millis(50);
 /// Search recurses once for each ply, so its threads need a large stack.
 const STACK_BYTES: usize = 32 << 20;
 const POLICY: &str = "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'";
@@ -41,21 +44,24 @@ struct Site {
     pages: Queue,
     /// Searches have a queue of their own, so that slow players never hold up pages.
     searches: Queue,
+    /// Matches between champions and the solver are slow too, and must not hold up play.
+    grids: Queue,
+    solver: Queue,
 }
 
 impl Server {
     /// Starts to listen, but answers nothing until [`Server::run`]. The folder need not exist yet.
     pub fn bind(registry: &Registry, folder: &Path, host: &str, port: u16) -> Result<Self> {
-        let root = std::path::absolute(folder).map_err(|_| files::missing(folder))?;
-        let root = root.canonicalize().unwrap_or(root);
         let listener = TcpListener::bind((host.trim_matches(['[', ']']), port)).map_err(|error| {
             Error::input(format!("cannot listen on {host}:{port}: {error}. Choose another --port or --host"))
         })?;
-        let library = Arc::new(Library::new(registry.with_engines(Engines::Refused), root));
+        let library = Arc::new(Library::new(registry.with_engines(Engines::Refused), folder)?);
         let site = Site {
             host: host.to_owned(),
             pages: Queue::new(library.clone(), MAX_PAGES_AT_ONCE),
-            searches: Queue::new(library, MAX_SEARCHES_AT_ONCE),
+            searches: Queue::new(library.clone(), MAX_SEARCHES_AT_ONCE).within(MAX_SEARCH_TIME),
+            grids: Queue::new(library.clone(), MAX_GRIDS_AT_ONCE),
+            solver: Queue::new(library, 1).within(MAX_SEARCH_TIME),
         };
         Ok(Self { listener, site })
     }
@@ -91,6 +97,7 @@ fn router(site: Arc<Site>) -> Router {
         .route("/{name}", get(async |extract::Path(name): extract::Path<String>| asset(&name)))
         .route("/api/index", get(get_index))
         .route("/api/game", get(get_game))
+        .route("/api/version", get(get_version))
         .route("/api/run", get(get_run))
         .route("/api/inside", get(get_inside))
         .route("/api/grid", get(get_grid))
@@ -110,39 +117,71 @@ fn asset(name: &str) -> Response {
 
 type SiteState = State<Arc<Site>>;
 
-/// The query `?name=`.
-#[derive(Deserialize)]
+/// The query `?name=`, which for a game may have `&options=`.
+#[derive(Clone, Deserialize)]
 struct Named {
     name: String,
+    #[serde(default)]
+    options: String,
 }
 
 async fn get_index(State(site): SiteState) -> Response {
-    site.pages.answer(listings::index).await
+    site.pages.answer(None, |library, _| listings::index(library)).await
 }
 
-async fn get_game(State(site): SiteState, Query(Named { name }): Query<Named>) -> Response {
-    site.pages.answer(move |library| listings::offer(library, &name)).await
+async fn get_version(State(site): SiteState, Query(Named { name, .. }): Query<Named>) -> Response {
+    site.pages.answer(None, move |library, _| Ok(Version { version: library.version(&name) })).await
 }
 
-async fn get_run(State(site): SiteState, Query(Named { name }): Query<Named>) -> Response {
-    site.pages.answer(move |library| run_pages::run(&name, &library.run_folder(&name)?)).await
+async fn get_game(State(site): SiteState, Query(Named { name, options }): Query<Named>) -> Response {
+    let game =
+        match site.pages.work(Some(name.clone()), move |library, _| library.game(&name, &options)).await {
+            Ok(game) => game,
+            Err(refusal) => return refusal,
+        };
+    if game.claim_solver() {
+        let (site, game) = (site.clone(), game.clone());
+        let solving = tokio::spawn(async move {
+            let solved = game.clone();
+            let _ = site
+                .solver
+                .work(None, move |library, cancel| solved.is_solvable(&library.registry, cancel))
+                .await;
+            game.give_up_solving();
+        });
+        let _ = tokio::time::timeout(SOLVER_GRACE, solving).await;
+    }
+    site.pages.answer(None, move |library, _| listings::offer(library, &game)).await
 }
 
-async fn get_inside(State(site): SiteState, Query(Named { name }): Query<Named>) -> Response {
-    site.pages.answer(move |library| library.cached_answer("inside", &name, run_pages::inside)).await
+async fn get_run(State(site): SiteState, Query(Named { name, .. }): Query<Named>) -> Response {
+    let run = move |library: &Library, _: &Cancel| {
+        let game = library.game(&format!("run:{name}"), "").ok();
+        let about = game.as_ref().map(|game| game.rules.description());
+        run_pages::run(&library.registry, &name, &library.run_folder(&name)?, about)
+    };
+    site.pages.answer(None, run).await
 }
 
-async fn get_grid(State(site): SiteState, Query(Named { name }): Query<Named>) -> Response {
-    let play = |registry: &Registry, folder: &Path| run_pages::grid(registry, folder, Cancel::never());
-    site.searches.answer(move |library| library.cached_answer("grid", &name, play)).await
+async fn get_inside(State(site): SiteState, Query(Named { name, .. }): Query<Named>) -> Response {
+    site.pages.answer(None, move |library, _| library.cached_answer("inside", &name, inside::of)).await
+}
+
+async fn get_grid(State(site): SiteState, Query(Named { name, .. }): Query<Named>) -> Response {
+    let grid = move |library: &Library, cancel: &Cancel| {
+        library.cached_answer("grid", &name, |registry, folder| run_pages::grid(registry, folder, cancel))
+    };
+    site.grids.answer(None, grid).await
 }
 
 async fn post_position(State(site): SiteState, Json(request): Json<Request>) -> Response {
-    site.pages.answer(move |library| table::position(library, &request)).await
+    let game = Some(request.game.clone());
+    site.pages.answer(game, move |library, cancel| table::position(library, &request, cancel)).await
 }
 
 async fn post_move(State(site): SiteState, Json(request): Json<Request>) -> Response {
-    site.searches.answer(move |library| table::advice(library, &request)).await
+    let game = Some(request.game.clone());
+    site.searches.answer(game, move |library, cancel| table::advice(library, &request, cancel)).await
 }
 
 /// Refuses other sites' requests, and gives every other answer its security headers.
@@ -160,47 +199,4 @@ async fn check_sender(State(site): SiteState, request: extract::Request, next: N
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-cache"));
     response
-}
-
-/// Requests of one kind, of which a few work at once while the rest wait.
-struct Queue {
-    library: Arc<Library>,
-    admitted: Semaphore,
-    working: Arc<Semaphore>,
-}
-
-impl Queue {
-    fn new(library: Arc<Library>, max_at_once: usize) -> Self {
-        let working = Arc::new(Semaphore::new(max_at_once));
-        Self { library, admitted: Semaphore::new(MAX_REQUESTS), working }
-    }
-
-    /// Does the work on another thread once its turn comes, and answers with its result as JSON.
-    async fn answer<T: Serialize>(
-        &self,
-        work: impl FnOnce(&Library) -> Result<T> + Send + 'static,
-    ) -> Response {
-        let Ok(_admitted) = self.admitted.try_acquire() else {
-            return refusal(StatusCode::SERVICE_UNAVAILABLE, "the server is busy; try again in a moment");
-        };
-        let permit = self.working.clone().acquire_owned().await;
-        let library = self.library.clone();
-        let task = tokio::task::spawn_blocking(move || {
-            // The work holds the permit, since it goes on even if the request is dropped.
-            let _permit = permit;
-            match work(&library) {
-                Ok(answer) => Json(answer).into_response(),
-                Err(error) if error.is_fault() => refusal(StatusCode::INTERNAL_SERVER_ERROR, error),
-                Err(error) => refusal(StatusCode::BAD_REQUEST, error),
-            }
-        });
-        match task.await {
-            Ok(response) => response,
-            Err(_) => refusal(StatusCode::INTERNAL_SERVER_ERROR, "the server failed at this request"),
-        }
-    }
-}
-
-fn refusal(status: StatusCode, message: impl ToString) -> Response {
-    (status, Json(Refusal { error: message.to_string() })).into_response()
 }

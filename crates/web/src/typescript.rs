@@ -9,7 +9,7 @@ use crate::api;
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/page/types.d.ts");
 const HEADER: &str = "\
-// What the server and the page exchange. Generated from src/api.rs, where the fields are documented:
+// What the server and the page exchange. Generated from src/api, where the fields are documented:
 // PLAYBREED_WRITE_TYPES=1 cargo test --release -p playbreed-web
 ";
 
@@ -53,6 +53,7 @@ fn generate() -> String {
     declarations.visit::<api::ReportData>();
     declarations.visit::<api::Request>();
     declarations.visit::<api::TablePosition>();
+    declarations.visit::<api::Version>();
     let mut text = HEADER.to_owned();
     for declaration in declarations.by_name.values() {
         text += &format!("\n{}\n", tidy(declaration));

@@ -16,7 +16,8 @@ pub struct Veil(RandomState);
 /// Where in which game a move is made, and for whose eyes.
 #[derive(Clone, Copy, Hash)]
 pub struct Place<'a> {
-    pub game: &'a str,
+    /// The game and its options.
+    pub game: (&'a str, &'a str),
     pub viewer: usize,
     /// The moves before it, as the page holds them.
     pub moves: &'a [String],

@@ -51,8 +51,7 @@ impl Advice {
         let mut seat = None;
         if let Turn::Seat(mover) = position.turn() {
             let memory = &mut SearchMemory::default();
-            let consultation =
-                Consultation { line: position.line(), agent: &player.agent, memory, rates_moves: true };
+            let consultation = Consultation::new(position.line(), &player.agent, memory).rating_moves();
             analysis = game.consult(consultation, &mut Stream::new(seed).purpose("replay").rng())?;
             choices = list_choices(&analysis, position.legal()?);
             seat = Some(seats[mover].clone());

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use arena::AnyGame;
-use base::{Error, Result};
+use base::{Cancel, Error, Result};
 use games::position::Line;
 use runs::Registry;
 use runs::players::Roster;
@@ -52,7 +52,9 @@ impl Context {
 /// taken for a hang.
 pub fn note_if_slow_to_solve(game: &dyn AnyGame, line: &Line) {
     let mut probe = Solver::new(Limits::quick(game.description()));
-    if game.solve(line, &mut probe).is_err_and(|error| !error.is_fault()) && probe.has_given_up() {
+    if game.solve(line, &mut probe, Cancel::never()).is_err_and(|error| !error.is_fault())
+        && probe.has_given_up()
+    {
         output::note("This needs a long search. The solver may take half a minute to answer or to give up.");
     }
 }

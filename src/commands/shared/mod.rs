@@ -6,7 +6,6 @@ pub mod context;
 pub mod counts;
 pub mod faults;
 pub mod json;
-pub mod lineage;
 pub mod match_flags;
 pub mod parallelism;
 pub mod recorder;

@@ -18,12 +18,13 @@ use std::ops::RangeInclusive;
 use base::simd::Simd;
 use base::{Options, Result};
 
+use crate::drawing::{BoardStyle, Colour, Drawing};
 use crate::position::Line;
 use crate::setup::Setup;
 use crate::stones::{Lattice, NOWHERE, StonesVisitor};
 use crate::{
-    Appearance, BoardStyle, Cell, Description, Edit, FastPaths, Feature, Game, Grid, Move, PASS, PieceStyle,
-    RecordFormat, Scores, StandardGame, Turn,
+    Cell, Description, Edit, FastPaths, Feature, Game, Grid, Move, PASS, RecordFormat, Scores, StandardGame,
+    Turn,
 };
 use board::{Board, EMPTY};
 use chains::Chains;
@@ -83,11 +84,18 @@ fn describe(Rules { size, komi }: Rules, features: Vec<Feature>) -> Description 
         komi: Some(komi),
         record_format: RecordFormat::Sgf,
         standard_game: Some(StandardGame::Go),
-        appearance: Appearance {
-            board: BoardStyle::Crossings,
-            pieces: PieceStyle::BlackAndWhite,
-            pass_is_choice: true,
-            ..Appearance::default()
+        drawing: Drawing {
+            title: "Go".to_owned(),
+            rules: format!(
+                "Put a stone on an empty point, or pass. A group with no empty point beside it is captured. A move may not \
+                 capture its own group, or bring back an earlier position. Two passes in a row end the game. Scoring is by \
+                 area: each side counts its stones and the empty points that only it surrounds, and White adds a komi of \
+                 {komi}. Every stone that is left counts as alive, except against a bred player of patterns, which takes \
+                 the dead ones off."
+            ),
+            board: Some(BoardStyle::Points),
+            background: Some(Colour::of("wood")),
+            ..Drawing::default()
         },
         ..Description::board("go", grid, ["Black", "White"], ply_cap)
     }

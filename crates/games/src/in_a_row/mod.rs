@@ -4,9 +4,9 @@ mod features;
 
 use base::simd::{Simd, bits};
 
+use crate::drawing::{BoardStyle, Drawing};
 use crate::{
-    BoardStyle, Cell, Description, FastPaths, Game, Grid, Move, PieceStyle, PlacementSink, Scores,
-    SolverHints, Turn, placements,
+    Cell, Description, FastPaths, Game, Grid, Move, PlacementSink, Scores, SolverHints, Turn, placements,
 };
 use features::Region;
 
@@ -45,7 +45,12 @@ impl Board {
 impl Default for TicTacToe {
     fn default() -> Self {
         let mut description = Description::board("tictactoe", Self::GRID, ["Crosses", "Noughts"], 9);
-        description.appearance.pieces = PieceStyle::CrossesAndNoughts;
+        description.drawing = Drawing {
+            title: "Tic-tac-toe".to_owned(),
+            rules: "Take turns to mark an empty square. Three in a row, a column or a diagonal win."
+                .to_owned(),
+            ..Drawing::default()
+        };
         Self::new(description, &[4])
     }
 }
@@ -57,8 +62,13 @@ impl Default for ConnectFour {
         // Gravity leaves only the left-right mirror.
         description.symmetries.truncate(2);
         description.column_names = (1..=7).map(|column| column.to_string()).collect();
-        description.appearance.board = BoardStyle::Holes;
-        description.appearance.pieces = PieceStyle::RedAndYellow;
+        description.drawing = Drawing {
+            title: "Connect Four".to_owned(),
+            rules: "Take turns to drop a disc into a column. Four in a row, a column or a diagonal win."
+                .to_owned(),
+            board: Some(BoardStyle::Holes),
+            ..Drawing::default()
+        };
         Self::new(description, &[3, 10, 17, 24, 31, 38])
     }
 }
@@ -77,6 +87,7 @@ impl<const WIDTH: usize, const HEIGHT: usize, const RUN: usize, const GRAVITY: b
         let (features, regions) = features::all(Self::GRID, RUN, centre);
         description.features = features;
         description.has_gravity = GRAVITY;
+        description.drawing.winning_line = Some(RUN);
         Self { description, simd: Simd::detect(), regions }
     }
 

@@ -1,5 +1,6 @@
 //! Kalah's description: its cells, and the formulas of its features.
 
+use crate::drawing::Drawing;
 use crate::formula::{Expr, Operator};
 use crate::{Cell, Contents, Description, Feature, Layout, Phase};
 
@@ -29,8 +30,19 @@ pub fn describe(pits: usize, seeds: usize, always_captures: bool) -> Description
         features: features(pits, seeds, always_captures),
         clock: Phase { cells: stores, first: 0, span: (2 * pits * seeds) as i32 },
         yardsticks: vec!["greedy".to_owned(), "kalah-classic".to_owned()],
+        drawing: Drawing { title: "Kalah".to_owned(), rules: rules(always_captures), ..Drawing::default() },
         ..Description::new("kalah", names, Contents::counts(usual), ply_cap)
     }
+}
+
+fn rules(always_captures: bool) -> String {
+    let condition = if always_captures { "" } else { ", if there are any" };
+    format!(
+        "Each side's pits are numbered towards its store. Empty one of your pits, and sow its seeds one by one \
+         anticlockwise, into your own store but not the other's. A last seed in your store gives you an extra turn. \
+         A last seed in an empty pit of yours is stored along with the seeds opposite{condition}. When either row is \
+         empty, each side stores what is left in its own, and the fuller store wins."
+    )
 }
 
 /// The features, in the order that `Kalah::features` and the classic weights rely on.

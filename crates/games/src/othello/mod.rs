@@ -11,10 +11,11 @@ mod portable;
 use base::Result;
 use base::simd::{Simd, bits};
 
+use crate::drawing::{Colour, Drawing};
 use crate::setup::Setup;
 use crate::{
-    Appearance, BoardStyle, Cell, Description, FastPaths, Game, LOCKSTEP, Move, Phase, PieceStyle,
-    PlacementSink, Scores, SolverHints, StandardGame, Turn, placements, share,
+    Cell, Description, FastPaths, Game, LOCKSTEP, Move, Phase, PlacementSink, Scores, SolverHints,
+    StandardGame, Turn, placements, share,
 };
 use geometry::GRID;
 
@@ -63,10 +64,13 @@ impl Othello {
             clock: Phase { cells: Vec::new(), first: 5, span: 60 },
             yardsticks: vec!["greedy".to_owned(), "swh".to_owned()],
             standard_game: Some(StandardGame::Othello),
-            appearance: Appearance {
-                board: BoardStyle::Felt,
-                pieces: PieceStyle::BlackAndWhite,
-                ..Appearance::default()
+            drawing: Drawing {
+                title: "Othello".to_owned(),
+                rules: "Put down a disc so that it traps a line of the other side's discs against one of your own. They all \
+                        turn over. A side with no such move passes. When neither can move, the one with more discs wins."
+                    .to_owned(),
+                background: Some(Colour::of("felt")),
+                ..Drawing::default()
             },
             ..Description::board("othello", GRID, ["Black", "White"], 128)
         };

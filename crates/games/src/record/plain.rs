@@ -10,12 +10,22 @@ use crate::{Description, Turn};
 
 /// Writes game `number` of a file: a comment that says who played and how it ended, then the moves on one line.
 pub fn write(position: &dyn Position, number: u64, players: &[&str]) -> Result<String> {
+    let has_options = !Options::tail(&position.description().spec).is_empty();
+    write_game(position, number, players, has_options)
+}
+
+/// Writes a game that is kept apart from the command that played it, and so always names its rules.
+pub fn write_alone(position: &dyn Position, players: &[&str]) -> Result<String> {
+    write_game(position, 1, players, true)
+}
+
+fn write_game(position: &dyn Position, number: u64, players: &[&str], names_rules: bool) -> Result<String> {
     let game = position.description();
     let seats = game.seats.iter().zip(players).zip(position.scores()?);
     let results: Vec<String> =
         seats.map(|((seat, player), score)| format!("{seat} ({}) {score}", names::clip(player))).collect();
     let mut text = format!("# game {number}: {}\n", results.join(", "));
-    if !Options::tail(&game.spec).is_empty() {
+    if names_rules {
         text += &format!("# rules {}\n", game.spec.replace(char::is_control, "?"));
     }
     if let Some(setup) = &position.line().setup {

@@ -23,7 +23,7 @@ mod worlds;
 pub use audience::{Audience, Event, MoveId, id_of_name, seen_moves};
 pub use declaration::{Form, Listing, Secrets};
 pub use knowledge::{Knowledge, hash_of_choices};
-pub use sight::{Entry, Sight, UNSEEN};
+pub use sight::{Sight, UNSEEN};
 pub use survey::Survey;
 pub use trail::Trail;
 pub use worlds::{World, Worlds};

@@ -88,13 +88,15 @@ impl Observer for &Recorder {
 pub fn picture(critter: &Critter, arena: &dyn AnyGame, line: &Line) -> Result<Picture> {
     let recording = Recording { tokens: critter.tokens_at_birth(), ..Recording::default() };
     let recorder = Arc::new(Recorder { critter: critter.clone(), recording: Mutex::new(recording) });
-    arena.choose(line, &Agent::bot(recorder.clone()), &mut Stream::new(1).rng())?;
+    let choice = arena.choose(line, &Agent::bot(recorder.clone()), &mut Stream::new(1).rng())?;
     let Recording { frames, ending, .. } = std::mem::take(&mut *recorder.recording());
+    let chosen = arena.position(line)?.legal()?.into_iter().find(|&(legal, _)| Some(legal) == choice);
     let view = View::Critter {
         side: critter.code.side,
         code: critter.code.rows().concat(),
         frames,
         ending: ending.unwrap_or("had no choice"),
+        chosen: chosen.map(|(_, name)| name),
     };
     Ok(view.titled("One run of the critter, on the position beside it"))
 }

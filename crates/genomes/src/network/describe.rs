@@ -65,14 +65,17 @@ pub fn pictures(network: &Perceptron, arena: &dyn AnyGame) -> Result<Vec<Picture
     let Effects { board, counts } = Effects::of(network, &sample, game);
     if !board.is_empty() {
         let maps = vec![Map { title: String::new(), values: used_only(board.into_iter(), game) }];
-        pictures.push(View::Heat { maps }.titled(format!("The average worth of {}", contrast(game))));
+        pictures.push(
+            View::Heat { maps, left_out: 0 }.titled(format!("The average worth of {}", contrast(game))),
+        );
     }
     if !counts.is_empty() {
         pictures.push(View::Bars { bars: counts }.titled(one_more(game)));
     }
     let maps =
         busiest_units(network, &sample).into_iter().map(|unit| unit_map(network, unit, game)).collect();
-    pictures.push(View::Heat { maps }.titled("What the hidden units that matter most look at"));
+    let left_out = network.shape.plan.hidden.saturating_sub(UNITS_DRAWN);
+    pictures.push(View::Heat { maps, left_out }.titled("What the hidden units that matter most look at"));
     Ok(pictures)
 }
 

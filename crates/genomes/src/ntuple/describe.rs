@@ -103,10 +103,11 @@ pub fn pictures(network: &Network, game: &Description) -> Vec<Picture> {
     // Staggered tilings share their cells, and one stands for them all.
     let distinct =
         (0..tuples.len()).filter(|&index| index == 0 || tuples[index].images != tuples[index - 1].images);
+    let left_out = distinct.clone().count().saturating_sub(MAX_TUPLES_DRAWN);
     let by_tuple = distinct.take(MAX_TUPLES_DRAWN).map(|index| tuple_map(network, index, game)).collect();
     vec![
-        View::Heat { maps: by_phase }.titled(format!("The average worth of {}", contrast(game))),
-        View::Heat { maps: by_tuple }.titled("The same, tuple by tuple"),
+        View::Heat { maps: by_phase, left_out: 0 }.titled(format!("The average worth of {}", contrast(game))),
+        View::Heat { maps: by_tuple, left_out }.titled("The same, tuple by tuple"),
     ]
 }
 

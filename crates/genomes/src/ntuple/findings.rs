@@ -116,6 +116,8 @@ pub fn picture(network: &Network, arena: &dyn AnyGame) -> Result<Option<Picture>
     let findings: Vec<Finding> =
         findings(network, arena, MAX_IN_PICTURES)?.into_iter().map(|(_, finding)| finding).collect();
     let legend = legend(arena.description());
-    Ok((!findings.is_empty())
-        .then(|| View::Findings { findings, legend }.titled("What evolution found, the best first")))
+    let left_out = ranking(&network.shape.plan.tuples).len() - findings.len();
+    Ok((!findings.is_empty()).then(|| {
+        View::Findings { findings, legend, left_out }.titled("What evolution found, the best first")
+    }))
 }

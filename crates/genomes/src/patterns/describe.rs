@@ -2,7 +2,7 @@
 
 use arena::AnyGame;
 use base::text::{counted, table};
-use base::{Result, Stream};
+use base::{Cancel, Result, Stream};
 use games::position::Line;
 use games::{Description, Turn, diagram};
 use search::{Agent, Lookahead, Policy};
@@ -103,7 +103,7 @@ fn without_search(model: &PatternModel) -> Agent {
 fn chances(model: &PatternModel, arena: &dyn AnyGame, line: &Line) -> Result<Vec<f32>> {
     let position = arena.position(line)?;
     let mut chances = vec![0.0; arena.description().cells.len()];
-    for rated in arena.rate_moves(line, &without_search(model))? {
+    for rated in arena.rate_moves(line, &without_search(model), Cancel::never())? {
         if let Some(cell) = position.landing(rated.chosen)? {
             chances[cell] += rated.rank as f32;
         }

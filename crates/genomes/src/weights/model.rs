@@ -68,7 +68,10 @@ impl Model for Linear {
         let game = arena.description();
         let weights = self.reals().into_iter().map(f64::from);
         let view = if *self.over() == Over::Cells && game.grid().is_some() {
-            View::Heat { maps: vec![Map { title: String::new(), values: weights.map(Some).collect() }] }
+            View::Heat {
+                maps: vec![Map { title: String::new(), values: weights.map(Some).collect() }],
+                left_out: 0,
+            }
         } else {
             View::Bars { bars: self.over().names(game).into_iter().zip(weights).collect() }
         };

@@ -106,6 +106,13 @@ impl Store {
         Ok(store)
     }
 
+    /// Reads the whole file, and refuses it if its structure is damaged anywhere.
+    pub fn check_whole(&self) -> Result<()> {
+        let finding: String =
+            self.read(self.connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0)))?;
+        if finding == "ok" { Ok(()) } else { Err(damaged(&self.path, "a part of it cannot be read")) }
+    }
+
     fn pragma(&self, name: &str) -> Result<i32> {
         self.read(self.connection.pragma_query_value(None, name, |row| row.get(0)))
     }

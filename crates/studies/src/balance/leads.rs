@@ -132,8 +132,8 @@ fn leader(game: &dyn AnyGame, position: &dyn Position, mover: usize, judge: &Age
         return Ok(leads.iter().position(|&lead| lead > 0.0));
     }
     let line = position.line();
-    let consultation =
-        Consultation { line, agent: judge, memory: &mut SearchMemory::default(), rates_moves: true };
+    let memory = &mut SearchMemory::default();
+    let consultation = Consultation::new(line, judge, memory).rating_moves();
     let analysis = game.consult(consultation, &mut Stream::new(line.moves.len() as u64).rng())?;
     let value = analysis.moves.first().and_then(|best| best.value).map_or(0.0, |value| value.get());
     Ok((value.abs() > AHEAD).then_some(if value > 0.0 { mover } else { 1 - mover }))

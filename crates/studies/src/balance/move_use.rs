@@ -210,7 +210,7 @@ fn vital_move(
     }
     let agent = rng.pick(judges);
     let memory = &mut SearchMemory::default();
-    let analysis = game.consult(Consultation { line: &line, agent, memory, rates_moves: true }, &mut rng)?;
+    let analysis = game.consult(Consultation::new(&line, agent, memory).rating_moves(), &mut rng)?;
     let values: Vec<f64> = analysis.moves.iter().filter_map(|rated| Some(rated.value?.get())).collect();
     let is_close = matches!(values[..], [best, second, ..] if best - second < VITAL);
     let Some((_, name)) =

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use arena::stats::Estimate;
 use arena::{AnyGame, Conditions};
-use base::{Result, Stream};
+use base::{Cancel, Result, Stream};
 use games::Grid;
 use runs::Registry;
 use runs::players::Roster;
@@ -103,7 +103,7 @@ impl Survey<'_> {
             (self.progress)(&format!("warning: {warning}"));
         }
         let mut levels = self.self_play_levels(game, &given)?;
-        let mut solver = if self.uses_solver { roster.perfect_if_quick()? } else { None };
+        let mut solver = if self.uses_solver { roster.perfect_if_quick(Cancel::never())? } else { None };
         // An equilibrium has no one result, so it only joins the players that are measured.
         if let Some(equilibrium) = solver.take_if(|_| about.has_secrets()) {
             levels.push(self.self_play(game, "perfect", &equilibrium, 0.0)?);

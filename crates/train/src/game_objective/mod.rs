@@ -6,4 +6,4 @@ mod validation;
 mod verdict;
 
 pub use objective::{GameObjective, GameSections};
-pub use verdict::{START, findings};
+pub use verdict::{START, findings, test_rows};

@@ -20,7 +20,7 @@ use self::bout::{Bout, Programme};
 use self::exploitability::Exploiter;
 use self::level::{FIRST_SIMULATIONS, Ladder};
 use self::outcome::{NO_EVIDENCE, sum_up};
-pub use self::text::{describe, findings};
+pub use self::text::{describe, findings, test_rows};
 use crate::objective::{Examination, Thoroughness};
 use crate::settings::VerdictSettings;
 use crate::verdict::{Level, Outcome, Test, Verdict};

@@ -5,22 +5,32 @@ use search::Audit;
 
 use crate::verdict::{Exploitability, Level, Test, Verdict};
 
+/// The columns of the table that follow the scores.
+const LAST_COLUMNS: [&str; 3] = ["games", "distinct", ""];
+
 pub fn describe(verdict: &Verdict) -> String {
     let mut text = String::new();
-    if let Some(first) = verdict.tests.first() {
-        let columns: &[&str] = match first.opponent_score {
-            Some(_) => &["its own score", "champion (95% interval)", "difference"],
-            None if first.start_score.is_some() => &["champion (95% interval)", "start"],
-            None => &["champion (95% interval)"],
-        };
-        let header = [&["opponent"], columns, &["games", "distinct", ""]].concat();
-        let mut rows = vec![header.into_iter().map(str::to_owned).collect()];
-        rows.extend(verdict.tests.iter().map(|test| row(test, first.start_score.is_some())));
-        text += &format!("{}\n", table(&rows, 1 + columns.len()));
+    let rows = test_rows(verdict);
+    if let Some(header) = rows.first() {
+        text += &format!("{}\n", table(&rows, header.len() - LAST_COLUMNS.len()));
     }
     text += &format!("{}\n", verdict.summary);
     text.extend(findings(verdict).into_iter().map(|line| line + "\n"));
     text
+}
+
+/// A header and then a row for each test, if there are any. The last column has notes.
+pub fn test_rows(verdict: &Verdict) -> Vec<Vec<String>> {
+    let Some(first) = verdict.tests.first() else { return Vec::new() };
+    let columns: &[&str] = match first.opponent_score {
+        Some(_) => &["its own score", "champion (95% interval)", "difference"],
+        None if first.start_score.is_some() => &["champion (95% interval)", "start"],
+        None => &["champion (95% interval)"],
+    };
+    let header = [&["opponent"], columns, &LAST_COLUMNS].concat();
+    let mut rows = vec![header.into_iter().map(str::to_owned).collect()];
+    rows.extend(verdict.tests.iter().map(|test| row(test, first.start_score.is_some())));
+    rows
 }
 
 /// What the verdict has found besides its summary, a line for each thing.

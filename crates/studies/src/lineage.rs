@@ -1,4 +1,4 @@
-//! What `show --lineage` prints: the champion's line of descent, those of its best tuples, and what each operator bred.
+//! A run's lineage: the champion's line of descent, those of its best tuples, and what each operator bred.
 
 use std::any::Any;
 use std::collections::{BTreeMap, HashSet};
@@ -18,14 +18,14 @@ const MAX_TUPLES: usize = 3;
 #[derive(Serialize)]
 pub struct Lineage<'a> {
     /// The champion and its first parents, the oldest first.
-    lineage: Vec<&'a Birth>,
+    pub lineage: Vec<&'a Birth>,
     /// The same for each tuple that evolution found, the best first.
-    tuple_lineages: Vec<Vec<&'a Birth>>,
+    pub tuple_lineages: Vec<Vec<&'a Birth>>,
     #[serde(skip)]
-    all: &'a [Birth],
+    pub all: &'a [Birth],
     /// Whether the champion is an individual, and not a mean of many.
     #[serde(skip)]
-    is_an_individual: bool,
+    pub is_an_individual: bool,
 }
 
 impl<'a> Lineage<'a> {
