@@ -44,10 +44,4 @@ function game.scores(state)
 	return { won, 0 - won }
 end
 
-game.drawing = {
-	title = "Kuhn poker",
-	rules = [[Each seat antes 1 and is dealt a jack, a queen or a king. Pass, or bet 1. To pass after a bet is to fold.
-		If neither folds, the higher card takes the pot.]],
-}
-
 return game

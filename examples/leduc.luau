@@ -81,13 +81,4 @@ function game.scores(state)
 	return { won, 0 - won }
 end
 
-game.drawing = {
-	title = "Leduc poker",
-	rules = [[The pack is two jacks, two queens and two kings. Each seat antes 1 and is dealt a card. After a round of
-		betting one card is turned up, and there is a second round. A raise is 2 in the first round and 4 in the second,
-		and a round has two at most. A pair wins, or else the higher card.]],
-	faces = { Js = "J♠", Jh = "J♥", Qs = "Q♠", Qh = "Q♥", Ks = "K♠", Kh = "K♥" },
-	counts = { face_up = "pile", raised = "hidden", raised_last = "hidden" },
-}
-
 return game

@@ -73,8 +73,8 @@ function game.draw(state)
 	local shapes = {}
 	for seat, spare in state.spare do
 		for man = 1, spare do
-			local y = if seat == 1 then 3.4 else 0.6
-			table.insert(shapes, { shape = "circle", x = 1.2 + 0.15 * man, y = y, radius = 0.06, fill = seat })
+			local y = if seat == 1 then 3.42 else 0.58
+			table.insert(shapes, { shape = "circle", x = 1.18 + 0.16 * man, y = y, radius = 0.06, fill = seat })
 		end
 	end
 	return shapes

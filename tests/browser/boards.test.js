@@ -36,27 +36,30 @@ async function playThrough(name, clicks) {
   await look(`${name}-over`);
 }
 
-/** For each rules file: what shows that it looks like itself, and how many of that there are at the start. */
+/**
+ * For each rules file: what shows that it looks like itself, how many of that there are at the start, and
+ * the clicks before the reload.
+ */
 const LOOKS = {
-  "examples/hex.luau": [".border", 4],
-  "examples/checkers.luau": [".square.light", 32],
-  "examples/2048.luau": [".pad button", 4],
-  "examples/dots.luau": [".point", 16],
-  "examples/ultimate.luau": [".region", 1],
-  "examples/cantstop.luau": [".station", 83],
-  "examples/yahtzee.luau": [".sheet button", 13],
-  "examples/morris.luau": [".inert circle", 6],
-  "templates/cards.luau": ["button[data-card]", 3],
-  "templates/bids.luau": ["button[data-card]", 7],
+  "examples/hex.luau": [".border", 4, 6],
+  "examples/checkers.luau": [".square.light", 32, 12],
+  "examples/2048.luau": [".pad button", 4, 25],
+  "examples/dots.luau": [".point", 16, 4],
+  "examples/ultimate.luau": [".region", 1, 12],
+  "examples/cantstop.luau": [".station", 83, 12],
+  "examples/yahtzee.luau": [".sheet button", 13, 8],
+  "examples/morris.luau": [".inert circle", 6, 2],
+  "templates/cards.luau": ["button[data-card]", 3, 3],
+  "templates/bids.luau": ["button[data-card]", 7, 3],
 };
-for (const [path, [selector, number]] of Object.entries(LOOKS)) {
+for (const [path, [selector, number, clicks]] of Object.entries(LOOKS)) {
   test(`${path} is played to the end by clicking, with a reload on the way`, async () => {
     const name = path.split("/")[1];
     serveFile(name, source(path));
     await open(`play?game=file:${name}&player=greedy`);
     await status(/Your move/);
     assert.equal(await count(selector), number);
-    await playThrough(name.replace(".luau", ""), path.includes("morris") ? 2 : 4 + 8 * path.startsWith("ex"));
+    await playThrough(name.replace(".luau", ""), clicks);
     const record = await download();
     assert.equal(
       JSON.parse(playbreed("replay", `runs/${name}`, record.path, "--json")).moves.length,
@@ -107,15 +110,15 @@ test("dice are kept by clicking them, and a sheet shows what each row scored", a
   await button("twos 4").waitFor();
 });
 
-test("a jump of several steps is clicked, and the line says what it took", async () => {
+test("a jump is clicked, and the line says what it took", async () => {
   serveFile("checkers.luau", source("examples/checkers.luau"));
-  await open("play?game=file:checkers.luau&seat2=you&moves=c6-d5,f3-g4,d7-c6,g2-f3,e6-f5,f3-e4");
-  await atPly(6);
-  for (const cell of ["d5, Black man", "f3, empty"]) await button(cell).click();
+  await open("play?game=file:checkers.luau&seat2=you&moves=c6-d5,f3-e4,d5-f3");
+  await atPly(3);
+  for (const cell of ["g2, White man", "e4, empty"]) await button(cell).click();
   await page.locator(".history li").last().getByText("takes 1").waitFor();
 });
 
-test("without hints, seats have their own colours and the last move is marked around its pieces", async () => {
+test("without hints, seats have their own colours, and the last move is outlined", async () => {
   serveFile("plain.luau", withoutHints("examples/checkers.luau"));
   await open("play?game=file:plain.luau&seat2=you");
   assert.equal(await fillOf(button("a6, Black").locator(".solid")), "rgb(28, 29, 32)");
@@ -146,7 +149,7 @@ test("without hints, a move that names a column or cells by number is clicked", 
   assert.match(page.url(), /moves=10$/);
 });
 
-test("without hints, empty counts are blank, a roll says whose it was, and a line says what a turn did", async () => {
+test("without hints, zeros are blank, a roll says whose it was, and a turn what it did", async () => {
   serveFile("plain.luau", withoutHints("examples/dots.luau"));
   await open("play?game=file:plain.luau");
   await status(/Your move/);

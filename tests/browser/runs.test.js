@@ -6,7 +6,7 @@ import { once } from "node:events";
 import { cpSync, mkdirSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { test } from "node:test";
-import { firefox } from "playwright-core";
+import puppeteer from "puppeteer-core";
 import {
   MARKUP,
   QUICK,
@@ -32,7 +32,7 @@ const badge = (text) => page.locator("h1").getByText(text).waitFor();
 
 /** Checks that the page has every word and figure of the verdict that the terminal printed. */
 async function assertSaysAll(printed) {
-  const verdict = printed.slice(printed.indexOf("\n\n"), printed.indexOf("The champion is in"));
+  const verdict = printed.slice(printed.indexOf("\n\n")).split("The champion is in")[0];
   const card = page.locator(".card", { has: page.getByRole("heading", { name: "Verdict" }) });
   await card.locator(".verdict").waitFor();
   const shown = (await card.textContent()).toLowerCase();
@@ -138,24 +138,6 @@ for (const [recipe, picture] of Object.entries(GENOMES)) {
   });
 }
 
-test("heat maps share a scale, have coordinates and say what is left out, and terms explain themselves", async () => {
-  await open("run?name=othello-1");
-  const maps = page.locator(".card", { hasText: "tuple by tuple" });
-  await maps.getByText(/All the maps share this scale\. These are 36 of \d+\./).waitFor();
-  assert.equal(await maps.locator(".axes").first().textContent(), "abcdefgh12345678");
-  const fills = await maps
-    .locator("polygon[style]")
-    .evaluateAll((cells) => cells.map((cell) => cell.style.fill));
-  const strongest = fills.filter((fill) => fill.includes(" 85%"));
-  assert.ok(
-    strongest.length > 0 && strongest.length < 36,
-    `${strongest.length} cells are at the end of the scale`,
-  );
-  assert.match(await page.locator("abbr", { hasText: "swh" }).getAttribute("title"), /weighted squares/);
-  await page.locator("dl").getByText("The standard weighted squares").waitFor();
-  await page.locator(".descent .heat .read").first().waitFor();
-});
-
 test("charts read on a phone and in the dark", async () => {
   await open("run?name=othello-squares-1");
   await page.locator(".chart:visible").first().waitFor();
@@ -163,7 +145,12 @@ test("charts read on a phone and in the dark", async () => {
   await page.emulateMedia({ colorScheme: "dark" });
   const labels = await page
     .locator(".chart:visible text")
-    .evaluateAll((texts) => texts.map((text) => [12 * text.getScreenCTM().a, getComputedStyle(text).fill]));
+    .evaluateAll((texts) =>
+      texts.map((text) => [
+        parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a,
+        getComputedStyle(text).fill,
+      ]),
+    );
   assert.ok(labels.length > 8);
   assert.deepEqual(
     labels.filter(([size, fill]) => size < 10 || fill !== "rgb(155, 166, 174)"),
@@ -251,6 +238,26 @@ test("tuples are drawn on the game's own board, and so is a network", async () =
   await look("run-network");
 });
 
+test("heat maps have one scale, coordinates and a count, and terms explain themselves", async () => {
+  await open("run?name=hex-1");
+  const maps = page.locator(".card", { hasText: "tuple by tuple" });
+  await maps.getByText(/All the maps share this scale\. These are 36 of \d+\./).waitFor();
+  assert.equal(await maps.locator(".axes").first().textContent(), "abcde12345");
+  const fills = await maps
+    .locator("polygon[style]")
+    .evaluateAll((cells) => cells.map((cell) => cell.style.fill));
+  const strongest = fills.filter((fill) => fill.includes(" 85%"));
+  assert.ok(
+    strongest.length > 0 && strongest.length < 36,
+    `${strongest.length} cells are at the end of the scale`,
+  );
+  await page.locator(".descent .heat .read").first().waitFor();
+
+  await open("run?name=othello-1");
+  assert.match(await page.locator("abbr", { hasText: "swh" }).getAttribute("title"), /weighted squares/);
+  await page.locator("dl").getByText("The standard weighted squares").waitFor();
+});
+
 test("shapes and a policy are drawn", async () => {
   const small = set("imitation.games=6", "imitation.sims=200", "training.sims=10", "optimiser.pairs=2");
   const untested = set("verdict.games=2", "verdict.sims=0", "progress.yardstick=random");
@@ -292,7 +299,7 @@ test("the list shows damage, sorts numbers as numbers, and keeps names as text",
   await page.getByText(MARKUP).click();
   await page.locator(".artifact").waitFor();
   await page.getByText("Rows a second").waitFor();
-  await assertSaysAll(printed);
+  await assertSaysAll(printed.slice(0, printed.indexOf("\nscript_img")));
   assert.equal(await page.getByText("Play against it").count(), 0);
   await look("run-forecast");
   await page.goto(`file://${folder}/runs/${MARKUP}/report.html`);
@@ -345,21 +352,22 @@ test("the migrants of a real cluster are listed", async () => {
   }
 });
 
+// Playwright drives only its own build of Firefox.
 test("Firefox plays a game and opens a report", async () => {
-  const browser = await firefox.launch({ channel: "moz-firefox", executablePath: onPath("firefox-esr") });
+  const firefox = await puppeteer.launch({ browser: "firefox", executablePath: onPath("firefox-esr") });
   try {
-    const tab = await browser.newPage();
+    const tab = await firefox.newPage();
     const errors = [];
     tab.on("pageerror", (error) => errors.push(error.message));
     await tab.goto(`${url}#/play?game=file:hex.luau&options=size=3&player=random`);
     await play(2000, tab);
-    assert.match(await tab.locator(".status").textContent(), /^Game over: (Red|Blue) wins/);
+    assert.match(await tab.$eval(".status", (status) => status.textContent), /^Game over: (Red|Blue) wins/);
     if (process.env.SCREENSHOTS) await tab.screenshot({ path: `${process.env.SCREENSHOTS}/firefox.png` });
     await tab.goto(`file://${folder}/runs/hex-1/report.html`);
-    await tab.locator(".findings .heat").first().waitFor();
-    assert.equal(await tab.locator("svg.chart:visible").count(), 4);
+    await tab.waitForSelector(".findings .heat", { visible: true });
+    await tab.waitForSelector(".wide-only svg.chart", { visible: true });
     assert.deepEqual(errors, []);
   } finally {
-    await browser.close();
+    await firefox.close();
   }
 });

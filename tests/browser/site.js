@@ -1,5 +1,5 @@
 // A served folder and a real Chromium, which must be on the path, for one file of tests.
-// Set SCREENSHOTS to a folder to keep pictures of the page.
+// Set SCREENSHOTS to a folder to keep pictures of the page, and PATIENCE_MS to see a failure sooner.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -10,6 +10,7 @@ import { after, afterEach, before } from "node:test";
 import { chromium } from "playwright-core";
 
 const PLAYBREED = new URL("../../target/release/playbreed", import.meta.url).pathname;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 const DESKTOP = { width: 1200, height: 860 };
 const SCREENS = [
   { width: 390, colorScheme: "dark" },
@@ -92,7 +93,7 @@ before(async () => {
   await serve();
   browser = await chromium.launch({ executablePath: onPath("chromium") });
   page = await browser.newPage({ reducedMotion: "reduce", viewport: DESKTOP });
-  page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 60_000));
+  page.setDefaultTimeout(PATIENCE_MS);
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   page.on("pageerror", (error) => errors.push(error.stack));
   page.on("dialog", (dialog) => errors.push(`a script ran: ${dialog.message()}`));
@@ -149,31 +150,36 @@ export async function atPly(count) {
   await status(/Your move/);
 }
 
-/** Clicks whatever can be played, until the game is over or this many times, and then waits for the next choice. */
-export async function play(clicks = 2000, on = page) {
+/**
+ * Runs in the page. It waits for something to click that differs from `before`, and says where that is.
+ */
+async function nextClick({ click, before, patience }) {
+  for (const began = Date.now(); Date.now() - began < patience;) {
+    const status = document.querySelector(".status")?.textContent ?? "";
+    const choices = [...document.querySelectorAll(".tabletop .open")];
+    const picked = document.querySelectorAll(".picked").length;
+    const now = `${document.querySelector(".history")?.dataset.plies} ${picked} ${choices.length}`;
+    if (status.startsWith("Game over") || document.querySelector(".problem")) return { isOver: true };
+    if (choices.length > 0 && now !== before) {
+      const choice = choices[(7 * click + (click >> 2)) % choices.length];
+      choice.scrollIntoView({ block: "nearest" });
+      const { x, y, width, height } = (choice.querySelector(".reach") ?? choice).getBoundingClientRect();
+      // Cards overlap, so only their left edges are sure to show.
+      return { now, x: x + (choice.matches("[data-card]") ? 6 : width / 2), y: y + height / 2 };
+    }
+    await new Promise((resolve) => setTimeout(resolve, 4));
+  }
+  throw new Error(`nothing followed click ${click} at ${location.hash}`);
+}
+
+/** Clicks what can be played, this many times or to the end, and then waits for the next choice. */
+export async function play(clicks = 2000, tab = page) {
   let before = "";
   for (let click = 0; ; click++) {
-    const next = await on.waitForFunction(
-      ([click, before]) => {
-        const status = document.querySelector(".status")?.textContent ?? "";
-        const choices = [...document.querySelectorAll(".tabletop .open")];
-        const picked = document.querySelectorAll(".picked").length;
-        const now = `${document.querySelector(".history")?.dataset.plies} ${picked} ${choices.length}`;
-        if (status.startsWith("Game over") || document.querySelector(".problem")) return { isOver: true };
-        if (choices.length === 0 || now === before) return false;
-        const choice = choices[(7 * click + (click >> 2)) % choices.length];
-        choice.scrollIntoView({ block: "nearest" });
-        const { x, y, width, height } = (choice.querySelector(".reach") ?? choice).getBoundingClientRect();
-        // Cards overlap, so only their left edges are sure to show.
-        return { now, x: x + (choice.matches("[data-card]") ? 6 : width / 2), y: y + height / 2 };
-      },
-      [click, before],
-      { polling: 5 },
-    );
-    const { isOver, now, x, y } = await next.jsonValue();
+    const { isOver, now, x, y } = await tab.evaluate(nextClick, { click, before, patience: PATIENCE_MS });
     if (isOver || click === clicks) return;
     before = now;
-    await on.mouse.click(x, y);
+    await tab.mouse.click(x, y);
   }
 }
 

@@ -161,7 +161,7 @@ test("changing seats plays no move for the person, and two players can be watche
   await status("Game over: a draw.");
 });
 
-test("the board is one Tab stop, keeps the focus in sight after a move, and the status is announced", async () => {
+test("the board is one Tab stop with a focus that stays, and the status is announced", async () => {
   await open("play?game=othello");
   await atPly(0);
   const region = await page.getByRole("status").elementHandle();
@@ -267,7 +267,9 @@ test("failed requests are tried again, and the page outlives its server", async 
 const SLOW = `
   local game = { counts = { { name = "plies", max = 200 } } }
   function game.start() return { plies = 0, ones = 0, work = 0 } end
-  function game.turn(state) return if state.plies == (if state.ones == 6 then 200 else 8) then "over" else state.plies % 2 + 1 end
+  function game.turn(state)
+    return if state.plies == (if state.ones == 6 then 200 else 8) then "over" else state.plies % 2 + 1
+  end
   function game.moves() return { 1, 2, 3, 4, 5, 6, 7, 8, 9 } end
   function game.play(state, move)
     if state.ones == 6 then
@@ -282,7 +284,8 @@ const SLOW = `
 
 test("a search ends when its page is left", async () => {
   serveFile("slow.luau", SLOW);
-  // Three times as many as can work at once. If they went on, each six would hold up all play until their time ran out.
+  // Three times as many as can work at once. If they went on, each six would hold up all play until their
+  // time ran out.
   for (let visit = 0; visit < 18; visit++) {
     const searching = page.waitForRequest("**/api/move");
     await open("play?game=file:slow.luau&seat1=mcts&moves=1,1,1,1,1,1");

@@ -21,7 +21,11 @@ fn problem(rules: &str, lines: &str) -> String {
 fn a_bad_hint_is_refused_with_its_key_and_its_mend() {
     let cases = [
         (HEX, r#"colors = { "red", "blue" }"#, "Did you mean `colours`?"),
-        (HEX, r#"colours = { "red" }"#, "`drawing.colours`: it has 1 entries; give one for each seat, which is 2"),
+        (
+            HEX,
+            r#"colours = { "red" }"#,
+            "`drawing.colours`: it has 1 entries; give one for each seat, which is 2",
+        ),
         (HEX, r#"background = "url(x)""#, "`drawing.background`: unknown colour"),
         (HEX, r#"board = "hexagon""#, "Did you mean `hexagons`?"),
         (HEX, r#"board = "hexagons", lines = { { 1, 2 } }"#, "it must be \"points\""),
@@ -35,7 +39,11 @@ fn a_bad_hint_is_refused_with_its_key_and_its_mend() {
         (PIG, r#"board = "squares""#, "it describes `game.board`, and the game has none"),
         (PIG, r#"counts = { scor = "track" }"#, "Did you mean `score`?"),
         (PIG, r#"counts = { score = "hand" }"#, "this style is for a count with `cards = true`"),
-        (PIG, r#"counts = { score = { style = "track", lengths = { 1, 2 } } }"#, "give one for each track, which is 1"),
+        (
+            PIG,
+            r#"counts = { score = { style = "track", lengths = { 1, 2 } } }"#,
+            "give one for each track, which is 1",
+        ),
         (DUEL, r#"counts = { hand = "dice" }"#, "`drawing.counts.hand.style`: a count of cards is"),
     ];
     for (rules, hints, expected) in cases {
@@ -43,14 +51,19 @@ fn a_bad_hint_is_refused_with_its_key_and_its_mend() {
         assert!(text.contains(expected), "{hints}: {text}");
     }
     assert!(problem(HEX, "game.drawing.pieces = { game.drawing }").contains("must hold only numbers, words"));
-    assert!(problem(HEX, "game.drawing = { borders = {}, counts = {}, pieces = { {} } }").contains("No problem"));
+    assert!(
+        problem(HEX, "game.drawing = { borders = {}, counts = {}, pieces = { {} } }").contains("No problem")
+    );
 }
 
 #[test]
 fn check_tries_the_function_that_draws() {
     let cases = [
         ("return 3", "`draw` must return a list of shapes"),
-        (r#"return { { shape = "circle", x = 1, y = 1 } }"#, "shape 1 of `draw`: it needs a finite number as its `radius`"),
+        (
+            r#"return { { shape = "circle", x = 1, y = 1 } }"#,
+            "shape 1 of `draw`: it needs a finite number as its `radius`",
+        ),
         (r#"return { { shape = "line", points = { { 1, 1 } } } }"#, "it needs 2 `points` or more"),
         (r#"return table.create(5001, { shape = "text", x = 1, y = 1, text = 1 })"#, "5000 at most"),
         ("return if state.plies == 3 then state.no.such else {}", "game.luau, line "),
@@ -67,7 +80,10 @@ fn check_tries_the_function_that_draws() {
 fn the_function_that_draws_is_told_no_secret() {
     let drawing = |secret: &str| {
         let canvas = "game.drawing.canvas = { width = 1, height = 1 }";
-        problem(DUEL, &format!("{canvas}\nfunction game.draw(state, seat) local _ = {secret} return {{}} end"))
+        problem(
+            DUEL,
+            &format!("{canvas}\nfunction game.draw(state, seat) local _ = {secret} return {{}} end"),
+        )
     };
     assert!(drawing("state.hand[seat][1]").contains("No problem"));
     assert!(drawing("state.hand[3 - seat]").contains("see only their own seat's entry"));
@@ -81,7 +97,8 @@ fn hints_change_no_result() {
         sandbox.write("morris.luau", ending_with(include_str!("../../examples/morris.luau"), ending));
         let run = format!("run{}", ending.len());
         sandbox.text(&format!("evolve morris.luau --generations 2 --out {run} {QUICK} --set verdict.sims=0"));
-        let champion: serde_json::Value = serde_json::from_str(&sandbox.read(&format!("{run}/champion.json"))).unwrap();
+        let champion: serde_json::Value =
+            serde_json::from_str(&sandbox.read(&format!("{run}/champion.json"))).unwrap();
         champion["genome"].clone()
     });
     assert!(genomes[0].is_object() && genomes[0] == genomes[1]);

@@ -157,7 +157,10 @@ fn options_and_settings_of_search_stay_within_their_limits() {
     let site = Site::new(&sandbox);
     let offer = site.get("/api/game?name=nim&options=pile=9,last=wins").1;
     assert_eq!(offer["game"]["spec"], "nim,pile=9,take=3,last=wins");
-    assert_eq!(offer["options"][0], json!({"name": "pile", "value": "9", "kind": "number", "low": 1.0, "high": 1000.0, "is_whole": true}));
+    assert_eq!(
+        offer["options"][0],
+        json!({"name": "pile", "value": "9", "kind": "number", "low": 1.0, "high": 1000.0, "is_whole": true})
+    );
     for options in ["pile=1001", "pile", "x=../outside.luau", "pile=9/../outside.luau"] {
         assert_eq!(site.get(&format!("/api/game?name=nim&options={options}")).0, 400, "{options}");
     }

@@ -14,6 +14,7 @@ use luau::LuauGame;
 use search::Agent;
 
 use crate::any_game::{AnyGame, any_game, any_game_described_as, any_game_with_fast_paths};
+use crate::poker;
 
 /// Builds a game from its options.
 type GameMaker = Arc<dyn Fn(&mut Options) -> Result<Arc<dyn AnyGame>> + Send + Sync>;
@@ -37,12 +38,8 @@ impl Default for GameCatalogue {
             entry("tictactoe", |_| Ok(any_game_with_fast_paths(TicTacToe::default()))),
             entry("connect4", |_| Ok(any_game_with_fast_paths(ConnectFour::default()))),
             entry("go", make_go),
-            entry("kuhn", |options| {
-                Self::from_rules("kuhn", include_str!("../../../examples/kuhn.luau"), options)
-            }),
-            entry("leduc", |options| {
-                Self::from_rules("leduc", include_str!("../../../examples/leduc.luau"), options)
-            }),
+            entry("kuhn", poker::kuhn),
+            entry("leduc", poker::leduc),
         ];
         Self { games, added: 0 }
     }

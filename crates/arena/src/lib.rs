@@ -13,6 +13,7 @@ mod match_config;
 pub mod matches;
 pub mod openings;
 mod perft;
+mod poker;
 mod referee;
 pub mod stats;
 mod tally;

@@ -4,7 +4,8 @@
  * @typedef {object} Setup
  * @property {string} game The server's name for it.
  * @property {string} options Those that were chosen, as in `size=9,swap=true`.
- * @property {(Choice | null | undefined)[]} seats Null is a person. One that is left out gets the usual choice.
+ * @property {(Choice | null | undefined)[]} seats Null is a person. One that is left out gets the usual
+ * choice.
  * @property {string | undefined} opponent Whom those are given, and who scores moves if only people play.
  * @property {string[]} moves
  * @property {boolean} showsValues

@@ -47,6 +47,14 @@ function authors(history) {
   return new Map(history.flatMap(({ seat, changes }) => changes.map(([cell]) => [cell, seat])));
 }
 
+/**
+ * The size of a piece on a board of points. Go's stones touch, but elsewhere that would hide the lines.
+ * @param {Game} game
+ */
+function pointShare(game) {
+  return game.drawing.lines.length > 1.5 * geometryOf(game).places.length ? 1.15 : 0.8;
+}
+
 /** @param {Game} game @param {Place} place @param {number} content @param {number | null} author */
 function drawContent(game, place, content, author) {
   const { board, pieces, colours } = game.drawing;
@@ -65,7 +73,7 @@ function drawContent(game, place, content, author) {
       { ...place, size: 0.5 * place.size, room: 0.8 * place.size },
       { class: "count" },
     );
-  const size = board === "points" && game.width * game.height >= 64 ? 1.15 * place.size : place.size;
+  const size = board === "points" ? pointShare(game) * place.size : place.size;
   const shape = game.pieces === 0 ? { shape: piece.shape ?? (piece.colour ? "tile" : "text") } : {};
   const text = game.pieces === 0 && !piece.shape ? { label: piece.label ?? String(content) } : {};
   return drawPiece({ ...piece, ...shape, ...text }, { ...place, size });
@@ -74,7 +82,8 @@ function drawContent(game, place, content, author) {
 /** @param {Game} game @param {Place} place @param {string} kind @param {import("./dom.js").Style} [style] */
 function outline(game, { x, y, outline, role }, kind, style) {
   if (ROUND_CELLS.includes(game.drawing.board ?? "")) {
-    return svg("circle", { class: kind, cx: x, cy: y, r: 0.47 * UNIT, style });
+    const radius = game.drawing.board === "points" ? 0.43 * pointShare(game) * UNIT : 0.44 * UNIT;
+    return svg("circle", { class: kind, cx: x, cy: y, r: radius, style });
   }
   const share = role === "cell" ? 0.94 : 1;
   /** @type {import("./geometry.js").Point[]} */
@@ -110,6 +119,7 @@ function drawCells(game, position, { controls, tints, labels, last }) {
       !hasAxes &&
         content === 0 &&
         label(name, { x, y: y + 0.3 * size, size: 0.2 * size, room: size }, { class: "name" }),
+      place.role === "edge" && changed.has(cell) && outline(game, place, "changed glow"),
       drawContent(game, place, content, authorOf.get(cell) ?? null),
       owner !== null &&
         (content === 0 || isDead) &&
@@ -118,7 +128,9 @@ function drawCells(game, position, { controls, tints, labels, last }) {
           { class: "territory" },
           drawPiece({ shape: "square", colour: game.drawing.colours[owner] }, { x, y, size: 0.45 * size }),
         ),
-      changed.has(cell) && outline(game, place, isMain ? "changed" : "changed lesser"),
+      place.role !== "edge" &&
+        changed.has(cell) &&
+        outline(game, place, isMain ? "changed" : "changed lesser"),
       controls && outline(game, place, "halo"),
       controls && !text && svg("circle", { class: "pip", cx: x, cy: y, r: 0.1 * size }),
       text && label(text, { x, y, size: 0.3 * UNIT, room: 0.9 * UNIT }, { class: "mark" }),

@@ -18,6 +18,15 @@ export function cardLabel(game, name) {
 }
 
 /**
+ * What fills the middle of a card whose name is short: its suit, or else that name again.
+ * @param {string} corner
+ */
+function emblem(corner) {
+  const text = corner.match(/[♠♥♦♣]/)?.[0] ?? corner;
+  return [...text].length <= 2 && h("i", { "aria-hidden": "true" }, text);
+}
+
+/**
  * @param {Game} game
  * @param {string} name
  * @param {{ copies?: number, colour?: Colour | null }} look
@@ -33,7 +42,7 @@ function playingCard(game, name, { copies = 1, colour }, attributes) {
   };
   const parts = [
     h("b", {}, corner),
-    h("span", {}, rest.join(" ")),
+    rest.length > 0 || copies > 1 ? h("span", {}, rest.join(" ")) : emblem(corner),
     copies > 1 && h("small", {}, `×${copies}`),
   ];
   if (!attributes) return h("span", look, parts);
@@ -120,5 +129,5 @@ export function drawPile(game, count, numbers, history) {
   const top = playingCard(game, latest === undefined ? cards[0].name : game.cards[latest], { colour });
   const title = cards.map(({ name }) => cardLabel(game, name)).join(", ");
   const attributes = { class: classes({ cards: true, heap: total > 1 }), title };
-  return h("div", attributes, top, total > 1 && h("small", {}, `${total} cards`));
+  return h("div", attributes, top, total > 1 && h("small", {}, `×${total}`));
 }

@@ -3,7 +3,10 @@
 import { styleOf } from "./counts.js";
 import { lookUp } from "./dom.js";
 
-/** A move that is offered in this share of all choices has a button of its own, if there are too many for all to. */
+/**
+ * A move that is offered in this share of all choices has a button of its own, if there are too many for all
+ * to.
+ */
 const MIN_FIXED_SHARE = 0.3;
 const FEW_BUTTONS = 12;
 const MAX_FIXED_BUTTONS = 24;
@@ -147,7 +150,9 @@ export class Picker {
     return new Set(this.following(this.picked).flatMap(({ spots }) => spots[this.picked.length] ?? []));
   }
 
-  /** The moves whose clicks are all made. There are some only where the clicks did not settle which is meant. */
+  /**
+   * The moves whose clicks are all made. There are some only where the clicks did not settle which is meant.
+   */
   get finished() {
     const done = this.following(this.picked).filter(({ spots }) => spots.length === this.picked.length);
     return [...new Set(done.map(({ name }) => name))];

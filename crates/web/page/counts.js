@@ -49,7 +49,11 @@ function numbersOf({ contents }, { first, length }) {
   return numbers.length === length ? numbers : undefined;
 }
 
-/** @param {string} caption @param {import("./dom.js").Attributes} attributes @param {import("./dom.js").Children} contents */
+/**
+ * @param {string} caption
+ * @param {import("./dom.js").Attributes} attributes
+ * @param {import("./dom.js").Children} contents
+ */
 function zone(caption, attributes, ...contents) {
   return h(
     "figure",

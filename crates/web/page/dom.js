@@ -93,7 +93,7 @@ function imitate(kept, fresh) {
     else if (value === null) kept.removeAttribute(name);
     else kept.setAttribute(name, value);
   }
-  for (const name of LISTENERS) kept[name] = fresh[name];
+  for (const name of LISTENERS) Object.assign(kept, { [name]: fresh[name] });
   patch(kept, [...fresh.childNodes]);
   if (kept instanceof HTMLSelectElement && kept.value !== chosen) kept.value = chosen;
   if (kept instanceof HTMLInputElement && fresh instanceof HTMLInputElement) {

@@ -20,7 +20,7 @@ function drawAncestor({ name, generation, operator, parents, fitness, cells }, g
       colouredBoard(game, marked, cells.map((cell) => game.cells[cell]).join(" ")),
     h("b", {}, name),
     h("span", {}, `Generation ${generation.toLocaleString("en")}`),
-    h("span", {}, `By ${operator}${parents.length === 2 ? `, with ${parents[1]}` : ""}`),
+    h("span", {}, `Origin: ${operator}${parents.length === 2 ? `, with ${parents[1]}` : ""}`),
     fitness !== null && h("span", {}, `Fitness ${short(fitness)}`),
   );
 }

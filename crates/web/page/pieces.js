@@ -6,6 +6,18 @@ import { listed } from "./geometry.js";
 
 /** For each face of a die, its pips on a grid of three by three. */
 const PIPS = ["4", "26", "246", "0268", "02468", "023568"];
+/** Corners, as shares of a cell from its middle. */
+const TRIANGLE = [
+  [0, -0.42],
+  [0.42, 0.32],
+  [-0.42, 0.32],
+];
+const DIAMOND = [
+  [0, -0.45],
+  [0.45, 0],
+  [0, 0.45],
+  [-0.45, 0],
+];
 /** The width of a letter, as a share of the font's size. */
 const LETTER_WIDTH = 0.62;
 
@@ -39,13 +51,12 @@ export function drawPiece(piece, { x, y, size }) {
   };
   const arm = 0.26 * size;
   const cross = `M${x - arm} ${y - arm}l${2 * arm} ${2 * arm}m0 ${-2 * arm}l${-2 * arm} ${2 * arm}`;
-  // prettier-ignore
   const body = {
     disc: () => svg("circle", { cx: x, cy: y, r: 0.41 * size, ...solid }),
     square: () => square(0.72),
     tile: () => square(0.92),
-    triangle: () => svg("polygon", { points: polygon([[0, -0.42], [0.42, 0.32], [-0.42, 0.32]]), ...solid }),
-    diamond: () => svg("polygon", { points: polygon([[0, -0.45], [0.45, 0], [0, 0.45], [-0.45, 0]]), ...solid }),
+    triangle: () => svg("polygon", { points: polygon(TRIANGLE), ...solid }),
+    diamond: () => svg("polygon", { points: polygon(DIAMOND), ...solid }),
     cross: () => svg("path", { d: cross, ...line }),
     ring: () => svg("circle", { cx: x, cy: y, r: 0.28 * size, ...line }),
     text: () => null,

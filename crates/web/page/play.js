@@ -104,6 +104,7 @@ export async function showPlay(page, query, signal) {
   const view = new TableView(table);
   const title = h("h1");
   const tools = h("div", { class: "toolbar" });
+  const explanation = h("div");
   const sidebar = h("div", { class: "stack" });
   const messages = h("div", { class: "messages" });
 
@@ -117,10 +118,10 @@ export async function showPlay(page, query, signal) {
     patch(title, name);
     patch(tools, toolbar(table));
     view.draw();
-    // What changes size in play comes after the controls, so that it never moves them.
+    patch(explanation, rules && card("Rules", h("p", {}, rules)));
+    // The scores change size in play, and come last so that they move no control.
     const cards = {
       game: gameCard(table, index),
-      rules: rules && card("Rules", h("p", { class: "rules" }, rules)),
       moves: shown && movesCard(shown.game, shown.position),
       players: offer && playersCard(table, offer),
       scores: shown && scoresCard(table, shown.game),
@@ -137,6 +138,7 @@ export async function showPlay(page, query, signal) {
     h("div", { class: "heading" }, title, tools),
     view.status,
     view.tabletop,
+    explanation,
   );
   put(page, h("div", { class: "table" }, stage, sidebar), messages);
   void table.advance();

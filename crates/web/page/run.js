@@ -3,7 +3,7 @@
 import { heat } from "./colours.js";
 import { button, capitalised, card, h, note, patch, put, short, stack, table } from "./dom.js";
 import { bits, drawInside } from "./inside.js";
-import { term, termsCard, verdictCard } from "./verdict.js";
+import { term, verdictCard } from "./verdict.js";
 
 /** How many steps towards consensus are shown, besides the first. */
 const MAX_CONSENSUS_STEPS = 8;
@@ -39,9 +39,10 @@ function totals(run) {
 /** @param {Run} run */
 function strength({ yardstick, charts, seats }) {
   const equal = seats && seats > 2 ? ` ${yardstick} takes every other seat, or the other team's.` : "";
+  const against = yardstick ? ` against ${yardstick}` : "";
   // The style sheet shows the one whose text is large enough at the window's width.
   return card(
-    seats === 1 ? "Points a game" : `Strength against ${yardstick}`,
+    seats === 1 ? "Points a game" : `Strength${against}`,
     h("div", { class: "wide-only" }, chart(charts.strength)),
     h("div", { class: "narrow-only" }, chart(charts.narrow_strength)),
     note(`The champion's score by generation, with its 95% interval.${equal}`),
@@ -132,7 +133,8 @@ function gridCard({ generations, games, scores, even }) {
     rows.push([age(generations[champion]), ...againstEarlier.map((score) => swatch(score, even))]);
   }
   const explanation =
-    `Each row's score against each column, by generation, over ${games} games. Equals score ${even.toFixed(2)}. ` +
+    `Each row's score against each column, by generation, over ${games} games. ` +
+    `Equals score ${even.toFixed(2)}. ` +
     "Steady progress is all blue; red means that something was forgotten, or luck.";
   return card("Champions against earlier champions", note(explanation), table(header, rows));
 }
@@ -140,20 +142,28 @@ function gridCard({ generations, games, scores, even }) {
 export class RunPage {
   title = h("h1");
   action = h("div");
+  verdict = stack();
+  strength = h("div", { class: "strength" });
   progress = stack();
   grid = h("div");
   chapter = h("div", { class: "row spread chapter" });
   inside = h("div", { class: "stack inside" });
-  terms = h("div");
-  /** Whether the reader has touched the champion's pictures, which then stay until they ask for newer ones. */
+  /** Whether the reader has touched the champion's pictures, which then stay as they are. */
   isInspected = false;
   shownInside = "";
 
-  /** @param {(seats: number | null) => string} [playLink] Where to play the champion. A report has no such place. */
+  /** @param {(seats: number | null) => string} [playLink] Where to play the champion. A report has none. */
   constructor(playLink) {
     this.playLink = playLink;
     const heading = h("div", { class: "row spread" }, this.title, this.action);
-    this.element = stack(heading, this.progress, this.grid, this.chapter, this.inside, this.terms);
+    this.element = stack(
+      heading,
+      this.verdict,
+      h("div", { class: "pair" }, this.strength, this.grid),
+      this.progress,
+      this.chapter,
+      this.inside,
+    );
     for (const type of ["pointerdown", "focusin", "scroll"]) {
       this.inside.addEventListener(type, () => (this.isInspected = true), { capture: true });
     }
@@ -165,16 +175,9 @@ export class RunPage {
     const words = run.seats === 1 ? "Watch it play" : "Play against it";
     patch(this.title, run.name, badge(run));
     patch(this.action, href && h("a", { class: "button primary", href }, words));
-    patch(
-      this.progress,
-      totals(run),
-      verdictCard(run),
-      h("div", { class: "strength" }, strength(run)),
-      consensusCard(run),
-      smallCharts(run),
-      migrantsCard(run.migrants),
-    );
-    patch(this.terms, termsCard(run));
+    patch(this.verdict, totals(run), verdictCard(run));
+    patch(this.strength, strength(run));
+    patch(this.progress, consensusCard(run), smallCharts(run), migrantsCard(run.migrants));
   }
 
   /** @param {Grid | null} grid */

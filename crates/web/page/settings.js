@@ -162,7 +162,7 @@ export function playersCard(table, offer) {
     return h("div", { class: "seat", "data-key": seat }, heading, settings);
   });
   const rotated = () => table.reseat([...players.slice(-1), ...players.slice(0, -1)]);
-  const rotation = button(seats.length === 2 ? "Swap seats" : "Move everyone on a seat", rotated);
+  const rotation = button(seats.length === 2 ? "Swap seats" : "Rotate seats", rotated);
   // The button comes first, since the seats below it grow and shrink.
   return card("Players", seats.length > 1 && row(rotation), seats);
 }

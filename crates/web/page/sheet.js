@@ -4,7 +4,8 @@ import { h, lookUp, range, spaced } from "./dom.js";
 import { seatMark } from "./pieces.js";
 
 /**
- * What a row shows. A count of flags says only that a row is filled, so the points are those of the move that did it.
+ * What a row shows. A count of flags says only that a row is filled, so the points are those of the move
+ * that did it.
  * @param {Count} count
  * @param {number} item
  * @param {Position} position

@@ -4,6 +4,7 @@ import { drawBoard } from "./board.js";
 import { Picker, diceSpot, fixedButtons } from "./clicks.js";
 import { drawCounts, styleOf } from "./counts.js";
 import { button, capitalised, classes, h, lookUp, patch, short } from "./dom.js";
+import { groundColours } from "./grid.js";
 import { followKeys, rove } from "./keyboard.js";
 import { die, facesOf, seatMark } from "./pieces.js";
 import { isDeal, moveLabel, seatsOf, tell, turnsOf } from "./turns.js";
@@ -60,7 +61,8 @@ function newsText(table, game, position) {
 
 /** @param {Game} game @param {Position} position */
 function tallies(game, { scores, seat: mover, over }) {
-  // With secrets the scores are hidden until the end, and where they are only a result they say nothing before it.
+  // With secrets the scores are hidden until the end, and where they are only a result they say nothing
+  // before it.
   const areShown = scores.some(Boolean);
   const tally = (/** @type {string} */ name, /** @type {number} */ seat) => {
     const attributes = {
@@ -261,6 +263,12 @@ export class TableView {
     // Where nearly every empty cell is a move, marking them would only clutter the board.
     const empty = position.contents.slice(0, game.width * game.height).filter((content) => !content).length;
     board?.toggleAttribute("data-crowded", picker.picked.length === 0 && picker.next.size >= 0.8 * empty);
+
+    const isCardTable = game.has_cards && !board;
+    tabletop.classList.toggle("felt", isCardTable);
+    for (const name of ["--ground", "--on-ground"]) {
+      tabletop.style.setProperty(name, isCardTable ? String(groundColours(game)[name] ?? "") : "");
+    }
 
     const hadFocus = tabletop.contains(document.activeElement);
     patch(

@@ -23,7 +23,10 @@ function beginsWith(moves, start) {
 export class Table {
   /** The game's players and options, from the last time that it loaded. @type {Offer | undefined} */
   offer = undefined;
-  /** What is drawn. It stays while the rules have an error. @type {{ game: Game, position: TablePosition } | undefined} */
+  /**
+   * What is drawn. It stays while the rules have an error.
+   * @type {{ game: Game, position: TablePosition } | undefined}
+   */
   shown = undefined;
   /** The lists of moves that undoing has left, the latest last. @type {string[][]} */
   undone = [];
@@ -271,9 +274,10 @@ export class Table {
     const { moves } = this.setup;
     if (count === moves.length) return moves;
     this.address.branch();
-    this.notice = game.has_secrets
-      ? `Move ${count + 1} was dealt before the server or the rules last changed, so the game goes on from before it.`
-      : `The rules do not allow move ${count + 1}, ${moves[count]}, so the game goes on from before it.`;
+    const cause = game.has_secrets
+      ? `Move ${count + 1} was made before the server or the rules last changed`
+      : `The rules do not allow move ${count + 1}, ${moves[count]}`;
+    this.notice = `${cause}, so the game goes on from before it.`;
     this.setup = { ...this.setup, moves: moves.slice(0, count) };
     return this.setup.moves;
   }

@@ -10,7 +10,9 @@ const GAP = 72;
 /** A longer track is a line without stations, as long as this many. */
 const MAX_STATIONS = 20;
 
-/** @typedef {{ counts: Count[], names: string[], lengths: number[] }} Course Tracks that some counts share. */
+/**
+ * @typedef {{ counts: Count[], names: string[], lengths: number[] }} Course Tracks that some counts share.
+ */
 
 /** @param {Count} count */
 function trackCount({ holds, length }) {

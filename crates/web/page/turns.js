@@ -29,7 +29,8 @@ export function isDeal(game, { seat, name }) {
 }
 
 /**
- * The seat of each move and roll. Unless the rules say, a roll is that of the last mover, or at the start the first.
+ * The seat of each move and roll. Unless the rules say, a roll is that of the last mover, or at the start
+ * the first.
  * @param {Game} game
  * @param {Position} position
  */
@@ -39,7 +40,8 @@ export function seatsOf(game, { history, seat: next }) {
     mover = move.seat ?? mover;
     if (move.seat !== null || isDeal(game, move)) return move.seat;
     if (game.seats.length === 1) return 0;
-    // With secrets the dice are often rolled for each seat in turn, so only what they change says whose they are.
+    // With secrets the dice are often rolled for each seat in turn, so only what they change says whose they
+    // are.
     const owners = move.changes.map(([place]) => countAt(game, place)?.owner ?? null);
     return move.roller ?? (game.has_secrets ? (owners.find((owner) => owner !== null) ?? null) : mover);
   });
@@ -171,7 +173,8 @@ function actor(game, { seat, isDeal }) {
 
 /** @param {Game} game @param {PlayedMove} move */
 function plyText(game, { seat, name }) {
-  if (seat === null) return name === UNSEEN ? "a hidden roll" : `rolled ${facesOf(game, name).join(" ")}`;
+  const verb = game.shows_rolls ? "rolled " : "";
+  if (seat === null) return name === UNSEEN ? "a hidden roll" : verb + facesOf(game, name).join(" ");
   return name === UNSEEN ? "a hidden move" : moveLabel(game, name);
 }
 
@@ -186,7 +189,9 @@ export function tell(game, position, turn) {
   const told = turn.plies.slice(-MAX_PLIES_TOLD).map((move) => plyText(game, move));
   const start = turn.plies.length > MAX_PLIES_TOLD ? "… " : "";
   const did = effects(game, position, turn);
-  return `${turn.seat === null ? "The dice" : actor(game, turn)}: ${start}${told.join(", ")}${did && ` (${did})`}.`;
+  const text = `${start}${told.join(", ")}${did && ` (${did})`}.`;
+  if (game.seats.length === 1) return `Last turn: ${text}`;
+  return `${turn.seat === null ? "The dice" : actor(game, turn)}: ${text}`;
 }
 
 /**

@@ -31,10 +31,17 @@ function howToRead({ verdict, seats }) {
   const many = (seats ?? 2) > 2 ? " The opponent takes every other seat, or the other team's." : "";
   const scores = isAlone
     ? "A score is the mean of a game's points, and both play with the same dice."
-    : `A score counts a win as 1 and shares out a tie.${many} Start is what the first player of the run scores.`;
+    : `A score counts a win as 1 and shares out a tie.${many}`;
   return note(
-    `${scores} The true score is within the interval 19 times in 20. Distinct games are those that did not repeat another.`,
+    `${scores} Intervals such as these hold the true score 19 times in 20. `,
+    "Distinct games are those that did not repeat another.",
   );
+}
+
+/** @param {Run} run */
+function glossary({ terms }) {
+  const entries = terms.flatMap(([name, meaning]) => [h("dt", {}, name), h("dd", {}, meaning)]);
+  return terms.length > 0 && h("dl", { class: "terms" }, entries);
 }
 
 /** @param {Run} run */
@@ -45,21 +52,17 @@ export function verdictCard(run) {
     const excuse = live
       ? "The verdict comes when the run ends."
       : "It stopped before its verdict. Finish it with playbreed resume.";
-    return card("Verdict", note(excuse), amended);
+    return card("Verdict", h("p", {}, excuse), amended, glossary(run));
   }
   return card(
     "Verdict",
     h("p", { class: "verdict" }, verdict.summary),
     text !== null && h("pre", { tabindex: 0 }, text.replace(verdict.summary, "").trim()),
-    run.verdict_rows.length > 0 && [testTable(run), howToRead(run)],
+    run.verdict_rows.length > 0 && testTable(run),
     text === null && findings.map((finding) => h("p", {}, finding)),
     verdict.cut_short && note("It was cut short. For the whole verdict, use playbreed resume."),
     amended,
+    run.verdict_rows.length > 0 && howToRead(run),
+    glossary(run),
   );
-}
-
-/** @param {Run} run */
-export function termsCard({ terms }) {
-  const entries = terms.flatMap(([name, meaning]) => [h("dt", {}, name), h("dd", {}, meaning)]);
-  return terms.length > 0 && card("What the names mean", h("dl", {}, entries));
 }

@@ -39,9 +39,8 @@ pub fn shapes(
         let name = Some(format!("{owner}'s {name}, {seeds} seeds"));
         shapes.push(Shape { stands_for: move_on(cell), name, ..hollow.filled("#57351a") });
         shapes.extend(heap(x, y + 0.26, (seeds as usize).min(max_drawn)));
-        shapes.push(
-            Figure::Text { x, y: y + height - 0.26, size: 0.3, text: seeds.to_string() }.filled("#fff"),
-        );
+        let count = Figure::Text { x, y: y + height - 0.26, size: 0.3, text: seeds.to_string() };
+        shapes.extend((seeds > 0).then(|| count.filled("#fff")));
         let y = if seat == 0 { HEIGHT - 0.21 } else { 0.22 };
         shapes.push(Figure::Text { x, y, size: 0.22, text: caption }.filled("#fff3da"));
     }
