@@ -114,7 +114,7 @@ game.drawing = {
 	faces = { spy = "1 spy", page = "2 page", knight = "3 knight", queen = "4 queen", king = "5 king" },
 	counts = {
 		hand = "hand",
-		spied = { label = "seen by a spy" },
+		led = "pile",
 		discards = { label = "played" },
 	},
 }

@@ -115,7 +115,7 @@ test("a jump is clicked, and the line says what it took", async () => {
   await open("play?game=file:checkers.luau&seat2=you&moves=c6-d5,f3-e4,d5-f3");
   await atPly(3);
   for (const cell of ["g2, White man", "e4, empty"]) await button(cell).click();
-  await page.locator(".history li").last().getByText("takes 1").waitFor();
+  await page.locator(".history li").last().getByText("takes man").waitFor();
 });
 
 test("without hints, seats have their own colours, and the last move is outlined", async () => {
@@ -147,6 +147,46 @@ test("without hints, a move that names a column or cells by number is clicked", 
   await button("c2, empty").click();
   await atPly(1);
   assert.match(page.url(), /moves=10$/);
+  await status("Red: c2.");
+});
+
+test("without hints, rows that count from the bottom are noticed", async () => {
+  const upwards = withoutHints("examples/checkers.luau").replace(
+    "((cell - 1) // 8 + 1)",
+    "(8 - (cell - 1) // 8)",
+  );
+  serveFile("plain.luau", upwards);
+  await open("play?game=file:plain.luau&seat2=you");
+  for (const cell of ["a3, Black", "b4, empty"]) await button(cell).click();
+  await button("b4, Black").waitFor();
+  assert.match(page.url(), /moves=a3-b4$/);
+});
+
+test("a card that several moves name offers a button for each", async () => {
+  const moves = `
+    function game.moves(state, seat)
+      local moves = {}
+      for _, card in cards_in(state.hand[seat]) do
+        table.insert(moves, card)
+        table.insert(moves, -card)
+      end
+      return moves
+    end
+    function game.move_name(_, card)
+      return (if card > 0 then "play-" else "throw-") .. CARDS[math.abs(card)]
+    end
+    local play = game.play
+    function game.play(state, card, seat) play(state, math.abs(card), seat) end
+    game.players = nil
+    return game`;
+  serveFile("verbs.luau", source("templates/cards.luau").replace(/return game\s*$/, moves));
+  await open("play?game=file:verbs.luau&player=random&moves=spy,page,king,spy,page,king");
+  await atPly(6);
+  assert.equal(await count(".move"), 0);
+  await button("5 king").click();
+  assert.deepEqual(await page.locator(".move").allTextContents(), ["play-5 king", "throw-5 king"]);
+  await button("throw-5 king").click();
+  await page.waitForURL(/king,throw-king/);
 });
 
 test("without hints, zeros are blank, a roll says whose it was, and a turn what it did", async () => {

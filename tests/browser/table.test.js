@@ -141,6 +141,11 @@ test("undo, redo and scores work, and a new game can be undone", async () => {
   await button("Undo").click();
   await atPly(2);
   assert.equal(page.url(), address);
+  await page.getByLabel("Game").selectOption("nim");
+  await button("Take 1").waitFor();
+  await button("Undo").click();
+  await atPly(2);
+  assert.equal(page.url(), address);
   await page.getByLabel("Show its score").check();
   await page.locator(".mark").first().waitFor();
   await look("scores");

@@ -31,7 +31,7 @@ fn a_bad_hint_is_refused_with_its_key_and_its_mend() {
         (HEX, r#"board = "hexagons", lines = { { 1, 2 } }"#, "it must be \"points\""),
         (HEX, "borders = { top = 3 }", "`drawing.borders.top`: a number here is a seat's colour"),
         (HEX, r#"lines = { { "a1", "b1" }, { "z9" } }"#, "`drawing.lines.2`: unknown cell `z9`"),
-        (HEX, "places = table.create(49, { 0 / 0, 1 })", "`drawing.places.1.1`"),
+        (HEX, "places = table.create(49, { 0 / 0, 1 })", "`drawing.places.1`: a point is two finite numbers"),
         (HEX, "pieces = { {}, {}, {} }", "give 1, one for each kind of piece, or 2"),
         (HEX, r#"pieces = { { shape = "star" } }"#, "`drawing.pieces.1.shape`"),
         (HEX, r#"title = string.rep("x", 101)"#, "`drawing.title`: it may have 100 characters at most"),
@@ -121,4 +121,23 @@ fn the_terminal_uses_what_hints_it_can() {
 
     sandbox.write("bell.luau", ending_with(HEX, r#"game.drawing.rules = "Ring\a\27[2J\n  twice.""#));
     assert!(succeeded(sandbox.run("play bell.luau random", "quit\n")).starts_with("Ring [2J twice.\n"));
+}
+
+#[test]
+fn check_warns_of_hints_that_fit_no_move() {
+    let sandbox = Sandbox::new();
+    let warnings = |rules: &str, lines: &str| {
+        sandbox.write("game.luau", ending_with(rules, lines));
+        sandbox.json("check game.luau --games 2")["warnings"].to_string()
+    };
+    let shape = |name: &str| {
+        let line = "shape = 'line', points = { { 1, 1 }, { x = 2, y = 2 } }";
+        warnings(HEX, &format!("function game.draw() return {{ {{ {line}, move = {name} }} }} end"))
+    };
+    assert!(shape("9").contains("One has the `move` `9`, but it must be a move's name, such as `a1`"));
+    assert!(!shape("'b2'").contains("shape"));
+    assert!(
+        warnings(DUEL, "game.drawing.counts.hand = { verb = 'play' }")
+            .contains("no move's name began with that")
+    );
 }

@@ -56,16 +56,19 @@ pub fn of(shown: &dyn Position) -> Result<String> {
 }
 
 fn mark(game: &Description, grid: Grid, cell: usize, content: Cell) -> String {
-    if game.drawing.board == Some(BoardStyle::Edges) {
-        let mark = match ((cell % grid.width) % 2, (cell / grid.width) % 2, content) {
-            (0, 0, _) => "+",
-            (_, _, 0) => " ",
-            (1, 0, _) => "-",
-            (0, 1, _) => "|",
-            _ if game.contents.holds_piece(cell) => return diagram::mark(game, cell, content),
-            _ => "#",
+    if let Some(style @ (BoardStyle::Edges | BoardStyle::Walls)) = game.drawing.board {
+        let is_thin = |line: usize| line.is_multiple_of(2) == (style == BoardStyle::Edges);
+        let mark = match (is_thin(cell % grid.width), is_thin(cell / grid.width), content) {
+            (true, true, _) => Some("+"),
+            (false, false, _) if style == BoardStyle::Walls => None,
+            (_, _, 0) => Some(" "),
+            (false, true, _) => Some("-"),
+            (true, false, _) => Some("|"),
+            (false, false, _) => (!game.contents.holds_piece(cell)).then_some("#"),
         };
-        return mark.to_owned();
+        if let Some(mark) = mark {
+            return mark.to_owned();
+        }
     }
     let piece = (content as usize).checked_sub(1).and_then(|index| game.drawing.pieces.get(index));
     let Some(piece) = piece else { return diagram::mark(game, cell, content) };

@@ -121,7 +121,9 @@ impl<'a> Tableau<'a> {
             let hints = self.game.drawing.counts.get(&count.name).unwrap_or(&unhinted);
             let numbers: Option<Vec<Cell>> =
                 contents[count.first..][..count.length].iter().copied().collect();
-            let Some(numbers) = numbers.filter(|_| hints.style != Some(CountStyle::Hidden)) else { continue };
+            // A count is often hidden because shapes show it, and words cannot show those.
+            let is_hidden = hints.style == Some(CountStyle::Hidden) && !self.game.drawing.has_shapes;
+            let Some(numbers) = numbers.filter(|_| !is_hidden) else { continue };
             let name = hints.label.as_ref().unwrap_or(&count.name);
             let label =
                 count.owner.map_or(name.clone(), |seat| format!("{name} of {}", self.game.seats[seat]));

@@ -44,8 +44,6 @@ pub struct LuauGame {
     /// With secrets, for each seat, where each cell of its view is among those that are read from a state.
     own_cells: Vec<Vec<usize>>,
     seat_field: Option<SeatField>,
-    /// Whether the rules have `draw`.
-    has_shapes: bool,
     /// Whether compiled code is wanted.
     compiles: bool,
     /// The first thing that kept a machine from running it.
@@ -81,18 +79,8 @@ impl LuauGame {
         let (obstacle, trial) = Default::default();
         let own_cells =
             if declared.has_secrets { std::mem::take(&mut description.sources) } else { Vec::new() };
-        let has_shapes = declared.has_shapes;
-        let mut game = Self {
-            description,
-            source,
-            reader,
-            own_cells,
-            seat_field: None,
-            has_shapes,
-            compiles,
-            obstacle,
-            trial,
-        };
+        let mut game =
+            Self { description, source, reader, own_cells, seat_field: None, compiles, obstacle, trial };
         MACHINES
             .with_borrow_mut(|machines| machines.push((Arc::downgrade(&game.source), game.equip(machine))));
         game.description.clock = game.guess_phase();
@@ -308,7 +296,7 @@ impl Game for LuauGame {
     }
 
     fn shapes(&self, state: &State, seat: usize) -> Result<Vec<Shape>> {
-        if !self.has_shapes {
+        if !self.description.drawing.has_shapes {
             return Ok(Vec::new());
         }
         let shapes = state.node().shapes(seat, &self.description.drawing.colours);

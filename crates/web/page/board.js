@@ -3,7 +3,7 @@
 import { asLine, css } from "./colours.js";
 import { classes, h, lookUp, svg } from "./dom.js";
 import { UNIT, geometryOf, listed } from "./geometry.js";
-import { axesOf, framed, ground, groundColours, regionOutlines } from "./grid.js";
+import { axesOf, framed, ground, groundColours, isSparseGraph, regionOutlines } from "./grid.js";
 import { describeContent, drawPiece, label, ownerOf, seatPiece } from "./pieces.js";
 import { drawShapes } from "./shapes.js";
 import { winningLines } from "./winning-line.js";
@@ -52,7 +52,7 @@ function authors(history) {
  * @param {Game} game
  */
 function pointShare(game) {
-  return game.drawing.lines.length > 1.5 * geometryOf(game).places.length ? 1.15 : 0.8;
+  return isSparseGraph(game) ? 0.8 : 1.15;
 }
 
 /** @param {Game} game @param {Place} place @param {number} content @param {number | null} author */

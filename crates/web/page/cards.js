@@ -17,6 +17,23 @@ export function cardLabel(game, name) {
   return lookUp(game.drawing.faces, name) ?? name;
 }
 
+/** @param {Count} count @param {string} card */
+export function cardSpot({ name }, card) {
+  return `card ${name} ${card}`;
+}
+
+/**
+ * The cards that a move's name has between its dashes, in order. A card that is a bare number counts only at
+ * the start, since the 2 of `raise-2` is none.
+ * @param {Game} game
+ * @param {string} name
+ */
+export function cardsIn({ cards }, name) {
+  const start = (/** @type {string} */ card) => `-${name}-`.indexOf(`-${card}-`);
+  const named = cards.filter((card) => (/^\d+$/.test(card) ? start(card) === 0 : start(card) >= 0));
+  return named.sort((one, other) => start(one) - start(other) || other.length - one.length);
+}
+
 /**
  * What fills the middle of a card whose name is short: its suit, or else that name again.
  * @param {string} corner
@@ -73,7 +90,7 @@ function refilled(slots, keys) {
 }
 
 /**
- * A hand whose cards can be clicked.
+ * Cards that can be clicked.
  * @param {Game} game
  * @param {Count} count
  * @param {number[]} numbers
@@ -98,7 +115,7 @@ export function drawHand(game, count, numbers, { controls, slots, played }) {
   const drawn = now.map((key, slot) => {
     const card = cards.get(key ?? "");
     if (!card) return h("i", { "data-key": `gap ${slot}` });
-    const attributes = { ...controls.spot([`card ${card.name}`]), "data-key": key };
+    const attributes = { ...controls.spot([cardSpot(count, card.name)]), "data-key": key };
     return playingCard(game, card.name, { copies: card.copies, colour }, attributes);
   });
   return h("div", { class: "cards roving", style: { "--covered": drawn.length - 1 } }, drawn);

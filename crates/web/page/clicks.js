@@ -1,7 +1,9 @@
-// How a move is made by clicking. A move has routes, each a list of spots such as "cell 3" or "card K".
+// How a move is made by clicking. A move has routes, each a list of spots such as "cell 3" or "row ones".
 
+import { cardSpot, cardsIn } from "./cards.js";
 import { styleOf } from "./counts.js";
 import { lookUp } from "./dom.js";
+import { rowSpot } from "./sheet.js";
 
 /**
  * A move that is offered in this share of all choices has a button of its own, if there are too many for all
@@ -69,16 +71,6 @@ function routeOnBoard(game, name, target) {
 }
 
 /**
- * What follows a verb in a move's name, unless the name does not begin with it.
- * @param {string} name
- * @param {string | null | undefined} verb
- */
-function afterVerb(name, verb) {
-  if (!verb) return name;
-  return name.startsWith(verb) ? name.slice(verb.length).replace(/^[-_:]/, "") : undefined;
-}
-
-/**
  * The spot that chooses these dice.
  * @param {string} verb
  * @param {string[]} faces
@@ -88,22 +80,36 @@ export function diceSpot(verb, faces) {
 }
 
 /**
- * The routes through the counts. `holds` says whether a hand has a kind of card.
+ * The route through a count that has a verb, if the name begins with that.
+ * @param {Game} game
+ * @param {Count} count
+ * @param {string} name
+ * @param {(count: Count, card: string) => boolean} holds
+ */
+function routesByVerb(game, count, name, holds) {
+  const verb = lookUp(game.drawing.counts, count.name)?.verb;
+  if (!verb || !name.startsWith(verb)) return [];
+  const rest = name.slice(verb.length).replace(/^[-_:]/, "");
+  if (styleOf(game, count).startsWith("dice")) return [[diceSpot(verb, rest.match(/\d/g) ?? [])]];
+  const card = game.cards.find((card) => `${rest}-`.startsWith(`${card}-`) && holds(count, card));
+  return card === undefined ? [] : [[cardSpot(count, card)]];
+}
+
+/**
+ * The routes through the counts.
  * @param {Game} game
  * @param {string} name
- * @param {(hand: Count, kind: number) => boolean} holds
+ * @param {(count: Count, card: string) => boolean} holds Whether the mover can click a card of a count.
  */
 function routesInCounts(game, name, holds) {
+  const byVerb = game.counts.flatMap((count) => routesByVerb(game, count, name, holds));
+  if (byVerb.length > 0) return byVerb;
+  const [card] = cardsIn(game, name);
   return game.counts.flatMap((count) => {
-    const { verb, names = [] } = lookUp(game.drawing.counts, count.name) ?? {};
     const style = styleOf(game, count);
-    const rest = afterVerb(name, verb);
-    if (style === "sheet") return names.includes(name) ? [[`row ${name}`]] : [];
-    if (rest === undefined) return [];
-    if (style.startsWith("dice")) return verb ? [[diceSpot(verb, rest.match(/\d/g) ?? [])]] : [];
-    if (style !== "hand") return [];
-    const cards = game.cards.filter((card, kind) => holds(count, kind) && `${rest}-`.startsWith(`${card}-`));
-    return cards.map((card) => [`card ${card}`]);
+    const rows = style === "sheet" ? (lookUp(game.drawing.counts, count.name)?.names ?? []) : [];
+    if (rows.some((row) => rowSpot(row) === rowSpot(name))) return [[rowSpot(name)]];
+    return style === "hand" && card !== undefined && holds(count, card) ? [[cardSpot(count, card)]] : [];
   });
 }
 
@@ -127,8 +133,9 @@ export class Picker {
   /** @param {Game} game @param {Position} position */
   constructor(game, { legal, shapes, contents, seat }) {
     const drawn = new Set(shapes.map((shape) => shape.move));
-    /** @param {Count} hand @param {number} kind */
-    const holds = ({ owner, first }, kind) => (owner ?? seat) === seat && Boolean(contents[first + kind]);
+    /** @param {Count} count @param {string} card */
+    const holds = ({ owner, first }, card) =>
+      (owner ?? seat) === seat && Boolean(contents[first + game.cards.indexOf(card)]);
     this.routes = legal.flatMap(({ name, cell }) => {
       const all = [drawn.has(name) ? [`shape ${name}`] : [], routeOnBoard(game, name, cell)];
       return [...all, ...routesInCounts(game, name, holds)].flatMap((spots) =>

@@ -31,6 +31,11 @@ export function asLine(colour) {
   return Math.min(...channels) > 225 ? "var(--faint)" : colour;
 }
 
+/** @param {Colour} colour */
+export function isBlackOrWhite(colour) {
+  return colour.startsWith("#") && asLine(colour) !== colour;
+}
+
 /**
  * A colour from red at -1 to blue at 1.
  * @param {number} share

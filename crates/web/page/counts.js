@@ -67,11 +67,12 @@ function zone(caption, attributes, ...contents) {
 function cardZone(game, position, count, handling) {
   const style = styleOf(game, count);
   const numbers = numbersOf(position, count);
+  const isClicked = style === "hand" || Boolean(lookUp(game.drawing.counts, count.name)?.verb);
+  const isWithinReach = handling && isClicked && (count.owner ?? handling.handOwner) === handling.handOwner;
   let cards = h("div", { class: "cards heap" }, faceDown());
-  if (numbers && style === "pile") cards = drawPile(game, count, numbers, position.history);
-  else if (numbers && style === "hand" && handling?.handOwner === (count.owner ?? handling?.handOwner)) {
-    cards = handling ? drawHand(game, count, numbers, handling) : cards;
-  } else if (numbers) cards = drawCards(game, count, numbers);
+  if (numbers && isWithinReach) cards = drawHand(game, count, numbers, handling);
+  else if (numbers && style === "pile") cards = drawPile(game, count, numbers, position.history);
+  else if (numbers) cards = drawCards(game, count, numbers);
   const room =
     style === "pile" ? 2 : Math.min(count.length * (style === "hand" ? count.max : 1), MAX_CARDS_APART);
   const hasOwner = count.owner !== null && style === "hand";
@@ -191,9 +192,11 @@ export function drawCounts(game, position, handling) {
   const others = styled("cards", "pile").filter(
     (count) => numbersOf(position, count) && (isOwn(count) || !count.is_private),
   );
-  const tracks = courses(game, styled("track")).map((course) =>
-    drawCourse(game, course, position.contents, (count) => ownedLabel(game, count)),
-  );
+  const tracks = courses(game, styled("track")).map((course) => {
+    const caption = [...new Set(course.counts.map((count) => labelOf(game, count)))].join(" and ");
+    const picture = drawCourse(game, course, position.contents, (count) => ownedLabel(game, count));
+    return zone(caption, { class: "zone wide" }, picture);
+  });
   const sheets = byOwnName(styled("sheet")).map((counts) =>
     zone(
       labelOf(game, counts[0]),

@@ -1,6 +1,6 @@
 // An empty board: its ground, its lines, its borders and its coordinates.
 
-import { css, inkOn } from "./colours.js";
+import { css, inkOn, isBlackOrWhite } from "./colours.js";
 import { range, svg } from "./dom.js";
 import { UNIT, beyond, borderOf, geometryOf, listed } from "./geometry.js";
 import { label } from "./pieces.js";
@@ -11,6 +11,7 @@ const USUAL_GROUNDS = new Map([
   ["chequered", "#a9764a"],
   ["holes", "#2456b3"],
 ]);
+const WOOD = "#dcb468";
 const AXIS_NAME = /^(\p{L}+)(\d+)$/u;
 
 /**
@@ -18,7 +19,10 @@ const AXIS_NAME = /^(\p{L}+)(\d+)$/u;
  * @param {Game} game
  */
 export function groundOf({ drawing }) {
-  return drawing.background ?? USUAL_GROUNDS.get(drawing.board ?? "");
+  // Black pieces would be lost on a dark page, and white ones on a light one.
+  const needsWood =
+    drawing.pieces.length > 0 && drawing.board !== "edges" && drawing.colours.some(isBlackOrWhite);
+  return drawing.background ?? USUAL_GROUNDS.get(drawing.board ?? "") ?? (needsWood ? WOOD : undefined);
 }
 
 /**
@@ -30,7 +34,8 @@ export function axesOf({ width, height, columns, drawing }) {
   const parts = drawing.cell_names.map((name) => AXIS_NAME.exec(name)?.slice(1) ?? []);
   const fits = (/** @type {string[]} */ [letters, digits], /** @type {number} */ cell) =>
     letters && letters === parts[cell % width][0] && digits === parts[cell - (cell % width)][1];
-  if (drawing.places.length > 0 || !parts.every(fits)) return undefined;
+  const isRagged = drawing.places.length > 0 || (drawing.board === "hexagons" && drawing.unused.length > 0);
+  if (isRagged || !parts.every(fits)) return undefined;
   return {
     columns: range(width).map((cell) => parts[cell][0]),
     rows: range(height).map((row) => parts[row * width][1]),
@@ -100,13 +105,33 @@ export function regionOutlines(game) {
   return svg("path", { class: "region", d: path(sides.map(({ ends }) => ends)) });
 }
 
+/**
+ * Whether it is a board of points that is not as closely ruled as Go's, and so is known by its lines.
+ * @param {Game} game
+ */
+export function isSparseGraph(game) {
+  const { board, lines, places } = game.drawing;
+  return board === "points" && (places.length > 0 || lines.length <= 1.5 * geometryOf(game).places.length);
+}
+
+/** @param {Game} game */
+export function links(game) {
+  /** @param {number} cell @returns {import("./geometry.js").Point[]} */
+  const point = (cell) => {
+    const place = geometryOf(game).byCell[cell];
+    return place ? [[place.x, place.y]] : [];
+  };
+  const runs = game.drawing.lines.map((line) => line.flatMap(point)).filter((run) => run.length > 1);
+  return runs.length > 0 && svg("path", { class: "link", d: path(runs) });
+}
+
 /** @param {Game} game @param {Place} place */
 function emptyCell(game, { x, y, role, outline, column, row }) {
   const { board } = game.drawing;
   const dot = (/** @type {string} */ kind, /** @type {number} */ r) =>
     svg("circle", { class: kind, cx: x, cy: y, r });
   if (board === "holes") return dot("hole", 0.41 * UNIT);
-  if (board === "points") return game.width * game.height < 64 && dot("point", 0.06 * UNIT);
+  if (board === "points") return isSparseGraph(game) && dot("point", 0.06 * UNIT);
   if (board === "edges" || role !== "cell") return null;
   const isLight = board === "chequered" && (column + row) % 2 === 0;
   return svg("polygon", { class: isLight ? "square light" : "square", points: listed(outline) });
@@ -118,8 +143,8 @@ function emptyCell(game, { x, y, role, outline, column, row }) {
  * @param {number} margin
  */
 export function ground(game, margin) {
-  const { places, byCell, bounds } = geometryOf(game);
-  const { board, lines } = game.drawing;
+  const { places, bounds } = geometryOf(game);
+  const { board } = game.drawing;
   const isOnSlab = board !== "squares" && board !== "chequered" && board !== "hexagons";
   const [width, height] = [bounds.right - bounds.left + 2 * margin, bounds.bottom - bounds.top + 2 * margin];
   const slab = svg("rect", {
@@ -130,16 +155,12 @@ export function ground(game, margin) {
     height,
     rx: 14,
   });
-  const runs = lines.map((line) => line.flatMap((cell) => byCell[cell] ?? []));
-  const links = runs
-    .filter((run) => run.length > 1)
-    .map((run) => run.map(({ x, y }) => /** @type {[number, number]} */ ([x, y])));
   return svg(
     "g",
     { class: "ground", "aria-hidden": "true" },
     isOnSlab && slab,
     borders(game),
-    links.length > 0 && svg("path", { class: "link", d: path(links) }),
+    links(game),
     places.map((place) => emptyCell(game, place)),
   );
 }

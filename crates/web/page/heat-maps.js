@@ -3,7 +3,8 @@
 import { heat } from "./colours.js";
 import { h, note, short, spaced, svg } from "./dom.js";
 import { geometryOf, listed } from "./geometry.js";
-import { framed, regionOutlines } from "./grid.js";
+import { axesOf, framed, isSparseGraph, links, regionOutlines } from "./grid.js";
+import { label } from "./pieces.js";
 
 /**
  * The largest size among some values. It is never 0, so it can divide them.
@@ -23,8 +24,9 @@ export function colouredBoard(game, cells, description) {
   const onBoard = game.width * game.height;
   const isPartial =
     cells.slice(0, onBoard).filter(Boolean).length < (onBoard && geometryOf(game).places.length);
+  const isGraph = onBoard > 0 && isSparseGraph(game);
   const squares = () =>
-    geometryOf(game).places.map(({ cell, outline }) => {
+    geometryOf(game).places.map(({ cell, outline, x, y, size }) => {
       const value = cells[cell];
       const look = value
         ? { class: isPartial ? "read" : "", style: { fill: value.fill } }
@@ -34,8 +36,11 @@ export function colouredBoard(game, cells, description) {
         {},
         `${game.drawing.cell_names[cell]}${value?.text ? `: ${value.text}` : ""}`,
       );
+      if (isGraph) return svg("circle", { cx: x, cy: y, r: 0.42 * size, ...look }, title);
       return svg("polygon", { points: listed(outline), ...look }, title);
     });
+  const nameOf = (/** @type {import("./geometry.js").Place} */ place) =>
+    label(game.drawing.cell_names[place.cell], { ...place, size: 0.5 * place.size, room: 0.9 * place.size });
   const attributes = { class: "heat", role: "img", "aria-label": description };
   // The cells that are read come last, so that no neighbour covers their outlines.
   const isRead = (/** @type {Element} */ square) => Number(square.classList.contains("read"));
@@ -45,8 +50,10 @@ export function colouredBoard(game, cells, description) {
       game,
       { margin: 6, textShare: 0.075 },
       attributes,
+      isGraph && links(game),
       squares().sort((a, b) => isRead(a) - isRead(b)),
       regionOutlines(game),
+      !axesOf(game) && svg("g", { class: "axes inert" }, geometryOf(game).places.map(nameOf)),
     );
   const chips = cells.map(
     (value, cell) =>

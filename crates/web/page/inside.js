@@ -142,7 +142,7 @@ function drawPicture(picture, game, position) {
       return gallery(game, picture.shapes);
     case "critter": {
       const cell = game.drawing.cell_names.indexOf(picture.chosen ?? "");
-      const tints = game.cells.map((_, other) => (other === cell ? "var(--accent)" : "none"));
+      const tints = game.cells.map((_, other) => (other === cell ? "#3fae8099" : "none"));
       const choice = picture.chosen === null ? "It makes no move here." : `It chooses ${picture.chosen}.`;
       const beside = h(
         "div",

@@ -63,7 +63,7 @@ function gameLinks({ games, folder }) {
     "section",
     { class: "card", "data-key": "games" },
     h("h2", {}, "Play a game"),
-    row(games.map(playLink)),
+    row(games.filter(({ id }) => !id.startsWith("run:")).map(playLink)),
     hint,
   );
 }

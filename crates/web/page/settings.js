@@ -73,14 +73,17 @@ function optionFields(table, settings) {
   });
 }
 
+/** @param {string} id The server's name for a game. */
+function gameName(id) {
+  return id.replace(/^file:/, "").replace(/^run:(.*)/s, "the game of the run $1");
+}
+
 /** @param {Table} table @param {Index} index */
 export function gameCard(table, { games }) {
   const { setup, offer } = table;
-  const items = games.map(({ id, name }) => ({ id, name }));
-  const own = { id: setup.game, name: setup.game.replace(/^run:(.*)/, "the game of $1") };
-  const listed = items.some(({ id }) => id === own.id) ? items : [...items, own];
+  const ids = [...new Set([...games.map(({ id }) => id), setup.game])];
+  const listed = ids.map((id) => ({ id, name: gameName(id) }));
   const open = (/** @type {string} */ game) => {
-    Object.assign(table, { offer: undefined, shown: undefined });
     table.open({ game, options: "", seats: [], opponent: undefined });
   };
   return card("Game", menu("Game", listed, setup.game, open), optionFields(table, offer?.options ?? []));

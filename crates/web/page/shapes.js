@@ -6,7 +6,7 @@ import { listed } from "./geometry.js";
 import { label } from "./pieces.js";
 
 /**
- * What can be clicked. Each such thing answers to some spots, such as "cell 3" or "card K".
+ * What can be clicked. Each such thing answers to some spots, such as "cell 3" or "row ones".
  * @typedef {object} Controls
  * @property {(spots: string[]) => import("./dom.js").Attributes} spot Gives the attributes of such a thing.
  * @property {(spots: string[]) => string | undefined} mark The score of the move that ends there.
@@ -55,6 +55,11 @@ export function drawShapes(shapes, scale, controls) {
       role: "button",
       "aria-label": shape.name ?? shape.move,
     };
-    return svg("g", attributes, body, figure(shape, scale, { class: "halo" }));
+    // A line is marked from behind, so that its own colour shows.
+    const halo = figure(shape, scale, {
+      class: isLine ? "line-halo" : "halo",
+      style: { "--thickness": `${thickness}px` },
+    });
+    return svg("g", attributes, isLine ? [halo, body] : [body, halo]);
   });
 }

@@ -3,6 +3,11 @@
 import { h, lookUp, range, spaced } from "./dom.js";
 import { seatMark } from "./pieces.js";
 
+/** @param {string} name That of a row, or of the move that fills it, which has dashes for spaces. */
+export function rowSpot(name) {
+  return `row ${name.toLowerCase().replaceAll(" ", "-")}`;
+}
+
 /**
  * What a row shows. A count of flags says only that a row is filled, so the points are those of the move
  * that did it.
@@ -30,7 +35,7 @@ export function drawSheet(game, counts, position, controls) {
   const names = lookUp(game.drawing.counts, name)?.names ?? [];
   const rows = range(length).map((item) => {
     const title = names[item] ?? (length > 1 ? String(item + 1) : name);
-    const gain = position.legal.find((move) => move.name === title)?.gain ?? null;
+    const gain = position.legal.find((move) => rowSpot(move.name) === rowSpot(title))?.gain ?? null;
     const cells = counts.map((count) => {
       const text = written(count, item, position);
       const isOffered = !text && gain !== null && (count.owner ?? position.seat) === position.seat;
@@ -40,7 +45,7 @@ export function drawSheet(game, counts, position, controls) {
     if (!controls) return h("div", {}, words, cells);
     return h(
       "button",
-      { type: "button", ...controls.spot([`row ${title}`]), "data-key": `row ${item}` },
+      { type: "button", ...controls.spot([rowSpot(title)]), "data-key": `row ${item}` },
       words,
       cells,
     );

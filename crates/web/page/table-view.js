@@ -227,6 +227,7 @@ export class TableView {
       button(moveLabel(game, name), legal.has(name) && (() => table.play(name)), {
         class: classes({ move: true, open: legal.has(name) }),
         "data-key": `move ${name}`,
+        tabindex: !legal.has(name) && -1,
         "data-way": [...DIRECTIONS.values()].includes(name) && name,
       });
     const isPad =

@@ -15,11 +15,6 @@ function mustPass({ legal }) {
   return legal.length === 1 && legal[0].name === "pass";
 }
 
-/** @param {string[]} moves @param {string[]} start */
-function beginsWith(moves, start) {
-  return start.every((move, ply) => moves[ply] === move);
-}
-
 export class Table {
   /** The game's players and options, from the last time that it loaded. @type {Offer | undefined} */
   offer = undefined;
@@ -30,8 +25,8 @@ export class Table {
   shown = undefined;
   /** The lists of moves that undoing has left, the latest last. @type {string[][]} */
   undone = [];
-  /** The moves of the game that a new one took the place of. @type {string[]} */
-  replaced = [];
+  /** The game that a new one took the place of. @type {Setup | undefined} */
+  replaced = undefined;
   /** The scores on show for the position's moves. @type {MoveValue[]} */
   values = [];
   awaitsPerson = false;
@@ -88,7 +83,9 @@ export class Table {
    */
   open(change) {
     this.address.branch();
-    Object.assign(this, { isLoaded: false, dropsStrangers: true, undone: [], replaced: [], notice: "" });
+    if (this.lastChoice >= 0) this.replaced = this.setup;
+    if (change.game) Object.assign(this, { offer: undefined, shown: undefined });
+    Object.assign(this, { isLoaded: false, dropsStrangers: true, undone: [], notice: "" });
     this.change({ moves: [], isPaused: false, ...change });
   }
 
@@ -132,35 +129,35 @@ export class Table {
   newGame() {
     if (this.lastChoice >= 0 || this.error) {
       this.address.branch();
-      this.replaced = this.setup.moves;
+      this.replaced = this.setup;
     }
     Object.assign(this, { undone: [], notice: "" });
     this.change({ moves: [], isPaused: false });
   }
 
   get canUndo() {
-    return this.lastChoice >= 0 || this.replaced.length > 0;
+    return this.lastChoice >= 0 || this.replaced !== undefined;
   }
 
   /** Goes back to the last choice, or from the start of a new game to the game before. */
   undo() {
-    const { lastChoice, setup } = this;
-    const moves = lastChoice >= 0 ? setup.moves.slice(0, lastChoice) : this.replaced;
-    if (lastChoice < 0) this.replaced = [];
-    this.undone = [...this.undone, setup.moves];
-    this.change({ moves, isPaused: this.isWatching });
+    const { lastChoice, setup, replaced } = this;
+    if (lastChoice >= 0) {
+      this.undone = [...this.undone, setup.moves];
+      this.change({ moves: setup.moves.slice(0, lastChoice), isPaused: this.isWatching });
+    } else if (replaced) {
+      Object.assign(this, { replaced: undefined, undone: [], isLoaded: false });
+      this.change({ ...replaced, isPaused: !replaced.seats.includes(null) });
+    }
   }
 
   redo() {
-    const moves = this.undone.pop() ?? this.setup.moves;
-    if (moves.length <= this.setup.moves.length || !beginsWith(moves, this.setup.moves))
-      this.replaced = this.setup.moves;
-    this.change({ moves });
+    this.change({ moves: this.undone.pop() ?? this.setup.moves });
   }
 
   /** Loads the rules again whenever their file is saved, and adds `perfect` once the solver has found it. */
   async watch() {
-    let known = "";
+    let known = ""; // The version that was last tried.
     for (;;) {
       await pause(WATCH_MS, this.signal);
       const { game, options } = this.setup;
@@ -171,8 +168,8 @@ export class Table {
           () => known,
         );
         const isStale = this.isLoaded ? version !== this.offer?.version : this.error && version !== known;
-        known = version;
         if (isStale && isSame()) {
+          known = version;
           this.isLoaded = false;
           void this.advance();
         }
@@ -256,13 +253,24 @@ export class Table {
     if (this.values.length > 0 || this.surrender) this.draw();
     if (halts || this.surrender) return false;
 
-    // A deal may be dozens of cards.
-    const last = position.history.at(-1);
-    const isDealing = position.seat === null && game.has_cards && (!last || isDeal(game, last));
-    await pause(isDealing ? 0 : MIN_MOVE_MS - (Date.now() - began), signal);
+    await pause(this.leastTime(game, position) - (Date.now() - began), signal);
     this.setup = { ...this.setup, moves: [...moves, advice?.move ?? "pass"] };
     this.undone = [];
     return true;
+  }
+
+  /**
+   * How long a position stays before the next move or roll, so that a person can follow the game.
+   * @param {Game} game
+   * @param {Position} position
+   */
+  leastTime(game, { history, seat }) {
+    const last = history.at(-1);
+    if (seat !== null) return MIN_MOVE_MS;
+    // A deal may be dozens of cards, and nobody needs time to see their own move.
+    if (!last || isDeal(game, last) || (last.seat !== null && !this.players[last.seat])) return 0;
+    // A roll that is followed by another has most often ended a turn, and is about to be covered.
+    return last.seat === null && game.shows_rolls ? 2 * MIN_MOVE_MS : MIN_MOVE_MS;
   }
 
   /**
@@ -273,7 +281,8 @@ export class Table {
   keepLegalMoves(game, count) {
     const { moves } = this.setup;
     if (count === moves.length) return moves;
-    this.address.branch();
+    // Back then undoes what an edit did. From a bad link it would only lead here again.
+    if (this.shown) this.address.branch();
     const cause = game.has_secrets
       ? `Move ${count + 1} was made before the server or the rules last changed`
       : `The rules do not allow move ${count + 1}, ${moves[count]}`;

@@ -7,8 +7,10 @@ import { drawPiece, label, seatPiece } from "./pieces.js";
 /** The distance between two stations, and between two tracks. */
 const STEP = 52;
 const GAP = 72;
-/** A longer track is a line without stations, as long as this many. */
-const MAX_STATIONS = 20;
+/** The stations of a longer track are drawn closer, so that it still fits a phone. */
+const MAX_STEPS = { across: 11, upright: 20 };
+/** Stations that would be closer than this share of a step are left out. */
+const MIN_STATION_SHARE = 0.25;
 
 /**
  * @typedef {{ counts: Count[], names: string[], lengths: number[] }} Course Tracks that some counts share.
@@ -64,10 +66,11 @@ function token(game, { name, owner }) {
 export function drawCourse(game, { counts, names, lengths }, contents, describe) {
   const isAcross = lengths.length === 1;
   const longest = Math.max(...lengths);
-  const step = (STEP * Math.min(longest, MAX_STATIONS)) / longest;
+  const share = Math.min(1, MAX_STEPS[isAcross ? "across" : "upright"] / longest);
+  const step = share * STEP;
   const lanes = isAcross ? counts.length : 1;
   const [along, across] = [
-    step * longest + 2.2 * STEP,
+    step * longest + 2.4 * STEP,
     isAcross ? STEP * (lanes + 0.6) : GAP * (lengths.length + 0.5),
   ];
   /** @param {number} track @param {number} place @param {number} lane */
@@ -81,13 +84,13 @@ export function drawCourse(game, { counts, names, lengths }, contents, describe)
   const tracks = lengths.map((length, track) => {
     const rails = range(lanes).flatMap((lane) => {
       const [start, end] = [isAcross ? 0 : 1, length].map((place) => point(track, place, lane));
-      const stations = (longest <= MAX_STATIONS ? range(length) : [length - 1]).map((index) => {
+      const stations = (share >= MIN_STATION_SHARE ? range(length) : [length - 1]).map((index) => {
         const { x, y } = point(track, index + 1, lane);
         return svg("circle", {
           class: index + 1 === length ? "station last" : "station",
           cx: x,
           cy: y,
-          r: 0.27 * STEP,
+          r: 0.27 * (index + 1 === length ? STEP : step),
         });
       });
       return [svg("path", { class: "rail", d: `M${start.x} ${start.y}L${end.x} ${end.y}` }), ...stations];
@@ -107,7 +110,7 @@ export function drawCourse(game, { counts, names, lengths }, contents, describe)
       const shift =
         (together.indexOf(count) - (together.length - 1) / 2) *
         Math.min(0.4 * STEP, (0.9 * STEP) / together.length);
-      const text = longest > MAX_STATIONS ? String(place) : null;
+      const text = isAcross || share < 1 ? String(place) : null;
       const piece = drawPiece(
         { ...token(game, count), label: text },
         { x: x + shift, y, size: (isAcross ? 1.15 : 1) * STEP },
@@ -119,7 +122,11 @@ export function drawCourse(game, { counts, names, lengths }, contents, describe)
       "g",
       {},
       rails,
-      label(name, { ...caption, size: 0.55 * STEP, room: isAcross ? STEP : GAP }, { class: "count" }),
+      label(
+        name,
+        { ...caption, size: (isAcross ? 0.4 : 0.55) * STEP, room: isAcross ? STEP : GAP },
+        { class: isAcross ? "name" : "count" },
+      ),
       tokens,
     );
   });

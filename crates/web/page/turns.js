@@ -1,6 +1,6 @@
 // A game's moves gathered into turns, with what each turn did.
 
-import { UNSEEN, cardLabel } from "./cards.js";
+import { UNSEEN, cardLabel, cardsIn } from "./cards.js";
 import { labelOf, ownedLabel, styleOf } from "./counts.js";
 import { h, lookUp } from "./dom.js";
 import { die, facesOf, ownerOf, seatMark } from "./pieces.js";
@@ -17,6 +17,9 @@ const MAX_PLIES_TOLD = 4;
  * @property {PlayedMove[]} plies
  * @property {boolean} isDeal
  */
+
+/** A position is drawn many times, and may have thousands of turns. @type {WeakMap<Position, Turn[]>} */
+const known = new WeakMap();
 
 /** @param {Game} game @param {number} place */
 function countAt({ counts }, place) {
@@ -49,8 +52,9 @@ export function seatsOf(game, { history, seat: next }) {
 
 /** @param {Game} game @param {Position} position */
 export function turnsOf(game, position) {
-  /** @type {Turn[]} */
-  const turns = [];
+  const turns = known.get(position) ?? [];
+  if (known.has(position)) return turns;
+  known.set(position, turns);
   for (const [ply, seat] of seatsOf(game, position).entries()) {
     const move = position.history[ply];
     const last = turns.at(-1);
@@ -78,13 +82,16 @@ function netChanges(plies) {
 /** @param {Game} game @param {number} seat @param {number[][]} changes */
 function captures(game, seat, changes) {
   const onBoard = changes.filter(([place]) => place < game.pieces);
-  const owners = onBoard.map(([, before, after]) => [ownerOf(game, before), ownerOf(game, after)]);
-  const lost = owners.filter(
-    ([before, after]) => before !== undefined && before !== seat && before !== after,
-  );
-  const hasMoved = owners.some(([before, after]) => before === seat && after !== seat);
-  const isTurned = !hasMoved && lost.every(([, after]) => after === seat);
-  return lost.length > 0 ? [`${isTurned ? "turns" : "takes"} ${lost.length}`] : [];
+  const moves = onBoard.map(([, before, after]) => ({
+    before,
+    from: ownerOf(game, before),
+    to: ownerOf(game, after),
+  }));
+  const lost = moves.filter(({ from, to }) => from !== undefined && from !== seat && from !== to);
+  const hasMoved = moves.some(({ from, to }) => from === seat && to !== seat);
+  const isTurned = !hasMoved && lost.every(({ to }) => to === seat);
+  const name = lost.length === 1 && game.drawing.pieces[lost[0].before - 1].name;
+  return lost.length > 0 ? [`${isTurned ? "turns" : "takes"} ${name || lost.length}`] : [];
 }
 
 /** @param {Game} game @param {number} seat @param {number[]} change */
@@ -133,7 +140,17 @@ function effects(game, position, { seat, plies, first }) {
 
 /** @param {Game} game @param {string} name */
 export function moveLabel(game, name) {
-  return lookUp(game.drawing.moves, name) ?? (game.cards.includes(name) ? cardLabel(game, name) : name);
+  const { moves, cell_names: cells } = game.drawing;
+  const given = lookUp(moves, name);
+  if (given !== undefined) return given;
+  // The board shows its cells' names, and not their numbers.
+  const areNumbersShown = cells.some((cell) => /^\d+$/.test(cell));
+  if (game.numbering === "cells" && !areNumbersShown && !game.drawing.canvas) {
+    return name.replace(/(?<![a-z\d])\d+/gi, (number) => cells[Number(number) - 1] ?? number);
+  }
+  const dressed = (/** @type {string} */ text, /** @type {string} */ card) =>
+    text.replace(`-${card}-`, () => `-${cardLabel(game, card)}-`);
+  return cardsIn(game, name).reduce(dressed, `-${name}-`).slice(1, -1);
 }
 
 /**

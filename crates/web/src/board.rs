@@ -14,6 +14,11 @@ use crate::{appearance, history};
 pub fn layout(about: &Description, naming: &Naming) -> api::Game {
     let mut drawing = Drawing::of(about);
     drawing.pips = drawing.pips.or(Some(naming.has_pips));
+    if let Some(grid) =
+        about.grid().filter(|_| naming.counts_rows_upwards && about.drawing.cell_names.is_empty())
+    {
+        drawing.cell_names = drawing.cell_names.chunks(grid.width).rev().flatten().cloned().collect();
+    }
     let shows_rolls = naming.has_rolls_off_the_board || drawing.pips == Some(true);
     let labels = if about.labels.is_empty() { &about.cells } else { &about.labels };
     api::Game {
@@ -87,6 +92,11 @@ fn without_secrets(about: &Description, error: &base::Error) -> String {
     }
 }
 
+/// Whether a row of a sheet has a move's name. Those have dashes for spaces.
+fn is_named(row: &str, name: &str) -> bool {
+    row.to_lowercase().replace(' ', "-") == name.to_lowercase()
+}
+
 fn legal_moves(position: &dyn Position, scores: &[f64]) -> Result<Vec<LegalMove>> {
     let about = position.description();
     let sheets = about.drawing.counts.values().filter(|hints| hints.style == Some(CountStyle::Sheet));
@@ -96,7 +106,7 @@ fn legal_moves(position: &dyn Position, scores: &[f64]) -> Result<Vec<LegalMove>
         let mut gain = None;
         if let Turn::Seat(seat) = position.turn()
             && !about.has_secrets()
-            && rows.contains(&&name)
+            && rows.iter().any(|row| is_named(row, &name))
         {
             gain = Some(position.scores_after(chosen)?[seat] - scores[seat]);
         }

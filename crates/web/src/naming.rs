@@ -25,6 +25,8 @@ const MIN_FIT: f64 = 0.95;
 #[derive(Default)]
 pub struct Naming {
     pub numbering: Option<Numbering>,
+    /// Whether its moves have row 1 at the bottom, as in chess, and its cells do not.
+    pub counts_rows_upwards: bool,
     /// Whether the first roll is of six-sided dice.
     pub has_pips: bool,
     /// Whether some rolls leave the board as it is, and so have to be shown beside it.
@@ -40,6 +42,9 @@ struct Observations {
     choices: usize,
     /// For each name: how many others were offered before it first was, and how often it has been.
     offers: HashMap<String, (usize, usize)>,
+    /// How many moves named cells, and how many of those changed one: as the cells are named, and upside down.
+    cell_moves: usize,
+    cell_fits: [usize; 2],
     numbered_moves: usize,
     fits: [usize; NUMBERINGS.len()],
 }
@@ -59,7 +64,10 @@ impl Naming {
         offers.sort_by_key(|&(_, (order, _))| order);
         let common_moves =
             offers.into_iter().map(|(name, (_, times))| (name, times as f64 / seen.choices as f64));
+        let [as_named, upside_down] =
+            seen.cell_fits.map(|fits| fits as f64 >= MIN_FIT * seen.cell_moves as f64);
         Self {
+            counts_rows_upwards: upside_down && !as_named,
             numbering,
             has_pips: seen.has_pips == Some(true),
             has_rolls_off_the_board: seen.has_rolls_off_the_board,
@@ -93,7 +101,10 @@ impl Observations {
             match grid {
                 _ if is_chance && game.description().secrets.cards.contains(name) => {}
                 _ if is_chance => self.note_roll(&legal, &changed),
-                Some(grid) => self.note_numbers(grid, name, &changed),
+                Some(grid) => {
+                    self.note_numbers(grid, name, &changed);
+                    self.note_cells(grid, &game.description().cells, name, &changed);
+                }
                 None => {}
             }
         }
@@ -123,6 +134,22 @@ impl Observations {
         for (_, name) in legal.iter().filter(is_loose) {
             let order = self.offers.len();
             self.offers.entry(name.clone()).or_insert((order, 0)).1 += 1;
+        }
+    }
+
+    fn note_cells(&mut self, grid: Grid, cells: &[String], name: &str, changed: &[usize]) {
+        // The last cell in a name is where a piece lands.
+        let end_of = |cell: &usize| {
+            let end = name.rfind(&cells[*cell])? + cells[*cell].len();
+            (!name[end..].starts_with(|mark: char| mark.is_ascii_digit())).then_some(end)
+        };
+        let Some(named) = (0..grid.cells()).filter(|cell| end_of(cell).is_some()).max_by_key(end_of) else {
+            return;
+        };
+        let upside_down = (grid.height - 1 - named / grid.width) * grid.width + named % grid.width;
+        self.cell_moves += 1;
+        for (cell, fits) in [named, upside_down].iter().zip(&mut self.cell_fits) {
+            *fits += usize::from(changed.contains(cell));
         }
     }
 

@@ -22,7 +22,7 @@ const GENOMES: [(&str, &str); 8] = [
     ("network", "A small neural network."),
     ("weights", "One weight for each cell or feature."),
     ("bits", "A string of bits, with one for each case."),
-    ("trees", "A formula over the game's features."),
+    ("trees", "A formula, bred as a tree."),
     ("critter", "A program in Funge-98, a language whose code is a grid."),
     ("registers", "A program whose instructions work on whole boards."),
     ("patterns", "Weights for the shapes around a move, which guide a tree search."),

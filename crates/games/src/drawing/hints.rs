@@ -40,6 +40,9 @@ pub struct Drawing {
     pub moves: BTreeMap<String, String>,
     /// The width and height of a picture of shapes that takes the board's place. Without it they lie on the board.
     pub canvas: Option<[f64; 2]>,
+    /// Whether a rules file has a function that draws.
+    #[serde(skip)]
+    pub has_shapes: bool,
 }
 
 /// How a grid is drawn.

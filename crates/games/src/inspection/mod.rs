@@ -2,6 +2,7 @@
 
 pub mod confusion;
 mod diagnosis;
+mod drawing;
 pub mod efficiency;
 pub mod layout;
 mod leaks;
@@ -42,14 +43,14 @@ pub fn inspect<G: Game>(game: &G, games: u64) -> Findings {
         let checks = [
             check_endings(game, games),
             check_stakes(game, games),
-            check_shapes(game, games.div_ceil(50)),
+            drawing::check(game, games.div_ceil(50), &mut warnings),
             leaks::check(game, games.div_ceil(4), &mut warnings),
         ];
         return Findings { problems: checks.into_iter().filter_map(Result::err).collect(), warnings };
     }
     let checks = [
         check_endings(game, games),
-        check_shapes(game, games.div_ceil(50)),
+        drawing::check(game, games.div_ceil(50), &mut warnings),
         symmetry::check(game, games.div_ceil(20), &mut warnings),
         orientation::check(game, games.div_ceil(10), &mut warnings),
         confusion::find(game, games.div_ceil(3)).map(|found| {
@@ -117,26 +118,6 @@ fn check_stakes<G: Game>(game: &G, games: u64) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Draws every position of some random games, for every seat.
-fn check_shapes<G: Game>(game: &G, games: u64) -> Result<()> {
-    for trial in 0..games {
-        // `draw` is not compiled, and would have a compiled game played again for each picture.
-        let mut state = game.start_interpreted();
-        let mut rng = trial::rng(trial);
-        for _ in 0..=game.description().ply_cap {
-            for seat in 0..game.description().seats.len() {
-                game.shapes(&state, seat)?;
-            }
-            if game.turn(&state) == Turn::Over {
-                break;
-            }
-            let chosen = any_move(game, &state, &mut rng);
-            game.play(&mut state, chosen);
-        }
-    }
-    game.take_fault()
 }
 
 /// Where a random game ends, or reaches the ply cap.

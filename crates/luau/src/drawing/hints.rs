@@ -9,7 +9,7 @@ use games::tableau::{Count, Holding, Tableau};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::values::{Labels, MAX_COORDINATE, Paint, Text, each, optional, point};
+use super::values::{Labels, MAX_COORDINATE, Paint, Point, Text, each, optional, point};
 use crate::declaration::Place;
 use crate::identifier::fit_for_records;
 use crate::plain_data;
@@ -31,7 +31,7 @@ struct Written {
     background: Option<Paint>,
     borders: WrittenBorders,
     lines: Vec<Vec<Place>>,
-    places: Vec<Vec<f64>>,
+    places: Vec<Point>,
     regions: Vec<Vec<Place>>,
     unused: Vec<Place>,
     cell_names: Vec<Text>,
@@ -139,6 +139,7 @@ pub fn read(data: Option<&Json>, game: &Description, has_shapes: bool) -> Result
         moves: optional("moves", written.moves, by_record_names)?.unwrap_or_default(),
         canvas: optional("canvas", written.canvas, canvas)?,
         colours,
+        has_shapes,
     })
 }
 
@@ -223,7 +224,9 @@ fn counts(
     colours: &[Colour],
     regions: usize,
 ) -> Result<BTreeMap<String, CountHints>> {
-    let declared = Tableau::of(game).counts;
+    let mut declared = Tableau::of(game).counts;
+    // A count that each seat has is listed for each.
+    declared.retain(|count| count.owner.unwrap_or(0) == 0);
     let known: Vec<&str> = declared.iter().map(|count| count.name.as_str()).collect();
     let mut counts = BTreeMap::new();
     for (name, data) in written {

@@ -5,7 +5,7 @@ use games::drawing::{Colour, Figure, Shape};
 use mlua::Value;
 use serde::Deserialize;
 
-use super::values::{MAX_COORDINATE, Paint, Text, each, optional, point};
+use super::values::{MAX_COORDINATE, Paint, Point, Text, each, optional, point};
 use crate::identifier::fit_for_records;
 use crate::plain_data::{self, Converter};
 
@@ -24,7 +24,7 @@ struct Written {
     radius: Option<f64>,
     size: Option<f64>,
     #[serde(default)]
-    points: Vec<Vec<f64>>,
+    points: Vec<Point>,
     text: Option<Text>,
     fill: Option<Paint>,
     stroke: Option<Paint>,

@@ -86,8 +86,15 @@ pub fn each<T, U>(key: &str, items: Vec<T>, mut read: impl FnMut(T) -> Result<U>
     numbered.map(|(item, number): (T, usize)| read(item).map_err(under(&format!("{key}.{number}")))).collect()
 }
 
-pub fn point(numbers: Vec<f64>) -> Result<[f64; 2]> {
-    let [x, y] = numbers[..] else { refuse!("a point is a list of two numbers, as in {{ 1, 2.5 }}") };
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a point is two finite numbers, as in { 1, 2.5 } or { x = 1, y = 2.5 }")]
+pub enum Point {
+    Listed([f64; 2]),
+    Named { x: f64, y: f64 },
+}
+
+pub fn point(written: Point) -> Result<[f64; 2]> {
+    let (Point::Listed([x, y]) | Point::Named { x, y }) = written;
     for (key, coordinate) in [("x", x), ("y", y)] {
         within(key, coordinate, -MAX_COORDINATE..=MAX_COORDINATE)?;
     }
