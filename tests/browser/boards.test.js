@@ -229,6 +229,7 @@ test("a shape stands for its move, and only while that is legal", async () => {
       return {
         { shape = "circle", x = 1, y = 1, radius = 0.8, fill = 1, move = "roll", name = "the cup" },
         { shape = "polygon", points = { { 2, 0 }, { 4, 0 }, { 3, 2 } }, move = "hold" },
+        { shape = "line", points = { { 0.1, 0 }, { 0.1, 2 } }, move = "roll", name = "the rail" },
         { shape = "text", x = 1, y = 1, text = state.total, fill = "white" },
       }
     end
@@ -240,6 +241,9 @@ test("a shape stands for its move, and only while that is legal", async () => {
   assert.equal(await count(".move"), 0);
   await button("the cup").click();
   await atPly(2);
+  const { x, y, width, height } = await button("the rail").boundingBox();
+  await page.mouse.click(x + width / 2 + 4, y + height / 2);
+  await atPly(4);
 });
 
 test("text from a drawing stays text", async () => {

@@ -81,10 +81,7 @@ test("a live run updates its page, and leaves alone what is being inspected", as
     await page.waitForFunction((text) => document.querySelector(".totals").textContent !== text, totals);
     await stop(run, "SIGINT");
     await page.locator(".verdict").waitFor();
-    await button("Show the newer champion").waitFor();
     assert.ok(await inspected.evaluate((details) => details.isConnected && details.open));
-    await button("Show the newer champion").click();
-    assert.ok(!(await inspected.evaluate((details) => details.isConnected)));
   } finally {
     await stop(run, "SIGKILL");
   }
@@ -96,6 +93,7 @@ test("a run is live for as long as it holds its lock", async () => {
     await open("");
     await page.getByRole("link", { name: /nim-1/ }).click();
     await page.locator(".consensus").first().waitFor();
+    await page.locator(".inside .bits").waitFor();
     run.kill("SIGSTOP");
     for (const file of ["run.db", "run.db-wal"]) utimesSync(`${folder}/runs/nim-1/${file}`, 0, 0);
     await page.reload();
@@ -213,14 +211,19 @@ test("the page is right for one seat, for four, and with stakes", async () => {
   assert.match(printed, /wins .* a game/);
 });
 
-test("the grid follows a run that is resumed", async () => {
+test("the grid follows a run that is resumed, and an inspected champion waits", async () => {
   await open("run?name=othello-squares-1");
   const newest = page.locator(".ages tr:last-child td:first-child");
   const before = Number(await newest.textContent());
+  await page.getByText("As text").click();
   playbreed("resume", "runs/othello-squares-1", "--generations", "60");
   const latest = JSON.parse(playbreed("show", "runs/othello-squares-1", "--json")).champions.at(-1);
   assert.ok(latest > before);
   await newest.getByText(String(latest), { exact: true }).waitFor();
+  await button("Show the newer champion").waitFor();
+  const inspected = await page.locator("details[open] pre").textContent();
+  await button("Show the newer champion").click();
+  assert.notEqual(await page.locator("details pre").textContent(), inspected);
 });
 
 test("tuples are drawn on the game's own board, and so is a network", async () => {

@@ -93,6 +93,11 @@ before(async () => {
   await serve();
   browser = await chromium.launch({ executablePath: onPath("chromium") });
   page = await browser.newPage({ reducedMotion: "reduce", viewport: DESKTOP });
+  // The page seeds its dice and its players from this.
+  await page.addInitScript(() => {
+    let state = 1;
+    Math.random = () => (state = (state * 48271) % 2147483647) / 2147483647;
+  });
   page.setDefaultTimeout(PATIENCE_MS);
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   page.on("pageerror", (error) => errors.push(error.stack));

@@ -289,9 +289,8 @@ const SLOW = `
 
 test("a search ends when its page is left", async () => {
   serveFile("slow.luau", SLOW);
-  // Three times as many as can work at once. If they went on, each six would hold up all play until their
-  // time ran out.
-  for (let visit = 0; visit < 18; visit++) {
+  // One more than can work at once. If they went on, they would hold up all play for minutes.
+  for (let visit = 0; visit < 7; visit++) {
     const searching = page.waitForRequest("**/api/move");
     await open("play?game=file:slow.luau&seat1=mcts&moves=1,1,1,1,1,1");
     await searching;

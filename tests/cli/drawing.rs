@@ -24,17 +24,17 @@ fn a_bad_hint_is_refused_with_its_key_and_its_mend() {
         (
             HEX,
             r#"colours = { "red" }"#,
-            "`drawing.colours`: it has 1 entries; give one for each seat, which is 2",
+            "drawing.colours: it has 1 entries; give one for each seat, which is 2",
         ),
-        (HEX, r#"background = "url(x)""#, "`drawing.background`: unknown colour"),
+        (HEX, r#"background = "url(x)""#, "drawing.background: unknown colour"),
         (HEX, r#"board = "hexagon""#, "Did you mean `hexagons`?"),
         (HEX, r#"board = "hexagons", lines = { { 1, 2 } }"#, "it must be \"points\""),
-        (HEX, "borders = { top = 3 }", "`drawing.borders.top`: a number here is a seat's colour"),
-        (HEX, r#"lines = { { "a1", "b1" }, { "z9" } }"#, "`drawing.lines.2`: unknown cell `z9`"),
-        (HEX, "places = table.create(49, { 0 / 0, 1 })", "`drawing.places.1`: a point is two finite numbers"),
+        (HEX, "borders = { top = 3 }", "drawing.borders.top: a number here is a seat's colour"),
+        (HEX, r#"lines = { { "a1", "b1" }, { "z9" } }"#, "drawing.lines.2: unknown cell `z9`"),
+        (HEX, "places = table.create(49, { 0 / 0, 1 })", "drawing.places.1: a point is two finite numbers"),
         (HEX, "pieces = { {}, {}, {} }", "give 1, one for each kind of piece, or 2"),
-        (HEX, r#"pieces = { { shape = "star" } }"#, "`drawing.pieces.1.shape`"),
-        (HEX, r#"title = string.rep("x", 101)"#, "`drawing.title`: it may have 100 characters at most"),
+        (HEX, r#"pieces = { { shape = "star" } }"#, "drawing.pieces.1.shape"),
+        (HEX, r#"title = string.rep("x", 101)"#, "drawing.title: it may have 100 characters at most"),
         (HEX, "canvas = { width = 1, height = 1 }", "it needs a function `game.draw`"),
         (PIG, r#"board = "squares""#, "it describes `game.board`, and the game has none"),
         (PIG, r#"counts = { scor = "track" }"#, "Did you mean `score`?"),
@@ -44,7 +44,7 @@ fn a_bad_hint_is_refused_with_its_key_and_its_mend() {
             r#"counts = { score = { style = "track", lengths = { 1, 2 } } }"#,
             "give one for each track, which is 1",
         ),
-        (DUEL, r#"counts = { hand = "dice" }"#, "`drawing.counts.hand.style`: a count of cards is"),
+        (DUEL, r#"counts = { hand = "dice" }"#, "drawing.counts.hand.style: a count of cards is"),
     ];
     for (rules, hints, expected) in cases {
         let text = problem(rules, &format!("game.drawing = {{ {hints} }}"));

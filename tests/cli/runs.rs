@@ -24,12 +24,18 @@ fn recipe_names(sandbox: &Sandbox) -> Vec<String> {
         .collect()
 }
 
+/// At its own sizes the recipe `go` takes longer than all the others together.
+const SMALL_SEARCHES: &str = "--set imitation.sims=150 --set training.sims=10 --set optimiser.pairs=4 \
+    --set validation.games=8 --set progress.games=2 --set progress.yardstick=mcts,sims=30";
+
 #[test]
 fn every_recipe_is_a_function_of_its_seed() {
     for name in recipe_names(&Sandbox::new()) {
         let sandbox = Sandbox::new();
-        let evolve =
-            format!("evolve {name} --seed 5 {QUICK} --set verdict.opponents=[] --set verdict.games=20");
+        let small = if name == "go" { SMALL_SEARCHES } else { "" };
+        let evolve = format!(
+            "evolve {name} --seed 5 {QUICK} --set verdict.opponents=[] --set verdict.games=20 {small}"
+        );
         sandbox.text(&format!("{evolve} --generations 4 --threads 2 --out whole"));
         let mut portable = sandbox.command(&format!("{evolve} --generations 2 --threads 7 --out parts"));
         succeeded(portable.env("PLAYBREED_SIMD", "off").output().unwrap());

@@ -117,8 +117,15 @@ impl<'a> Tableau<'a> {
     pub fn entries(&self, contents: &[Option<Cell>]) -> Vec<Entry> {
         let unhinted = CountHints::default();
         let mut entries = Vec::new();
+        let mut last_tracks = &unhinted;
         for count in &self.counts {
             let hints = self.game.drawing.counts.get(&count.name).unwrap_or(&unhinted);
+            let is_track = hints.style == Some(CountStyle::Track);
+            let shares_tracks =
+                hints.names.is_empty() && hints.lengths.is_empty() && last_tracks.names.len() == count.length;
+            if is_track && !shares_tracks {
+                last_tracks = hints;
+            }
             let numbers: Option<Vec<Cell>> =
                 contents[count.first..][..count.length].iter().copied().collect();
             // A count is often hidden because shapes show it, and words cannot show those.
@@ -127,7 +134,7 @@ impl<'a> Tableau<'a> {
             let name = hints.label.as_ref().unwrap_or(&count.name);
             let label =
                 count.owner.map_or(name.clone(), |seat| format!("{name} of {}", self.game.seats[seat]));
-            let rows = self.rows(count, hints, &numbers);
+            let rows = self.rows(count, if is_track { last_tracks } else { hints }, &numbers);
             entries.push(Entry { label, rows, is_cards: count.holds == Holding::Cards });
         }
         entries

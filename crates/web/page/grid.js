@@ -11,6 +11,13 @@ const USUAL_GROUNDS = new Map([
   ["chequered", "#a9764a"],
   ["holes", "#2456b3"],
 ]);
+const BORDER_WIDTH = 17;
+const OUTWARDS = new Map([
+  ["top", [0, -1]],
+  ["bottom", [0, 1]],
+  ["left", [-1, 0]],
+  ["right", [1, 0]],
+]);
 const WOOD = "#dcb468";
 const AXIS_NAME = /^(\p{L}+)(\d+)$/u;
 
@@ -85,9 +92,16 @@ function path(lines) {
 /** @param {Game} game */
 function borders(game) {
   const sides = geometryOf(game).places.flatMap((place) => place.sides);
+  const isZigzag = game.drawing.board === "hexagons";
   return Object.entries(game.drawing.borders).map(([border, colour]) => {
     const own = sides.filter((side) => borderOf(game, side) === border).map(({ ends }) => ends);
-    return colour && svg("path", { class: "border", d: path(own), style: { stroke: css(colour) } });
+    // Hexagons cover the inner half of their border. On any other board it lies wholly outside.
+    const [right, below] = isZigzag ? [0, 0] : (OUTWARDS.get(border) ?? []);
+    const look = {
+      transform: `translate(${(right * BORDER_WIDTH) / 2} ${(below * BORDER_WIDTH) / 2})`,
+      "stroke-width": isZigzag ? 2 * BORDER_WIDTH : BORDER_WIDTH,
+    };
+    return colour && svg("path", { class: "border", d: path(own), ...look, style: { stroke: css(colour) } });
   });
 }
 

@@ -53,7 +53,7 @@ export function colouredBoard(game, cells, description) {
       isGraph && links(game),
       squares().sort((a, b) => isRead(a) - isRead(b)),
       regionOutlines(game),
-      !axesOf(game) && svg("g", { class: "axes inert" }, geometryOf(game).places.map(nameOf)),
+      !axesOf(game) && svg("g", { class: "names inert" }, geometryOf(game).places.map(nameOf)),
     );
   const chips = cells.map(
     (value, cell) =>

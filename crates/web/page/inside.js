@@ -179,6 +179,12 @@ export function drawInside(inside) {
     return [chart && artifact(objective, chart), asText(text, true), family && familyCard(family)];
   }
   const { text, game, position, parts, family } = inside;
-  const pictures = parts.map((picture) => card(picture.title, drawPicture(picture, game, position)));
-  return [...pictures, family && familyCard(family, game), asText(text, parts.length === 0)];
+  // A genome's words name the cells as the rules number them, whatever people call them.
+  const names = game.cells.slice(0, game.width * game.height);
+  const asRead = { ...game, drawing: { ...game.drawing, cell_names: names } };
+  const pictures = parts.map((picture) => {
+    const isMap = picture.view === "heat" || picture.view === "findings";
+    return card(picture.title, drawPicture(picture, isMap ? asRead : game, position));
+  });
+  return [...pictures, family && familyCard(family, asRead), asText(text, parts.length === 0)];
 }

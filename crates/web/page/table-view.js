@@ -4,6 +4,7 @@ import { drawBoard } from "./board.js";
 import { Picker, diceSpot, fixedButtons } from "./clicks.js";
 import { drawCounts, styleOf } from "./counts.js";
 import { button, capitalised, classes, h, lookUp, patch, short } from "./dom.js";
+import { geometryOf } from "./geometry.js";
 import { groundColours } from "./grid.js";
 import { followKeys, rove } from "./keyboard.js";
 import { die, facesOf, seatMark } from "./pieces.js";
@@ -262,7 +263,8 @@ export class TableView {
     });
     const board = drawBoard(game, position, { controls, last: position.last });
     // Where nearly every empty cell is a move, marking them would only clutter the board.
-    const empty = position.contents.slice(0, game.width * game.height).filter((content) => !content).length;
+    const places = game.width > 0 ? geometryOf(game).places : [];
+    const empty = places.filter(({ cell }) => !position.contents[cell]).length;
     board?.toggleAttribute("data-crowded", picker.picked.length === 0 && picker.next.size >= 0.8 * empty);
 
     const isCardTable = game.has_cards && !board;
