@@ -244,6 +244,9 @@ test("a shape stands for its move, and only while that is legal", async () => {
   const { x, y, width, height } = await button("the rail").boundingBox();
   await page.mouse.click(x + width / 2 + 4, y + height / 2);
   await atPly(4);
+  await page.getByText("All legal moves").click();
+  await page.locator("details").getByRole("button", { name: "roll" }).click();
+  await atPly(6);
 });
 
 test("text from a drawing stays text", async () => {

@@ -98,7 +98,8 @@ function drawCells(game, position, { controls, tints, labels, last }) {
   const hasAxes = axesOf(game) !== undefined;
   return geometryOf(game).places.map((place) => {
     const { cell, x, y, size } = place;
-    if (game.drawing.board === "edges" && place.role === "dot") return null;
+    const isPlayed = controls?.spot([`cell ${cell}`])["aria-disabled"] === "false";
+    if (game.drawing.board === "edges" && place.role === "dot" && !isPlayed) return null;
     const name = game.drawing.cell_names[cell];
     const content = position.contents[cell] ?? 0;
     const isDead = position.dead.includes(cell);

@@ -88,7 +88,7 @@ export function diceSpot(verb, faces) {
  */
 function routesByVerb(game, count, name, holds) {
   const verb = lookUp(game.drawing.counts, count.name)?.verb;
-  if (!verb || !name.startsWith(verb)) return [];
+  if (!verb || !name.startsWith(verb) || styleOf(game, count) === "hidden") return [];
   const rest = name.slice(verb.length).replace(/^[-_:]/, "");
   if (styleOf(game, count).startsWith("dice")) return [[diceSpot(verb, rest.match(/\d/g) ?? [])]];
   const card = game.cards.find((card) => `${rest}-`.startsWith(`${card}-`) && holds(count, card));

@@ -6,7 +6,7 @@
 /** @typedef {(event: Event) => void} Listener */
 /** @typedef {Record<string, string | number | boolean | undefined | Style | Listener>} Attributes */
 
-const LISTENERS = /** @type {const} */ (["onclick", "onchange", "oninput"]);
+const LISTENERS = /** @type {const} */ (["onclick", "onchange", "oninput", "ontoggle"]);
 
 /**
  * Gives an element its attributes and children. A function is a listener, named as in `onclick`.

@@ -75,6 +75,18 @@ function movesCard(game, position) {
   return card("Moves", h("div", attributes, start && note(start), h("ol", {}, lines)));
 }
 
+/**
+ * Every legal move by name, whatever the drawing offers. There may be thousands, so it is empty while shut.
+ * @param {Table} table
+ * @param {boolean} isOpen
+ */
+function legalMovesCard(table, isOpen) {
+  const legal = (isOpen && table.awaitsPerson && table.shown?.position.legal) || [];
+  const buttons = legal.map(({ name }) => button(name, () => table.play(name), { "data-key": name }));
+  const attributes = { class: "card legal", ontoggle: table.draw };
+  return h("details", attributes, h("summary", {}, "All legal moves"), row(buttons));
+}
+
 /** @param {Table} table */
 function troubles(table) {
   const { error, notice, setup, shown } = table;
@@ -119,11 +131,12 @@ export async function showPlay(page, query, signal) {
     patch(tools, toolbar(table));
     view.draw();
     patch(explanation, rules && card("Rules", h("p", {}, rules)));
-    // The scores change size in play, and come last so that they move no control.
+    // What changes size in play comes last, so that it moves no menu.
     const cards = {
       game: gameCard(table, index),
       moves: shown && movesCard(shown.game, shown.position),
       players: offer && playersCard(table, offer),
+      legal: shown && legalMovesCard(table, sidebar.querySelector(".legal[open]") !== null),
       scores: shown && scoresCard(table, shown.game),
     };
     for (const [key, element] of Object.entries(cards)) if (element) element.dataset.key = key;

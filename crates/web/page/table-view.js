@@ -258,7 +258,9 @@ export class TableView {
       controls,
       slots,
       played: this.clicked,
-      handOwner: table.viewer,
+      // People who share a screen each handle their own dice.
+      handOwner:
+        position.seat !== null && table.players[position.seat] === null ? position.seat : table.viewer,
       chooseDice: (count, faces) => this.diceChooser(game, controls, count, faces),
     });
     const board = drawBoard(game, position, { controls, last: position.last });
