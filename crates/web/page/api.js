@@ -6,7 +6,6 @@ const FIRST_RETRY_MS = 200;
 const MAX_RETRY_MS = 2000;
 /** A failure of the server's own may pass, but more likely will not. */
 const MAX_TRIES_AFTER_A_FAULT = 3;
-const BUSY = 503;
 
 /** It shows while any request is being tried again. */
 export const connection = h("div", { class: "connection", "aria-live": "polite" });
@@ -36,7 +35,7 @@ async function ask(path, request) {
       if (response && text !== undefined) {
         if (response.ok) return JSON.parse(text);
         const isFinal = response.status < 500 || (response.status < 502 && tries >= MAX_TRIES_AFTER_A_FAULT);
-        if (isFinal && response.status !== BUSY) throw refusal(response, text);
+        if (isFinal) throw refusal(response, text);
       }
       // One miss is not worth a warning.
       noteRetry(request, tries > 1);

@@ -1,9 +1,10 @@
 // A position on a game's board, or in the picture of shapes that takes the board's place.
 
 import { asLine, css } from "./colours.js";
-import { classes, h, lookUp, svg } from "./dom.js";
+import { classes, h, svg } from "./dom.js";
 import { UNIT, geometryOf, listed } from "./geometry.js";
 import { axesOf, framed, ground, groundColours, isSparseGraph, regionOutlines } from "./grid.js";
+import { hintsOf } from "./hints.js";
 import { describeContent, drawPiece, label, ownerOf, seatPiece } from "./pieces.js";
 import { drawShapes } from "./shapes.js";
 import { winningLines } from "./winning-line.js";
@@ -94,12 +95,14 @@ function outline(game, { x, y, outline, role }, kind, style) {
 /** @param {Game} game @param {Position} position @param {Options} options */
 function drawCells(game, position, { controls, tints, labels, last }) {
   const changed = changedCells(game, position.history);
-  const authorOf = authors(position.history);
+  // Only edges and boxes take their authors' colours, and a history may be thousands of moves.
+  const hasEdges = game.drawing.board === "edges" || game.drawing.board === "walls";
+  const authorOf = authors(hasEdges ? position.history : []);
   const hasAxes = axesOf(game) !== undefined;
   return geometryOf(game).places.map((place) => {
     const { cell, x, y, size } = place;
-    const isPlayed = controls?.spot([`cell ${cell}`])["aria-disabled"] === "false";
-    if (game.drawing.board === "edges" && place.role === "dot" && !isPlayed) return null;
+    const isDot = game.drawing.board === "edges" && place.role === "dot";
+    if (isDot && controls?.spot([`cell ${cell}`])["aria-disabled"] !== "false") return null;
     const name = game.drawing.cell_names[cell];
     const content = position.contents[cell] ?? 0;
     const isDead = position.dead.includes(cell);
@@ -145,7 +148,7 @@ function drawCells(game, position, { controls, tints, labels, last }) {
  * @param {Position} position
  */
 function takenRegions(game, { contents }) {
-  const counts = game.counts.filter(({ name }) => lookUp(game.drawing.counts, name)?.style === "regions");
+  const counts = game.counts.filter((count) => hintsOf(game, count)?.style === "regions");
   return counts.flatMap(({ name, owner, first, holds }) =>
     game.drawing.regions.map((region, index) => {
       const value = contents[first + index];
@@ -153,7 +156,7 @@ function takenRegions(game, { contents }) {
       if (!value || places.length === 0) return null;
       // A count that is not per seat holds the number of the seat, unless it is an index.
       const seat = owner ?? (holds === "numbers" && value <= game.seats.length ? value - 1 : null);
-      const colour = lookUp(game.drawing.counts, name)?.colour;
+      const colour = hintsOf(game, { name })?.colour;
       const fill = css(colour ?? (seat === null ? "#f2c230" : game.drawing.colours[seat]));
       const veils = places.map(({ outline }) =>
         svg("polygon", { class: "veil", points: listed(outline), style: { "--seat": fill } }),

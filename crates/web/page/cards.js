@@ -1,7 +1,8 @@
 // Hands and piles of cards.
 
 import { css, inkOn } from "./colours.js";
-import { classes, h, lookUp, range } from "./dom.js";
+import { classes, h, range } from "./dom.js";
+import { faceLabel, hintsOf } from "./hints.js";
 
 /** A hand with more copies of a card than this shows it once, with their number. */
 const MAX_COPIES = 4;
@@ -11,11 +12,6 @@ export const UNSEEN = "?";
  * For each hand, the card in each of its slots.
  * @typedef {Map<number, (string | undefined)[]>} Slots
  */
-
-/** @param {Game} game @param {string} name */
-export function cardLabel(game, name) {
-  return lookUp(game.drawing.faces, name) ?? name;
-}
 
 /** @param {Count} count @param {string} card */
 export function cardSpot({ name }, card) {
@@ -50,7 +46,7 @@ function emblem(corner) {
  * @param {import("./dom.js").Attributes} [attributes] With any, it is a button.
  */
 function playingCard(game, name, { copies = 1, colour }, attributes) {
-  const text = cardLabel(game, name);
+  const text = faceLabel(game, name);
   // The first word goes in the corner, where it shows when cards overlap.
   const [corner, ...rest] = text.split(" ");
   const look = {
@@ -97,7 +93,7 @@ function refilled(slots, keys) {
  * @param {{ controls: import("./shapes.js").Controls, slots: Slots, played?: string }} table
  */
 export function drawHand(game, count, numbers, { controls, slots, played }) {
-  const colour = lookUp(game.drawing.counts, count.name)?.colour;
+  const colour = hintsOf(game, count)?.colour;
   const before = slots.get(count.first) ?? [];
   /** @type {Map<string, { name: string, copies: number }>} */
   const cards = new Map();
@@ -123,7 +119,7 @@ export function drawHand(game, count, numbers, { controls, slots, played }) {
 
 /** @param {Game} game @param {Count} count @param {number[]} numbers */
 export function drawCards(game, count, numbers) {
-  const colour = lookUp(game.drawing.counts, count.name)?.colour;
+  const colour = hintsOf(game, count)?.colour;
   const cards = held(game, numbers).map(({ name, copies }) => playingCard(game, name, { copies, colour }));
   const style = { "--covered": cards.length - 1 };
   return h("div", { class: "cards", style }, cards.length > 0 ? cards : h("span", { "data-card": "none" }));
@@ -142,9 +138,9 @@ export function drawPile(game, count, numbers, history) {
   const arrivals = history.flatMap(({ changes }) => changes.filter(([, before, after]) => after > before));
   const latest = arrivals.map(([place]) => place - count.first).findLast((kind) => numbers[kind] > 0);
   const total = cards.reduce((sum, { copies }) => sum + copies, 0);
-  const colour = lookUp(game.drawing.counts, count.name)?.colour;
+  const colour = hintsOf(game, count)?.colour;
   const top = playingCard(game, latest === undefined ? cards[0].name : game.cards[latest], { colour });
-  const title = cards.map(({ name }) => cardLabel(game, name)).join(", ");
+  const title = cards.map(({ name }) => faceLabel(game, name)).join(", ");
   const attributes = { class: classes({ cards: true, heap: total > 1 }), title };
   return h("div", attributes, top, total > 1 && h("small", {}, `×${total}`));
 }

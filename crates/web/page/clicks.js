@@ -2,7 +2,7 @@
 
 import { cardSpot, cardsIn } from "./cards.js";
 import { styleOf } from "./counts.js";
-import { lookUp } from "./dom.js";
+import { hintsOf } from "./hints.js";
 import { rowSpot } from "./sheet.js";
 
 /**
@@ -87,7 +87,7 @@ export function diceSpot(verb, faces) {
  * @param {(count: Count, card: string) => boolean} holds
  */
 function routesByVerb(game, count, name, holds) {
-  const verb = lookUp(game.drawing.counts, count.name)?.verb;
+  const verb = hintsOf(game, count)?.verb;
   if (!verb || !name.startsWith(verb) || styleOf(game, count) === "hidden") return [];
   const rest = name.slice(verb.length).replace(/^[-_:]/, "");
   if (styleOf(game, count).startsWith("dice")) return [[diceSpot(verb, rest.match(/\d/g) ?? [])]];
@@ -107,7 +107,7 @@ function routesInCounts(game, name, holds) {
   const [card] = cardsIn(game, name);
   return game.counts.flatMap((count) => {
     const style = styleOf(game, count);
-    const rows = style === "sheet" ? (lookUp(game.drawing.counts, count.name)?.names ?? []) : [];
+    const rows = style === "sheet" ? (hintsOf(game, count)?.names ?? []) : [];
     if (rows.some((row) => rowSpot(row) === rowSpot(name))) return [[rowSpot(name)]];
     return style === "hand" && card !== undefined && holds(count, card) ? [[cardSpot(count, card)]] : [];
   });

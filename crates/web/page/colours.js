@@ -10,13 +10,18 @@ export function css(colour) {
   return OF_THE_PAGE.get(colour) ?? colour;
 }
 
+/** @param {Colour} colour One that begins with `#`. */
+function channelsOf(colour) {
+  return [1, 3, 5].map((first) => parseInt(colour.slice(first, first + 2), 16));
+}
+
 /**
  * A colour for text and lines that shows on this one.
  * @param {Colour | null | undefined} colour
  */
 export function inkOn(colour) {
   if (!colour?.startsWith("#")) return colour === "ink" ? "var(--card)" : "var(--ink)";
-  const [red, green, blue] = [1, 3, 5].map((first) => parseInt(colour.slice(first, first + 2), 16));
+  const [red, green, blue] = channelsOf(colour);
   return 0.3 * red + 0.59 * green + 0.11 * blue > 150 ? "#2b2620" : "#fff";
 }
 
@@ -26,7 +31,7 @@ export function inkOn(colour) {
  */
 export function asLine(colour) {
   if (!colour.startsWith("#")) return css(colour);
-  const channels = [1, 3, 5].map((first) => parseInt(colour.slice(first, first + 2), 16));
+  const channels = channelsOf(colour);
   if (Math.max(...channels) < 60) return "var(--ink)";
   return Math.min(...channels) > 225 ? "var(--faint)" : colour;
 }

@@ -1,7 +1,8 @@
 // All that lies around the board: tracks, cards, dice, score sheets and plain numbers.
 
 import { drawCards, drawHand, drawPile, faceDown } from "./cards.js";
-import { classes, h, lookUp, range, scroller, spaced } from "./dom.js";
+import { classes, h, range, scroller, spaced } from "./dom.js";
+import { faceLabel, hintsOf } from "./hints.js";
 import { die, seatMark, smallPiece } from "./pieces.js";
 import { drawSheet } from "./sheet.js";
 import { courses, drawCourse } from "./tracks.js";
@@ -21,7 +22,7 @@ const MAX_CARDS_APART = 8;
 
 /** @param {Game} game @param {Count} count @returns {CountStyle} */
 export function styleOf(game, count) {
-  const hinted = lookUp(game.drawing.counts, count.name)?.style;
+  const hinted = hintsOf(game, count)?.style;
   if (hinted || count.holds !== "cards") return hinted ?? "numbers";
   const hasHand = Object.values(game.drawing.counts).some((hints) => hints?.style === "hand");
   const firstOwned = game.counts.find(({ holds, owner }) => holds === "cards" && owner !== null);
@@ -29,8 +30,8 @@ export function styleOf(game, count) {
 }
 
 /** @param {Game} game @param {Count} count */
-export function labelOf(game, { name }) {
-  return lookUp(game.drawing.counts, name)?.label ?? spaced(name);
+export function labelOf(game, count) {
+  return hintsOf(game, count)?.label ?? spaced(count.name);
 }
 
 /** @param {Game} game @param {Count} count */
@@ -67,7 +68,7 @@ function zone(caption, attributes, ...contents) {
 function cardZone(game, position, count, handling) {
   const style = styleOf(game, count);
   const numbers = numbersOf(position, count);
-  const isClicked = style === "hand" || Boolean(lookUp(game.drawing.counts, count.name)?.verb);
+  const isClicked = style === "hand" || Boolean(hintsOf(game, count)?.verb);
   const isWithinReach = handling && isClicked && (count.owner ?? handling.handOwner) === handling.handOwner;
   let cards = h("div", { class: "cards heap" }, faceDown());
   if (numbers && isWithinReach) cards = drawHand(game, count, numbers, handling);
@@ -83,7 +84,7 @@ function cardZone(game, position, count, handling) {
 
 /** @param {Game} game @param {Position} position @param {Count} count @param {Handling} [handling] */
 function diceZone(game, position, count, handling) {
-  const hints = lookUp(game.drawing.counts, count.name);
+  const hints = hintsOf(game, count);
   const numbers = numbersOf(position, count);
   let faces = (numbers ?? []).filter((face) => face > 0).map(String);
   if (hints?.style === "dice-by-face" || count.holds === "index") {
@@ -91,11 +92,10 @@ function diceZone(game, position, count, handling) {
       range(Math.min(copies, 30)).map(() => String(face + 1)),
     );
   }
-  const nameOf = (/** @type {string} */ face) => lookUp(game.drawing.faces, face) ?? face;
   const isChosen = hints?.verb && handling && (count.owner ?? handling.handOwner) === handling.handOwner;
   const [dice, ...rest] = isChosen
     ? handling.chooseDice(count, faces)
-    : [h("div", { class: "dice" }, numbers ? faces.map((face) => die(nameOf(face))) : die("?"))];
+    : [h("div", { class: "dice" }, numbers ? faces.map((face) => die(faceLabel(game, face))) : die("?"))];
   return zone(ownedLabel(game, count), { "data-key": `count ${count.first}` }, dice, rest);
 }
 
@@ -109,7 +109,7 @@ function singleValue(game, count, numbers) {
   const value = count.holds === "index" ? numbers.indexOf(1) + 1 : numbers[0];
   if (value === 0) return h("b", { class: "blank", "aria-label": "none" }, "–");
   if (count.holds === "piece") return smallPiece(game.drawing.pieces[value - 1] ?? {});
-  return h("b", {}, lookUp(game.drawing.counts, count.name)?.names[value - 1] ?? String(value));
+  return h("b", {}, hintsOf(game, count)?.names[value - 1] ?? String(value));
 }
 
 /**
@@ -119,7 +119,7 @@ function singleValue(game, count, numbers) {
  * @param {Count[]} counts
  */
 function numberZone(game, position, counts) {
-  const { name, length, width, holds, first } = counts[0];
+  const { length, width, holds, first } = counts[0];
   const seen = counts.flatMap((count) => {
     const numbers = numbersOf(position, count);
     const owner = count.owner !== null && game.seats.length > 1 ? count.owner : undefined;
@@ -139,7 +139,7 @@ function numberZone(game, position, counts) {
     );
     return zone(labelOf(game, counts[0]), attributes, h("div", { class: "row" }, values));
   }
-  const names = lookUp(game.drawing.counts, name)?.names ?? [];
+  const names = hintsOf(game, counts[0])?.names ?? [];
   const header =
     width === length &&
     h(

@@ -104,18 +104,16 @@ function latticePart(style, column, row) {
 }
 
 /**
- * The game's own places, scaled so that the nearest two are one unit apart.
+ * What the game's own places are multiplied by, so that the nearest two are one unit apart.
  * @param {Game} game
- * @returns {Point[]}
  */
-function scaledPlaces({ drawing: { places, unused } }) {
+function scaleOf({ drawing: { places, unused } }) {
   const used = places.filter((_, cell) => !unused.includes(cell));
   let nearest = Infinity;
   for (const [x, y] of used) {
     for (const other of used) nearest = Math.min(nearest, Math.hypot(x - other[0], y - other[1]) || Infinity);
   }
-  const scale = nearest < Infinity ? UNIT / nearest : UNIT;
-  return places.map(([x, y]) => [x * scale, y * scale]);
+  return nearest < Infinity ? UNIT / nearest : UNIT;
 }
 
 /** @param {Game} game @param {number} cell @param {Point | undefined} given @returns {Place} */
@@ -145,7 +143,9 @@ const known = new WeakMap();
 export function geometryOf(game) {
   const kept = known.get(game);
   if (kept) return kept;
-  const given = scaledPlaces(game);
+  const scale = scaleOf(game);
+  /** @type {Point[]} */
+  const given = game.drawing.places.map(([x, y]) => [x * scale, y * scale]);
   const all = range(game.width * game.height).map((cell) => placeOf(game, cell, given[cell]));
   const byCell = all.map((place) => (game.drawing.unused.includes(place.cell) ? undefined : place));
   const places = byCell.filter((place) => place !== undefined);
@@ -157,9 +157,7 @@ export function geometryOf(game) {
     right: Math.max(...xs),
     bottom: Math.max(...ys),
   };
-  const own = game.drawing.places.flat();
-  const sample = own.findIndex((coordinate) => coordinate !== 0);
-  const geometry = { places, byCell, bounds, scale: sample < 0 ? UNIT : given.flat()[sample] / own[sample] };
+  const geometry = { places, byCell, bounds, scale };
   known.set(game, geometry);
   return geometry;
 }

@@ -25,7 +25,7 @@ const AXIS_NAME = /^(\p{L}+)(\d+)$/u;
  * The colour that a board's cells have, unless it is the page's own.
  * @param {Game} game
  */
-export function groundOf({ drawing }) {
+function groundOf({ drawing }) {
   // Black pieces would be lost on a dark page, and white ones on a light one.
   const needsWood =
     drawing.pieces.length > 0 && drawing.board !== "edges" && drawing.colours.some(isBlackOrWhite);

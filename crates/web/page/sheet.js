@@ -1,6 +1,7 @@
 // A score sheet: a row for each item of a count, and a column for each of its owners.
 
 import { h, lookUp, range, spaced } from "./dom.js";
+import { hintsOf } from "./hints.js";
 import { seatMark } from "./pieces.js";
 
 /** @param {string} name That of a row, or of the move that fills it, which has dashes for spaces. */
@@ -32,7 +33,7 @@ function written({ first, max, owner }, item, { contents, history }) {
  */
 export function drawSheet(game, counts, position, controls) {
   const { name, length } = counts[0];
-  const names = lookUp(game.drawing.counts, name)?.names ?? [];
+  const names = hintsOf(game, counts[0])?.names ?? [];
   const rows = range(length).map((item) => {
     const title = names[item] ?? (length > 1 ? String(item + 1) : name);
     const gain = position.legal.find((move) => rowSpot(move.name) === rowSpot(title))?.gain ?? null;

@@ -6,6 +6,7 @@ import { drawCounts, styleOf } from "./counts.js";
 import { button, capitalised, classes, h, lookUp, patch, short } from "./dom.js";
 import { geometryOf } from "./geometry.js";
 import { groundColours } from "./grid.js";
+import { faceLabel, hintsOf } from "./hints.js";
 import { followKeys, rove } from "./keyboard.js";
 import { die, facesOf, seatMark } from "./pieces.js";
 import { isDeal, moveLabel, seatsOf, tell, turnsOf } from "./turns.js";
@@ -186,7 +187,7 @@ export class TableView {
    * @param {string[]} faces
    */
   diceChooser(game, controls, count, faces) {
-    const verb = lookUp(game.drawing.counts, count.name)?.verb ?? "";
+    const verb = hintsOf(game, count)?.verb ?? "";
     const isOffered =
       this.table.awaitsPerson &&
       this.picker?.routes.some(({ spots }) => spots[0].startsWith(`dice ${verb} `));
@@ -196,7 +197,7 @@ export class TableView {
         this.draw();
       };
       const attributes = { "data-key": `die ${place}`, "aria-pressed": String(this.chosenDice.has(place)) };
-      return button(die(lookUp(game.drawing.faces, face) ?? face), isOffered && toggle, attributes);
+      return button(die(faceLabel(game, face)), isOffered && toggle, attributes);
     });
     const spot = controls.spot([
       diceSpot(

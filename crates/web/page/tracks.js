@@ -1,7 +1,8 @@
 // Counts that are places on tracks. Several tracks stand side by side, and a single one lies across.
 
-import { lookUp, range, svg } from "./dom.js";
+import { range, svg } from "./dom.js";
 import { groundColours } from "./grid.js";
+import { hintsOf } from "./hints.js";
 import { drawPiece, label, seatPiece } from "./pieces.js";
 
 /** The distance between two stations, and between two tracks. */
@@ -30,7 +31,7 @@ export function courses(game, counts) {
   /** @type {Course[]} */
   const found = [];
   for (const count of counts) {
-    const { names = [], lengths = [] } = lookUp(game.drawing.counts, count.name) ?? {};
+    const { names = [], lengths = [] } = hintsOf(game, count) ?? {};
     const last = found.at(-1);
     const isPlain = names.length + lengths.length === 0 && last?.lengths.length === trackCount(count);
     const usual = range(trackCount(count)).map(() => (count.holds === "index" ? count.length : count.max));
@@ -51,8 +52,9 @@ function placeOn({ holds, first, length }, contents, track) {
 }
 
 /** @param {Game} game @param {Count} count @returns {Partial<Piece>} */
-function token(game, { name, owner }) {
-  const colour = lookUp(game.drawing.counts, name)?.colour;
+function token(game, count) {
+  const { owner } = count;
+  const colour = hintsOf(game, count)?.colour;
   if (owner === null) return { shape: "triangle", colour: colour ?? "ink" };
   return { ...seatPiece(game, owner), ...(colour && { colour }) };
 }

@@ -1,8 +1,9 @@
 // A game's moves gathered into turns, with what each turn did.
 
-import { UNSEEN, cardLabel, cardsIn } from "./cards.js";
+import { UNSEEN, cardsIn } from "./cards.js";
 import { labelOf, ownedLabel, styleOf } from "./counts.js";
 import { h, lookUp } from "./dom.js";
+import { faceLabel, hintsOf } from "./hints.js";
 import { die, facesOf, ownerOf, seatMark } from "./pieces.js";
 import { courses } from "./tracks.js";
 
@@ -102,7 +103,7 @@ function countEffect(game, seat, [place, before, after]) {
   if (style !== "numbers" && style !== "track" && style !== "regions") return [];
   const tracks = game.counts.filter((other) => styleOf(game, other) === "track");
   const course = courses(game, tracks).find(({ counts }) => counts.includes(count));
-  const names = course?.names ?? lookUp(game.drawing.counts, count.name)?.names ?? [];
+  const names = course?.names ?? hintsOf(game, count)?.names ?? [];
   const name = count.owner === seat ? labelOf(game, count) : ownedLabel(game, count);
   if (count.length === 1) return [`${name} ${names[before - 1] ?? before} → ${names[after - 1] ?? after}`];
   const item = `${name} ${names[place - count.first] ?? place - count.first + 1}`;
@@ -149,7 +150,7 @@ export function moveLabel(game, name) {
     return name.replace(/(?<![a-z\d])\d+/gi, (number) => cells[Number(number) - 1] ?? number);
   }
   const dressed = (/** @type {string} */ text, /** @type {string} */ card) =>
-    text.replace(`-${card}-`, () => `-${cardLabel(game, card)}-`);
+    text.replace(`-${card}-`, () => `-${faceLabel(game, card)}-`);
   return cardsIn(game, name).reduce(dressed, `-${name}-`).slice(1, -1);
 }
 
@@ -175,7 +176,7 @@ function dealText(game, plies) {
   /** @type {Map<string, string[]>} */
   const piles = new Map();
   for (const deal of plies.filter(({ name }) => name !== UNSEEN)) {
-    piles.set(pileOf(game, deal), [...(piles.get(pileOf(game, deal)) ?? []), cardLabel(game, deal.name)]);
+    piles.set(pileOf(game, deal), [...(piles.get(pileOf(game, deal)) ?? []), faceLabel(game, deal.name)]);
   }
   const unseen = plies.filter(({ name }) => name === UNSEEN).length;
   const parts = [...piles].map(([pile, cards]) => cards.join(", ") + pile);
@@ -196,13 +197,12 @@ function plyText(game, { seat, name }) {
 }
 
 /**
- * A turn as a sentence.
+ * A turn that is no deal, as a sentence.
  * @param {Game} game
  * @param {Position} position
  * @param {Turn} turn
  */
 export function tell(game, position, turn) {
-  if (turn.isDeal) return `Dealt: ${dealText(game, turn.plies)}.`;
   const told = turn.plies.slice(-MAX_PLIES_TOLD).map((move) => plyText(game, move));
   const start = turn.plies.length > MAX_PLIES_TOLD ? "… " : "";
   const did = effects(game, position, turn);

@@ -22,6 +22,7 @@ pub const REPORT_SCRIPTS: &[Asset] = assets![
     "geometry.js",
     "grid.js",
     "heat-maps.js",
+    "hints.js",
     "inside.js",
     "pieces.js",
     "report.js",

@@ -1,6 +1,7 @@
 //! What a run's champion is made of, in words and pictures.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use arena::AnyGame;
 use base::{Cancel, Result, Stream, files};
@@ -16,15 +17,21 @@ use crate::naming::Naming;
 use crate::{board, family};
 
 pub fn of(registry: &Registry, folder: &Path) -> Result<Inside> {
+    with_game(registry, folder).map(|(inside, _)| inside)
+}
+
+/// The same, with the champion's game if it plays one, since that takes a while to load.
+pub fn with_game(registry: &Registry, folder: &Path) -> Result<(Inside, Option<Arc<dyn AnyGame>>)> {
     if let Some((kind, solution)) = registry.solution(folder)? {
         let chart_file = kind.artifacts.iter().find(|file| file.ends_with(".svg"));
         let chart = chart_file.and_then(|file| files::read_text(&folder.join(file), files::MIB).ok());
-        return Ok(Inside::Solution {
+        let inside = Inside::Solution {
             text: solution.describe(),
             chart,
             objective: kind.name,
             family: family::of(registry, folder, &[])?,
-        });
+        };
+        return Ok((inside, None));
     }
     let saved = PlayerFile::read(&folder.join(runs::CHAMPION_FILE))?;
     let game = registry.game_of(&saved)?;
@@ -38,13 +45,14 @@ pub fn of(registry: &Registry, folder: &Path) -> Result<Inside> {
     } else {
         (model.describe(about), model.inside(&*game, &sample)?)
     };
-    Ok(Inside::Player {
+    let inside = Inside::Player {
         text,
         game: Box::new(board::layout(about, &Naming::of(&*game))),
         position: Box::new(board::position(&*game.position(&sample)?, 0)?),
         parts,
         family: family::of(registry, folder, &about.cells)?,
-    })
+    };
+    Ok((inside, Some(game)))
 }
 
 /// Random moves into the middle of a game, up to a turn of the first seat. They are always the same.

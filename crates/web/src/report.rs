@@ -4,12 +4,11 @@ use std::path::Path;
 
 use base::text::escape_xml;
 use base::{Cancel, Result, files};
-use genomes::PlayerFile;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
-use runs::{CHAMPION_FILE, Registry};
+use runs::Registry;
 use serde_json::{Map, Value, json};
 
-use crate::api::{Inside, ReportData, to_json};
+use crate::api::{ReportData, to_json};
 use crate::{assets, inside, run_pages};
 
 /// The characters that a data URL cannot hold as they are.
@@ -19,11 +18,7 @@ const ESCAPED_IN_URL: &AsciiSet = &CONTROLS.add(b'%').add(b'#').add(b'?');
 pub fn report(registry: &Registry, folder: &Path, cancel: &Cancel) -> Result<String> {
     let name = files::plain_name(&std::path::absolute(folder).unwrap_or_default());
     let grid = cancel.unless_cancelled(run_pages::grid(registry, folder, cancel))?.flatten();
-    let inside = inside::of(registry, folder)?;
-    let game = match inside {
-        Inside::Player { .. } => Some(registry.game_of(&PlayerFile::read(&folder.join(CHAMPION_FILE))?)?),
-        Inside::Solution { .. } => None,
-    };
+    let (inside, game) = inside::with_game(registry, folder)?;
     let mut run = run_pages::run(registry, &name, folder, game.as_ref().map(|game| game.description()))?;
     // The run holds its lock while it writes its report.
     run.summary.live = false;
