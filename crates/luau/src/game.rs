@@ -40,10 +40,10 @@ pub struct LuauGame {
     description: Description,
     /// The text of the rules. Its address also tells this game's machines from others'.
     source: Arc<str>,
-    reader: Reader,
+    pub(crate) reader: Reader,
     /// With secrets, for each seat, where each cell of its view is among those that are read from a state.
-    own_cells: Vec<Vec<usize>>,
-    seat_field: Option<SeatField>,
+    pub(crate) own_cells: Vec<Vec<usize>>,
+    pub(crate) seat_field: Option<SeatField>,
     /// Whether compiled code is wanted.
     compiles: bool,
     /// The first thing that kept a machine from running it.

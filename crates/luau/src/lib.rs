@@ -7,6 +7,7 @@
 //! - `secrets` and `cards.luau` give rules their decks, hidden moves and simultaneous choices.
 //! - `machine` is one thread's copy of the rules in a `sandbox`, driven by `driver.luau`.
 //! - `state.luau`, `native` and `templates` copy states, `key` compares them, and `survey` checks that games repeat.
+//! - `portable` writes rules out so that they run without playbreed.
 //! - `problem_file` is a problem in the same sandbox, and `problem_declaration` reads what it returns.
 //!
 //! Internal to playbreed. Nothing here is a stable API.
@@ -26,6 +27,7 @@ mod native;
 mod node;
 mod options;
 mod plain_data;
+mod portable;
 mod problem_declaration;
 mod problem_file;
 mod reader;
@@ -40,5 +42,6 @@ mod topology;
 mod trace;
 
 pub use game::LuauGame;
+pub use portable::rules_as_luau;
 pub use problem_file::{ProblemFile, is_problem};
 pub use state::State;

@@ -2,6 +2,7 @@
 
 use games::{Cell, Description, Grid};
 use mlua::{Table, Value};
+use serde::Serialize;
 
 use crate::declaration::{Count, Declaration};
 
@@ -17,6 +18,14 @@ pub struct Reader {
     counts: Vec<ShapedCount>,
     /// The most that each cell of the board may hold.
     highest: Vec<u32>,
+}
+
+/// A field of a state that holds cells, in lists of any depth.
+#[derive(Serialize)]
+pub struct Field<'a> {
+    name: &'a str,
+    /// For an index, how many flags each of its numbers becomes. Otherwise 0.
+    places: usize,
 }
 
 struct ShapedCount {
@@ -48,6 +57,16 @@ impl Reader {
     /// The fields of a state that may hold cells.
     pub fn fields(&self) -> impl Iterator<Item = &str> {
         ["board"].into_iter().chain(self.counts.iter().map(|shaped| shaped.count.name.as_str()))
+    }
+
+    /// The fields that do hold cells, for a reader in another language.
+    pub fn used_fields(&self, game: &Description) -> Vec<Field<'_>> {
+        let board = game.grid().map(|_| Field { name: "board", places: 0 });
+        let counts = self.counts.iter().map(|ShapedCount { count, .. }| Field {
+            name: &count.name,
+            places: count.items().filter(|_| count.index).unwrap_or(0),
+        });
+        board.into_iter().chain(counts).collect()
     }
 
     /// Like [`Self::read`], for a state of the interpreter's.

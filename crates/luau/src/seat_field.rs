@@ -3,6 +3,7 @@
 use base::Stream;
 use games::{Game, Turn, conformance};
 use mlua::{LuaString, Table, Value};
+use serde::Serialize;
 
 use crate::game::LuauGame;
 use crate::state::State;
@@ -12,6 +13,7 @@ const TRIAL_GAMES: u64 = 2;
 const MAX_PLIES: usize = 200;
 
 /// A field of the state that holds a seat.
+#[derive(Serialize)]
 pub struct SeatField {
     pub name: String,
     /// The number that it holds for the first seat: 1 or 0.

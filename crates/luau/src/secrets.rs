@@ -3,6 +3,7 @@
 use base::{Error, Result, refuse, under};
 use games::Description;
 use mlua::Value;
+use serde::Serialize;
 
 use crate::declaration::{Count, Declaration};
 use crate::sandbox::Sandbox;
@@ -51,22 +52,41 @@ pub fn settle_count(count: &mut Count, kinds: usize) -> Result<()> {
     Ok(())
 }
 
-/// The rules as the drivers call them.
-pub fn wrap(sandbox: &Sandbox, rules: Value, declared: &Declaration) -> mlua::Result<Value> {
+/// What the wrapper is told of the cards, and of the fields of a state that seats can see.
+#[derive(Serialize)]
+pub struct Piles<'a> {
+    seats: usize,
+    cards: &'a [String],
+    public: Vec<&'a str>,
+    private: Vec<&'a str>,
+    /// The wrapper relies on the private ones coming first.
+    per_seat: Vec<&'a str>,
+}
+
+pub fn piles(declared: &Declaration) -> Piles<'_> {
     let names = |is_wanted: fn(&Count) -> bool| {
         declared.counts.iter().filter(move |count| is_wanted(count)).map(|count| count.name.as_str())
     };
     let board = declared.board.as_ref().map(|_| "board");
     let private = || names(|count| count.private);
-    let lua = &sandbox.lua;
-    let given = lua.create_table()?;
-    given.set("seats", declared.seats.len())?;
-    given.set("cards", declared.cards.clone())?;
-    given.set("public", Vec::from_iter(board.into_iter().chain(names(|count| !count.per_seat))))?;
-    given.set("private", Vec::from_iter(private()))?;
-    // The wrapper relies on the private ones coming first.
-    given
-        .set("per_seat", Vec::from_iter(private().chain(names(|count| count.per_seat && !count.private))))?;
+    Piles {
+        seats: declared.seats.len(),
+        cards: &declared.cards,
+        public: board.into_iter().chain(names(|count| !count.per_seat)).collect(),
+        private: private().collect(),
+        per_seat: private().chain(names(|count| count.per_seat && !count.private)).collect(),
+    }
+}
+
+/// The rules as the drivers call them.
+pub fn wrap(sandbox: &Sandbox, rules: Value, declared: &Declaration) -> mlua::Result<Value> {
+    let Piles { seats, cards, public, private, per_seat } = piles(declared);
+    let given = sandbox.lua.create_table()?;
+    given.set("seats", seats)?;
+    given.set("cards", cards.to_vec())?;
+    given.set("public", public)?;
+    given.set("private", private)?;
+    given.set("per_seat", per_seat)?;
     let wrapper = sandbox.wrapper.as_ref().expect("rules that have loaded have the wrapper beside them");
     sandbox.call(wrapper, (rules, given))
 }

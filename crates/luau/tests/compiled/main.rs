@@ -1,10 +1,11 @@
 //! Compiled rules against the interpreter, which is the oracle.
 
+mod as_luau;
 mod generator;
 mod limits;
 mod lockstep;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use games::Game;
@@ -41,8 +42,8 @@ fn generated_programs_play_as_in_the_interpreter_for_minutes() {
     );
 }
 
-#[test]
-fn every_rules_file_of_the_project_compiles_and_plays_as_in_the_interpreter() {
+/// The games among the examples, the templates and the tests.
+fn rules_files() -> Vec<PathBuf> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let folders = ["examples", "templates", "tests/games", "tests/games/styles"];
     let files = folders
@@ -57,7 +58,12 @@ fn every_rules_file_of_the_project_compiles_and_plays_as_in_the_interpreter() {
         })
         .collect();
     assert!(files.len() >= 20);
-    for file in files {
+    files
+}
+
+#[test]
+fn every_rules_file_of_the_project_compiles_and_plays_as_in_the_interpreter() {
+    for file in rules_files() {
         let pair = Pair::new(&std::fs::read_to_string(&file).unwrap());
         assert_eq!(pair.compare(1, 1500), Ok(None), "{file:?}");
         assert_eq!(pair.compiled.not_compiled(), None, "{file:?}");
