@@ -4,10 +4,12 @@ use std::process::ExitCode;
 
 use base::Result;
 use runs::RecipeSource;
+use studies::shipping::fitting;
 
 use crate::commands::shared::breeding;
 use crate::commands::shared::context::Context;
 use crate::commands::shared::run_flags::RunArgs;
+use crate::output;
 
 /// Breed a player
 #[derive(clap::Args)]
@@ -19,9 +21,17 @@ pub struct Args {
     what: String,
     #[command(flatten)]
     run: RunArgs,
+    /// Breed the strongest player whose exported bot will fit in this many bytes
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    max_bytes: Option<usize>,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
-    let source = RecipeSource::find(&context.registry, &args.what)?;
-    breeding::finish(args.run.create_run(source, &context.registry)?, context)
+    let mut source = args.run.change(RecipeSource::find(&context.registry, &args.what)?)?;
+    if let Some(max_bytes) = args.max_bytes {
+        let fit = fitting::fit(&context.registry, &source, max_bytes)?;
+        output::note(&fit.note);
+        source = fit.source;
+    }
+    breeding::finish(args.run.begin(&source, &context.registry)?, context)
 }

@@ -3,37 +3,47 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use base::text::grouped;
+use base::text::{counted, grouped, table};
 use base::{Error, Result, files, names, refuse};
-use export::{Language, Request};
+use export::{Bot, Language, Request};
+use games::Description;
 use runs::{outputs, players};
-use serde_json::json;
+use serde_json::{Value, json};
+use studies::shipping::{self, Shipment, Size};
 
 use crate::commands::shared::context::Context;
 use crate::output;
 
 /// Write a player or any other champion as source code
 ///
-/// The file is ASCII, has no dependency, and carries a test of itself.
+/// The file has no dependency, and carries a test of itself.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  playbreed export runs/othello-1 --lang python -o player.py")]
+#[command(after_help = "Example:\n  \
+        playbreed export runs/othello-1 --bot -o bot.c\n  \
+        playbreed export runs/othello-1 --lang python -o player.py")]
 pub struct Args {
     /// A run folder, a player file, or a built-in player
     player: String,
-    /// python, js, c or rust [default: from the file's extension]
+    /// python, js, c, rust, csharp or luau [default: from the file's extension]
     #[arg(long, value_name = "LANGUAGE", required_unless_present = "out")]
     lang: Option<String>,
     /// Where to write it [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Put this in front of every name
+    /// Write a whole bot, with its search, its clock and five measured levels
+    #[arg(long)]
+    bot: bool,
+    /// Do not round a bot's weights
+    #[arg(long)]
+    exact: bool,
+    /// Put this in front of every public name
     #[arg(long, default_value = "")]
     prefix: String,
-    /// Fail, and write nothing, if the code is larger than this
+    /// Round a bot's weights until it fits this size. Fail, and write nothing, if the code is still larger
     #[arg(long, value_name = "N")]
     max_bytes: Option<u64>,
     /// How many cases its self-test holds
-    #[arg(long, value_name = "N", default_value_t = 4)]
+    #[arg(long, value_name = "N", default_value_t = export::USUAL_TESTS as u32)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000))]
     tests: u32,
     /// The game, for a file that does not name its own [default: othello]
@@ -41,29 +51,37 @@ pub struct Args {
     game: Option<String>,
 }
 
+/// The text of the file, with what is said of it in words and in JSON.
+struct Exported {
+    code: String,
+    findings: String,
+    fields: Value,
+}
+
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let request = Request { language: language(&args)?, prefix: &args.prefix, tests: args.tests as usize };
-    let code = source_code(&args, &request, context)?;
+    args.out.iter().try_for_each(|path| outputs::check(path))?;
+    let Exported { code, findings, mut fields } = export(&args, &request, context)?;
     let bytes = code.len() as u64;
     if let Some(max_bytes) = args.max_bytes
         && bytes > max_bytes
     {
-        let mend = "Breed a smaller genome, with genome.evolution.max_weights, or with fewer phases or shorter tuples";
         return Err(Error::fault(format!(
-            "the code takes {} bytes, over the {} of --max-bytes. {mend}",
+            "the code takes {} bytes, over the {} of --max-bytes. With --bot its weights are rounded to fit, and \
+             `playbreed evolve --max-bytes` breeds a player that will",
             grouped(bytes),
             grouped(max_bytes)
         )));
     }
+    fields["bytes"] = bytes.into();
     let Some(path) = &args.out else {
-        output::note(&format!("{} bytes", grouped(bytes)));
-        return context.report(&json!({"bytes": bytes, "code": code}), &code);
+        output::note(&format!("{findings}{} bytes", grouped(bytes)));
+        fields["code"] = code.as_str().into();
+        return context.report(&fields, &code);
     };
     outputs::write(path, code.as_bytes())?;
-    context.report(
-        &json!({"bytes": bytes, "file": path.to_string_lossy()}),
-        &format!("Wrote {} bytes to {}\n", grouped(bytes), path.display()),
-    )
+    fields["file"] = path.to_string_lossy().into();
+    context.report(&fields, &format!("{findings}Wrote {} bytes to {}\n", grouped(bytes), path.display()))
 }
 
 /// The language that `--lang` names, or else the one that the file's extension implies.
@@ -75,18 +93,74 @@ fn language(args: &Args) -> Result<Language> {
     let extension = args.out.as_deref().map(files::extension).unwrap_or_default();
     match Language::EXTENSIONS.iter().find(|(known, _)| *known == extension) {
         Some(&(_, language)) => Ok(language),
-        None => refuse!("add --lang python, js, c or rust"),
+        None => refuse!("add --lang python, js, c, rust, csharp or luau"),
     }
 }
 
-fn source_code(args: &Args, request: &Request<'_>, context: &Context) -> Result<String> {
+fn export(args: &Args, request: &Request<'_>, context: &Context) -> Result<Exported> {
+    let plain = |code| Exported { code, findings: String::new(), fields: json!({}) };
     if let Some((_, solution)) = context.registry.solution(Path::new(&args.player))? {
-        return solution.export(request);
+        if args.bot {
+            refuse!("{} plays no game, so it cannot be a bot; drop --bot", args.player);
+        }
+        return solution.export(request).map(plain);
     }
     let game = players::game_for(&context.registry, &args.player, args.game.as_deref())?;
     let contestant = context.player(&*game, &args.player)?;
     let Some(model) = contestant.model else {
         refuse!("{} has no genome to export; name a run folder or a player file", args.player);
     };
-    export::player(&*game, &*model, &contestant.agent, request)
+    if !args.bot && !Bot::is_the_only_form(game.description(), &contestant.agent) {
+        return export::player(&*game, &*model, &contestant.agent, request).map(plain);
+    }
+    let size = Size { is_exact: args.exact, max_bytes: args.max_bytes.map(|bytes| bytes as usize) };
+    output::note("Measuring the bot...");
+    let shipment = shipping::ship(&*game, &model, request, size)?;
+    let Shipment { rounded, cost, levels, .. } = &shipment;
+    let fields = json!({"weights": rounded.weights, "characters": rounded.characters, "rounding": cost, "levels": levels});
+    Ok(Exported { findings: findings(&shipment, game.description()), fields, code: shipment.code })
+}
+
+fn findings(Shipment { rounded, cost, levels, .. }: &Shipment, game: &Description) -> String {
+    let mut text = String::new();
+    if rounded.weights > 0 {
+        let each = rounded.characters as f64 / rounded.weights as f64;
+        let cost = cost.map_or("exact.".to_owned(), |cost| format!("rounded. {}", cost.sentence(game)));
+        text += &format!(
+            "Its {} take {each:.2} characters each, and are {cost}\n\n",
+            counted(rounded.weights as u64, "weight")
+        );
+    }
+    let has_one_seat = game.seats.len() == 1;
+    let result =
+        if has_one_seat { "mean score (95% interval)" } else { "against the one below (95% interval)" };
+    let mut rows = vec![["level", "search", "mistakes", "games", result].map(str::to_owned).to_vec()];
+    for (rung, level) in levels.iter().zip(1..) {
+        let search = if rung.by_the_clock {
+            format!("by the clock, measured at {}", rung.search())
+        } else {
+            rung.search()
+        };
+        let digits = if has_one_seat { 1 } else { 3 };
+        let (games, score) =
+            rung.score.map(|score| (grouped(rung.games), format!("{score:.digits$}"))).unwrap_or_default();
+        rows.push(vec![format!("{level}"), search, format!("{}%", rung.mistakes), games, score]);
+    }
+    text += &table(&rows, 2);
+
+    let is_unproven = |level: &usize| match (levels[level - 1].score, levels[level - 2].score) {
+        (Some(own), Some(below)) if has_one_seat => {
+            own.score - below.score < 2.0 * own.error().hypot(below.error())
+        }
+        (own, _) => own.is_none_or(|own| own.low <= game.even_share()),
+    };
+    let unproven: Vec<String> =
+        (2..=levels.len()).filter(is_unproven).map(|level| level.to_string()).collect();
+    if !unproven.is_empty() {
+        text += &format!(
+            "These games do not prove that level {} is above the one below.\n",
+            unproven.join(" or ")
+        );
+    }
+    text + "\n"
 }

@@ -5,15 +5,13 @@ So the moves are ranked alike, ties included.
 """
 
 import importlib.util
-import subprocess
-import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pyspiel
+from drivers.toolchains import PROJECT, build_and_run, playbreed
 
-PROJECT = Path(__file__).parents[2]
 CASES = "10000"
 QUICK = ["--generations", "3", "--set", "verdict.games=2", "--set", "validation.games=2"]
 FILES = {
@@ -51,46 +49,13 @@ FILES = {
     "break.toml": f"game = '{PROJECT}/examples/breakthrough.luau'\noptimiser.population = 2\n",
 }
 DRIVERS = {
-    "py": (
-        "import player\nraise SystemExit(player.my_self_test() != 0)\n",
-        [[sys.executable, "-Werror", "main.py"]],
-    ),
-    "mjs": (
-        'import { my_self_test } from "./player.mjs";\nprocess.exit(Number(my_self_test() !== 0));\n',
-        [["node", "main.mjs"]],
-    ),
-    "c": (
-        "int my_self_test(void);\nint main(void) { return my_self_test() != 0; }\n",
-        [
-            [
-                "cc",
-                "-std=c99",
-                "-O1",
-                "-Wall",
-                "-Wextra",
-                "-Wpedantic",
-                "-Werror",
-                "main.c",
-                "player.c",
-                "-lm",
-            ],
-            ["./a.out"],
-        ],
-    ),
-    "rs": (
-        "mod player;\nfn main() { assert_eq!(player::my_self_test(), 0); }\n",
-        [["rustc", "--edition=2021", "-Dwarnings", "main.rs"], ["./main"]],
-    ),
+    "py": "import player\nprint(player.my_self_test())\n",
+    "js": 'import { my_self_test } from "./player.js";\nconsole.log(my_self_test());\n',
+    "c": '#include <stdio.h>\n#include "player.c"\nint main(void) { printf("%d", my_self_test()); }\n',
+    "rs": 'mod player;\nfn main() { println!("{}", player::my_self_test()); }\n',
+    "cs": "class Test { static void Main() { System.Console.WriteLine(MyPlayer.SelfTest()); } }\n",
+    "luau": 'print(load_module("player.luau").my_self_test())\n',
 }
-
-
-def run(command, folder):
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
-    assert done.returncode == 0, f"{command} in {folder}:\n{done.stderr[:3000]}"
-
-
-def playbreed(folder, *arguments):
-    run([PROJECT / "target" / "release" / "playbreed", *arguments], folder)
 
 
 def breed(folder):
@@ -134,18 +99,17 @@ def breed(folder):
 
 
 def check(folder, player):
-    for extension, (driver, commands) in DRIVERS.items():
+    for extension, driver in DRIVERS.items():
         place = folder / f"{player.split(',')[0]}-{extension}"
         place.mkdir()
-        # Luau rules are slow to sample, and rustc to compile long tables.
+        # Luau rules are slow to sample.
         cases = CASES if player in ["swh", "zeros.trees", "run5"] else "1000"
         flags = ["-o", place / f"player.{extension}", "--prefix", "my_", "--tests", cases]
         playbreed(folder, "export", *player.split(), *flags)
         assert (place / f"player.{extension}").read_bytes().isascii()
         (place / f"main.{extension}").write_text(driver)
-        for command in commands:
-            run(command, place)
-    print(f"{player}: four languages agree on {cases} positions", flush=True)
+        assert build_and_run(extension, place).strip() == "0", place
+    print(f"{player}: six languages agree on {cases} positions", flush=True)
 
 
 def check_against_real_games(folder):

@@ -27,6 +27,8 @@ pub struct Export<'a> {
     pub clocked: usize,
     /// For a model that is shown a view of each move, the table of their sources. The int `first` is where its own begin.
     pub sources: Option<String>,
+    /// If the function is lent the list `memory` from call to call, how many ints of it each `viewer` needs.
+    pub kept: Option<usize>,
 }
 
 impl<'a> Export<'a> {
@@ -40,7 +42,18 @@ impl<'a> Export<'a> {
             clock: None,
             clocked,
             sources: None,
+            kept: None,
         }
+    }
+
+    /// The arguments for this many ints in which a model keeps its last position: where they begin, and their list.
+    pub(crate) fn memory(&mut self, length: usize) -> String {
+        if let Some(kept) = &mut self.kept {
+            *kept = length;
+            return format!("viewer * {length}, memory");
+        }
+        self.code.ints("memory", length);
+        format!("0, {}", self.code.language.lend_mutably("memory"))
     }
 
     /// An int expression for the cell of `view` that a model is shown at a place.
@@ -65,7 +78,7 @@ impl<'a> Export<'a> {
         let view = self.code.language.lend("view");
         let value = formulas::expression(&mut self.code, formula, self.game.cells.len(), &view)?;
         let variable = self.code.fresh(&feature.name);
-        self.code.set(&variable, Type::Real, &value);
+        let variable = self.code.term(&variable, &value);
         self.features.insert(index, variable.clone());
         Ok(variable)
     }
@@ -91,7 +104,7 @@ impl<'a> Export<'a> {
     /// An int expression that is 1 if the reading of the clock is odd, and 0 if it is even.
     pub(crate) fn parity(&mut self, phase: &Phase) -> String {
         let reading = self.clock.get_or_insert_with(|| write_reading(&mut self.code, self.clocked, phase));
-        format!("({reading} & 1)")
+        format!("({reading} % 2)")
     }
 
     /// An int that says which of `phases` equal parts of the game the position is in. Any variable for it has `name`.

@@ -43,8 +43,9 @@ impl Header<'_> {
             format!("A player for {}, bred by playbreed. Its genome is of kind {kind}.", game.spec),
             format!(
                 "{evaluate}(cells, seat, to_move{parameter}) is the value for seat of the position in which to_move plays next. \
-                 Higher is better. To move, evaluate the position after each legal move and take the highest. Judge a \
-                 finished game by its result. It was bred for a search of depth {depth}.{}{}",
+                 Higher is better. To move, {} Judge a finished game by its result. It was bred for a search of depth \
+                 {depth}.{}{} playbreed export --bot writes that search too.",
+                self.way_to_move(),
                 self.note_on_arguments(),
                 self.note_on_scale()
             ),
@@ -62,6 +63,14 @@ impl Header<'_> {
         }
         lines.extend(diagram::board(game, cells).lines().map(str::to_owned));
         lines
+    }
+
+    fn way_to_move(&self) -> &'static str {
+        if self.game.has_dice && !self.inputs.afterstates {
+            return "play each legal move and then every way that its dice can fall, evaluate those positions, and take \
+                    the move with the highest mean.";
+        }
+        "evaluate the position after each legal move and take the highest."
     }
 
     /// Sentences for a player that scores afterstates, or reads the lead.
@@ -117,7 +126,8 @@ pub fn describe_cells(game: &Description) -> String {
     let names = if game.labels.is_empty() { &game.cells } else { &game.labels };
     let on_grid = game.grid().map_or(0, |grid| grid.cells());
     let count = if names.len() == 1 { "is 1 cell".to_owned() } else { format!("are {} cells", names.len()) };
-    let mut text = format!("Seat {}. There {count}, whichever seat asks.", seats.join(", seat "));
+    let asker = if game.has_secrets() { "as the seat to move sees them" } else { "whichever seat asks" };
+    let mut text = format!("Seat {}. There {count}, {asker}.", seats.join(", seat "));
     if on_grid > 0 {
         text += &format!(
             " The first {on_grid} run from {}, the top left, along each row to {}.",
@@ -138,6 +148,9 @@ pub fn describe_cells(game: &Description) -> String {
             pieces.push(format!("from {} nobody's", game.owned_kinds() + 1));
         }
         text += &format!(" Pieces are 0 for none, {}.", pieces.join(", "));
+        if game.has_secrets() {
+            text += " That is for seat 0. Any other has its own pieces first, and then those of the seats after it.";
+        }
     }
     text
 }

@@ -1,13 +1,16 @@
-//! The little that differs between the languages: each method spells one expression or statement in any of them.
+//! The languages and their types, and how each spells an expression. `statements` has the rest.
 
-use Language::{C, JavaScript, Python, Rust};
+use Language::{C, CSharp, JavaScript, Luau, Python, Rust};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
     Python,
     JavaScript,
+    /// It is also C++.
     C,
     Rust,
+    CSharp,
+    Luau,
 }
 
 /// The types that exported code uses. Ints have 32 bits, and reals 64.
@@ -17,46 +20,58 @@ pub enum Type {
     Real,
     Ints,
     Reals,
-    /// A table of 16-bit weights.
-    Shorts,
+    /// Lists that a function may change.
+    MutableInts,
+    MutableReals,
+    /// A string of ASCII.
+    Text,
+    /// The result of a function that has none.
+    Nothing,
 }
 
-impl Type {
-    /// The type in C, ready for a name to follow.
-    fn in_c(self) -> &'static str {
-        match self {
-            Self::Int => "int ",
-            Self::Real => "double ",
-            Self::Ints => "const int *",
-            Self::Reals => "const double *",
-            Self::Shorts => "const short *",
-        }
-    }
-
-    fn in_rust(self) -> &'static str {
-        match self {
-            Self::Int => "i32",
-            Self::Real => "f64",
-            Self::Ints => "&[i32]",
-            Self::Reals => "&[f64]",
-            Self::Shorts => "&[i16]",
-        }
-    }
+/// A text with an underscore for anything that could end a comment or a string, or is not ASCII.
+pub fn plain_text(text: &str) -> String {
+    let is_safe = |c: char| c.is_ascii_alphanumeric() || " _.,:;=()[]+-/'".contains(c);
+    text.chars().map(|c| if is_safe(c) { c } else { '_' }).collect()
 }
 
 impl Language {
-    pub const NAMES: [(&str, Self); 4] = [("python", Python), ("js", JavaScript), ("c", C), ("rust", Rust)];
-    pub const EXTENSIONS: [(&str, Self); 6] =
-        [("py", Python), ("js", JavaScript), ("mjs", JavaScript), ("c", C), ("h", C), ("rs", Rust)];
+    pub const NAMES: [(&str, Self); 6] = [
+        ("python", Python),
+        ("js", JavaScript),
+        ("c", C),
+        ("rust", Rust),
+        ("csharp", CSharp),
+        ("luau", Luau),
+    ];
+    pub const EXTENSIONS: [(&str, Self); 11] = [
+        ("py", Python),
+        ("js", JavaScript),
+        ("mjs", JavaScript),
+        ("c", C),
+        ("h", C),
+        ("cpp", C),
+        ("cc", C),
+        ("hpp", C),
+        ("rs", Rust),
+        ("cs", CSharp),
+        ("luau", Luau),
+    ];
 
-    /// A comment of one line. Anything that could end it, or is not ASCII, becomes an underscore.
+    /// What begins a comment of one line.
+    pub(crate) fn comment_mark(self) -> &'static str {
+        match self {
+            Python => "#",
+            Luau => "--",
+            JavaScript | C | Rust | CSharp => "//",
+        }
+    }
+
+    /// A comment of one line.
     pub fn comment(self, text: &str) -> String {
-        let is_safe = |c: char| c.is_ascii_alphanumeric() || " _.,:;=()[]+-/'".contains(c);
-        let safe: String = text.chars().map(|c| if is_safe(c) { c } else { '_' }).collect();
         // Python would take `coding:` near the top for the file's encoding.
-        let safe = safe.replace("coding", "_oding");
-        let mark = if self == Python { "#" } else { "//" };
-        format!("{mark} {safe}").trim_end().to_owned()
+        let safe = plain_text(text).replace("coding", "_oding");
+        format!("{} {safe}", self.comment_mark()).trim_end().to_owned()
     }
 
     /// A literal that reads back as exactly this number, and is safe after any operator.
@@ -64,11 +79,16 @@ impl Language {
         if number.is_sign_negative() { format!("({number:?})") } else { format!("{number:?}") }
     }
 
+    /// A literal of the type [`Type::Text`], whose characters need no escape.
+    pub(crate) fn text(self, text: &str) -> String {
+        if matches!(self, Python | Rust) { format!("b\"{text}\"") } else { format!("\"{text}\"") }
+    }
+
     pub fn to_real(self, int: &str) -> String {
         match self {
             Python => format!("float({int})"),
-            JavaScript => format!("({int})"),
-            C => format!("(double)({int})"),
+            JavaScript | Luau => format!("({int})"),
+            C | CSharp => format!("(double)({int})"),
             Rust => format!("f64::from({int})"),
         }
     }
@@ -78,32 +98,48 @@ impl Language {
         match self {
             Python => format!("int({real})"),
             JavaScript => format!("Math.trunc({real})"),
-            C => format!("(int)({real})"),
+            C | CSharp => format!("(int)({real})"),
             Rust => format!("(({real}) as i32)"),
+            Luau => format!("(math.modf({real}))"),
         }
     }
 
     /// The quotient of two ints that are not negative, rounded down.
     pub fn quotient(self, left: &str, right: &str) -> String {
+        let [left, right] = [left, right].map(bracketed);
         match self {
-            Python => format!("({left}) // {right}"),
-            JavaScript => format!("Math.trunc(({left}) / {right})"),
-            C | Rust => format!("({left}) / {right}"),
+            Python | Luau => format!("({left} // {right})"),
+            JavaScript => format!("Math.trunc({left} / {right})"),
+            C | Rust | CSharp => format!("({left} / {right})"),
         }
     }
 
-    /// An entry of a table or list.
-    pub fn at(self, table: &str, index: &str) -> String {
+    /// The exclusive "or" of the bits of two ints that are not negative.
+    pub(crate) fn xor(self, left: &str, right: &str) -> String {
         match self {
-            Rust if index.parse::<usize>().is_ok() => format!("{table}[{index}]"),
-            Rust => format!("{table}[({index}) as usize]"),
+            Luau => format!("bit32.bxor({left}, {right})"),
+            _ => format!("({} ^ {})", bracketed(left), bracketed(right)),
+        }
+    }
+
+    /// An entry of a table or list, counted from 0.
+    pub fn at(self, table: &str, index: &str) -> String {
+        match (self, index.parse::<usize>()) {
+            (Rust, Err(_)) => format!("{table}[{} as usize]", bracketed(index)),
+            (Luau, Ok(index)) => format!("{table}[{}]", index + 1),
+            (Luau, Err(_)) => format!("{table}[{index} + 1]"),
             _ => format!("{table}[{index}]"),
         }
     }
 
-    /// An entry of a table of weights, as an int.
-    pub fn short(self, table: &str, index: &str) -> String {
-        if self == Rust { format!("i32::from({})", self.at(table, index)) } else { self.at(table, index) }
+    /// A byte of a [`Type::Text`], as an int.
+    pub(crate) fn byte(self, text: &str, index: &str) -> String {
+        match self {
+            JavaScript => format!("{text}.charCodeAt({index})"),
+            Rust => format!("i32::from({})", self.at(text, index)),
+            Luau => format!("string.byte({text}, {index} + 1)"),
+            Python | C | CSharp => self.at(text, index),
+        }
     }
 
     /// The list from an index on, as an argument.
@@ -113,6 +149,8 @@ impl Language {
             JavaScript => format!("{table}.slice({first}, {first} + {length})"),
             C => format!("{table} + {first}"),
             Rust => format!("&{table}[({first}) as usize..][..{length}]"),
+            CSharp => format!("System.Linq.Enumerable.ToArray(Segment({table}, {first}, {length}))"),
+            Luau => format!("table.move({table}, {first} + 1, {first} + {length}, 1, {{}})"),
         }
     }
 
@@ -121,131 +159,61 @@ impl Language {
         if self == Rust { format!("&{list}") } else { list.to_owned() }
     }
 
+    /// The same, for a function that changes it.
+    pub(crate) fn lend_mutably(self, list: &str) -> String {
+        if self == Rust { format!("&mut {list}") } else { list.to_owned() }
+    }
+
     /// A conditional expression.
     pub fn choose(self, condition: &str, then: &str, otherwise: &str) -> String {
+        let condition = self.test(condition);
         match self {
             Python => format!("({then} if {condition} else {otherwise})"),
-            JavaScript | C => format!("({condition} ? {then} : {otherwise})"),
+            JavaScript | C | CSharp => format!("({condition} ? {then} : {otherwise})"),
             Rust => format!("(if {condition} {{ {then} }} else {{ {otherwise} }})"),
+            Luau => format!("(if {condition} then {then} else {otherwise})"),
         }
     }
 
     /// The logical "and" of two tests.
     pub fn both(self, one: &str, other: &str) -> String {
-        let and = if self == Python { "and" } else { "&&" };
-        format!("{one} {and} {other}")
+        format!("{one} && {other}")
     }
 
-    /// A call to `sin` or `cos`.
+    /// A test that is written with the operators of C.
+    pub(crate) fn test(self, test: &str) -> String {
+        let in_words = || test.replace(" && ", " and ").replace(" || ", " or ");
+        match self {
+            Python => in_words(),
+            Luau => in_words().replace(" != ", " ~= "),
+            JavaScript => test.replace(" == ", " === ").replace(" != ", " !== "),
+            C | Rust | CSharp => test.to_owned(),
+        }
+    }
+
+    /// A call to `sin`, `cos`, `sqrt` or `exp`.
     pub fn maths(self, function: &str, argument: &str) -> String {
-        let library = match self {
-            Python => "math.",
-            JavaScript => "Math.",
-            C => "",
-            Rust => "f64::",
-        };
-        format!("{library}{function}({argument})")
-    }
-
-    pub(super) fn maths_import(self) -> &'static str {
         match self {
-            Python => "import math\n\n",
-            C => "#include <math.h>\n\n",
-            JavaScript | Rust => "",
+            Python | Luau => format!("math.{function}({argument})"),
+            JavaScript => format!("Math.{function}({argument})"),
+            C => format!("{function}({argument})"),
+            Rust => format!("f64::{function}({argument})"),
+            CSharp => format!("System.Math.{}({argument})", self.function_name(function)),
         }
     }
 
-    /// What comes before the entries of a table.
-    pub(super) fn table_start(self, name: &str, kind: Type, length: usize) -> String {
+    /// A function's name, given in snake case, as the language's own programs would have it.
+    pub(crate) fn function_name(self, name: &str) -> String {
+        let capitalised = |word: &str| word[..1].to_uppercase() + &word[1..];
         match self {
-            Python => format!("{name} = ("),
-            JavaScript => format!("const {name} = ["),
-            C => {
-                let element = kind.in_c().trim_end_matches('*');
-                format!("static {element}{name}[{length}] = {{")
-            }
-            Rust => {
-                let element = kind.in_rust().trim_matches(['&', '[', ']']);
-                format!("#[allow(clippy::all)]\nstatic {name}: [{element}; {length}] = [")
-            }
+            CSharp => name.split('_').filter(|word| !word.is_empty()).map(capitalised).collect(),
+            _ => name.to_owned(),
         }
     }
+}
 
-    pub(super) fn table_end(self) -> &'static str {
-        match self {
-            Python => ")",
-            JavaScript | Rust => "];",
-            C => "};",
-        }
-    }
-
-    /// The head of a function.
-    pub(super) fn signature(
-        self,
-        name: &str,
-        parameters: &[(&str, Type)],
-        result: Type,
-        is_public: bool,
-    ) -> String {
-        let parameter = |&(name, kind): &(&str, Type)| match self {
-            Python | JavaScript => name.to_owned(),
-            C => format!("{}{name}", kind.in_c()),
-            Rust => format!("{name}: {}", kind.in_rust()),
-        };
-        let list = parameters.iter().map(parameter).collect::<Vec<_>>().join(", ");
-        match self {
-            Python => format!("def {name}({list})"),
-            JavaScript => {
-                let visibility = if is_public { "export " } else { "" };
-                format!("{visibility}function {name}({list})")
-            }
-            C => {
-                let visibility = if is_public { "" } else { "static " };
-                let list = if list.is_empty() { "void" } else { &list };
-                format!("{visibility}{}{name}({list})", result.in_c())
-            }
-            Rust => {
-                let visibility = if is_public { "pub " } else { "" };
-                format!(
-                    "#[allow(unused, clippy::all)]\n{visibility}fn {name}({list}) -> {}",
-                    result.in_rust()
-                )
-            }
-        }
-    }
-
-    /// The declaration of a variable.
-    pub(super) fn variable(self, name: &str, kind: Type, value: &str) -> String {
-        match self {
-            Python => format!("{name} = {value}"),
-            JavaScript => format!("let {name} = {value}"),
-            C => format!("{}{name} = {value}", kind.in_c()),
-            Rust => format!("let mut {name}: {} = {value}", kind.in_rust()),
-        }
-    }
-
-    /// The declaration of a list of ints.
-    pub(super) fn ints(self, name: &str, length: usize) -> String {
-        match self {
-            Python => format!("{name} = [0] * {length}"),
-            JavaScript => format!("const {name} = new Int32Array({length})"),
-            C => format!("int {name}[{length}]"),
-            Rust => format!("let mut {name} = [0i32; {length}]"),
-        }
-    }
-
-    /// The head of a counting loop.
-    pub(super) fn counting(self, name: &str, from: &str, to: &str) -> String {
-        match self {
-            Python => format!("for {name} in range({from}, {to})"),
-            JavaScript => format!("for (let {name} = {from}; {name} < {to}; {name}++)"),
-            C => format!("for (int {name} = {from}; {name} < {to}; {name}++)"),
-            Rust => format!("for {name} in {from}..{to}"),
-        }
-    }
-
-    /// The head of an `if`.
-    pub(super) fn condition(self, test: &str) -> String {
-        if matches!(self, Python | Rust) { format!("if {test}") } else { format!("if ({test})") }
-    }
+/// An expression that can be an operand of anything.
+fn bracketed(expression: &str) -> String {
+    let is_one_word = expression.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    if is_one_word { expression.to_owned() } else { format!("({expression})") }
 }

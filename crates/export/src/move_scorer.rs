@@ -157,12 +157,8 @@ fn sample(arena: &dyn AnyGame, agent: &Agent, sight: &Sight<'_>, count: usize) -
 fn write_cases(code: &mut Code, cases: &[Case], name: &str, reads_gain: bool) -> Result<String> {
     let language = code.language;
     let count = cases[0].cells.len();
-    let cells = code.table(
-        "test_cells",
-        Type::Ints,
-        "The cells of each case.",
-        cases.iter().flat_map(|case| &case.cells),
-    );
+    let cells = cases.iter().flat_map(|case| case.cells.clone());
+    let cells = code.numbers("test_cells", "The cells of each case.", cells);
     let moves = cases.iter().flat_map(|case| [case.seat as i64, case.target]);
     let moves = code.table("test_moves", Type::Ints, "Its seat and target.", moves);
     let mut arguments = vec![language.slice(&cells, &format!("test * {count}"), count)];

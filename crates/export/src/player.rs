@@ -1,11 +1,10 @@
 //! A game player as the function `evaluate(cells, seat, to_move)`, with `lead` after those if it reads that.
-//! The search is not exported.
 
 use arena::AnyGame;
 use base::Result;
 use games::Description;
 use genomes::Model;
-use search::{Agent, MAX_EVAL};
+use search::{Agent, Inputs, MAX_EVAL};
 
 use crate::cases::{self, Case, Sample};
 use crate::code::Code;
@@ -26,11 +25,6 @@ pub fn player(
     request: &Request<'_>,
 ) -> Result<String> {
     let game = arena.description();
-    if game.has_secrets() {
-        base::refuse!(
-            "a player of a game with secrets cannot be exported as code; use the Rust library, or in a small game the table of `playbreed show --json`"
-        );
-    }
     let Some(evaluator) = agent.evaluator() else {
         return move_scorer::source_code(arena, model, agent, request);
     };
@@ -43,17 +37,12 @@ pub fn player(
     let mut parameters = vec![("cells", Type::Ints), ("seat", Type::Int), ("to_move", Type::Int)];
     parameters.extend(inputs.lead.then_some(("lead", Type::Real)));
     let outer = code.begin(&evaluate, true, &parameters, Type::Real);
-    write_view(&mut code, game, inputs);
-
     let mut export = Export { last_mover_wins, ..Export::new(code, game) };
-    let value = write_model(model, &mut export)?;
+    let value = write_value(model, inputs, &mut export)?;
     let mut code = export.code;
-    code.set("value", Type::Real, &value);
-    code.when("viewer != seat", "value = -value");
-    code.comment("NaN ranks last.");
-    code.end(outer, &clamped_value(request.language));
+    code.end(outer, &value);
 
-    let self_test = write_cases(&mut code, game, &cases, &evaluate, inputs.lead)?;
+    let self_test = write_cases(&mut code, game, &cases, inputs.lead)?;
     let header = Header {
         game,
         kind: model.kind(),
@@ -67,6 +56,17 @@ pub fn player(
     Ok(code.finish(&header.lines()))
 }
 
+/// Writes the statements that work out the value for `seat` of `cells`, and returns that as a real expression.
+pub fn write_value(model: &dyn Model, inputs: &Inputs, export: &mut Export<'_>) -> Result<String> {
+    write_view(&mut export.code, export.game, inputs);
+    let value = write_model(model, export)?;
+    let code = &mut export.code;
+    code.set("value", Type::Real, &value);
+    code.when("viewer != seat", "value = -value");
+    code.comment("NaN ranks last.");
+    Ok(clamped_value(code.language))
+}
+
 /// An expression for `value` within the range that search keeps it to. NaN becomes the lowest value.
 fn clamped_value(language: Language) -> String {
     let highest = format!("{MAX_EVAL:e}");
@@ -76,17 +76,12 @@ fn clamped_value(language: Language) -> String {
 }
 
 /// Defines the tables of cases and the self-test that runs them, and returns the test's full name.
-fn write_cases(
-    code: &mut Code,
-    game: &Description,
-    cases: &[Case],
-    evaluate: &str,
-    has_lead: bool,
-) -> Result<String> {
+pub fn write_cases(code: &mut Code, game: &Description, cases: &[Case], has_lead: bool) -> Result<String> {
+    let evaluate = code.full_name("evaluate");
     let language = code.language;
     let count = game.cells.len();
-    let cells = cases.iter().flat_map(|case| &case.cells);
-    let cells = code.table("test_cells", Type::Ints, "The cells of each case.", cells);
+    let cells = cases.iter().flat_map(|case| case.cells.clone());
+    let cells = code.numbers("test_cells", "The cells of each case.", cells);
     let seats = cases.iter().flat_map(|case| [case.seat, case.to_move]);
     let seats = code.table("test_seats", Type::Ints, "Its seat and to_move.", seats);
     let mut arguments = vec![

@@ -5,6 +5,7 @@ use base::{Result, refuse};
 use crate::code::Code;
 use crate::language::Language;
 
+pub const USUAL_TESTS: usize = 4;
 const MAX_PREFIX_LENGTH: usize = 40;
 
 pub struct Request<'a> {

@@ -52,6 +52,8 @@ pub trait Position {
     fn turn(&self) -> Turn;
     /// The seat whose turn it is while dice are next, if the rules say.
     fn roller(&self) -> Option<usize>;
+    /// The weight of a face of the dice beside the others. A seat's move has 1.
+    fn odds(&self, face: Move) -> f64;
     /// The legal moves or die faces, with their names.
     fn legal(&self) -> Result<Vec<(Move, String)>>;
     /// What records may call a legal move besides its name.
@@ -177,6 +179,10 @@ impl<G: Game> Position for GamePosition<'_, G> {
             return None;
         }
         self.game.target(&self.state, chosen)
+    }
+
+    fn odds(&self, face: Move) -> f64 {
+        if self.turn() == Turn::Chance { self.game.odds(&self.state, face) } else { 1.0 }
     }
 
     fn landing(&self, chosen: Move) -> Result<Option<usize>> {

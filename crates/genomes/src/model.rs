@@ -58,6 +58,12 @@ pub trait Model: Any + Send + Sync {
         None
     }
 
+    /// The same model with its integer weights rounded to multiples of `step`, if it has many such weights.
+    #[doc(hidden)]
+    fn rounded(&self, _step: i32, _game: &Description) -> Option<Arc<dyn Model>> {
+        None
+    }
+
     /// The model's value as one line of arithmetic over the features, if it is that simple.
     #[doc(hidden)]
     fn formula(&self, _game: &Description) -> Option<String> {

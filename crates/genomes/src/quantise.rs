@@ -80,6 +80,12 @@ pub fn to_integer(weight: f32, scale: f32) -> i16 {
     (nearest - overshoot).to_bits() as i16
 }
 
+/// The nearest multiple of `step` within the range of the type.
+pub fn to_multiple(integer: i16, step: i32) -> i16 {
+    let multiples = ((i32::from(integer).abs() + step / 2) / step).min(i32::from(i16::MAX) / step);
+    (multiples * step) as i16 * integer.signum()
+}
+
 pub fn to_real(integer: i16, scale: f64) -> f32 {
     (f64::from(integer) / scale) as f32
 }
@@ -103,6 +109,12 @@ mod tests {
     fn decimals_stay_exact() {
         assert_eq!(quantise(&[1.0, -0.25, 0.01]), (vec![20_000, -5000, 200], 20_000.0));
         assert_eq!(quantise(&[0.0]).0, [0]);
+    }
+
+    #[test]
+    fn multiples_are_the_nearest_that_fit() {
+        let rounded = [i16::MIN, -15, -14, 0, 4, 5, i16::MAX].map(|integer| to_multiple(integer, 10));
+        assert_eq!(rounded, [-32_760, -20, -10, 0, 0, 10, 32_760]);
     }
 
     #[test]

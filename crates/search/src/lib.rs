@@ -46,6 +46,7 @@ pub use bot::{Bot, BotFactory, Incident, Observation, RulesQuery};
 pub use effort::{Effort, MAX_NODES, MAX_SIMULATIONS, Method};
 pub use evaluator::{Batch, Evaluator, Inputs, Viewpoint};
 pub use lookahead::{Lookahead, Ties};
+pub use mcts::mercy;
 pub use pattern_board::{PatternBoard, Searched, open_board};
 pub use player::Player;
 pub use policy::Policy;

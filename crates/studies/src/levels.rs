@@ -5,6 +5,7 @@ use std::sync::Arc;
 use arena::stats::{Estimate, elo};
 use arena::{AnyGame, Conditions, MatchConfig, matches};
 use base::{Cancel, Result, Stream, refuse};
+use games::Description;
 use genomes::Model;
 use search::{Agent, Lookahead, Method};
 
@@ -27,7 +28,7 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    fn agent(&self) -> Agent {
+    pub(crate) fn agent(&self) -> Agent {
         // A model that searches by default does so here only with `nodes`.
         let unsearched = genomes::agent(&self.model, self.lookahead).with_lookahead(self.lookahead);
         unsearched.with_search(self.method, self.nodes)
@@ -75,15 +76,16 @@ impl Ladder<'_> {
                 "this player neither searches nor has earlier champions, so it has only one strength; name its run folder"
             );
         }
-        // A little noise keeps two fixed players from repeating one game.
-        let noise = if about.opening_plies < 4 && !about.has_dice { 0.02 } else { 0.0 };
-        let conditions = Conditions::new(noise, about.opening_plies);
-        let rated = self.rate(&candidates, &conditions)?;
-        self.measure_steps(choose(&rated, count), &conditions)
+        self.measure_steps(self.space_evenly(candidates, count)?, &varied_conditions(about))
+    }
+
+    /// `count` players, weakest first, whose strengths are spread evenly over those of the candidates.
+    pub(crate) fn space_evenly(&self, candidates: Vec<Candidate>, count: usize) -> Result<Vec<Candidate>> {
+        Ok(choose(&self.rate(candidates)?, count))
     }
 
     /// The champion at each rate of mistakes, each greater depth and a few efforts. One that looks no move ahead has no variants.
-    fn variants(&self, champion: Candidate) -> Vec<Candidate> {
+    pub(crate) fn variants(&self, champion: Candidate) -> Vec<Candidate> {
         if champion.agent().lookahead().is_none() {
             return vec![champion];
         }
@@ -108,17 +110,23 @@ impl Ladder<'_> {
             .collect()
     }
 
-    /// Rates the candidates by a short round robin, and returns them weakest first.
-    fn rate(&self, candidates: &[Candidate], conditions: &Conditions) -> Result<Vec<Rated>> {
+    /// Rates the candidates by a short round robin, or with one seat by their mean scores. The weakest comes first.
+    fn rate(&self, candidates: Vec<Candidate>) -> Result<Vec<Rated>> {
         let agents: Vec<Agent> = candidates.iter().map(Candidate::agent).collect();
+        let conditions = &varied_conditions(self.game.description());
         let games = (self.games / 10).max(2);
         let stream = self.stream.purpose("survey");
-        let standings = Standings::play(self.game, &agents, conditions, games, stream, Cancel::never())?;
-        let rated = |index: usize| Rated {
-            candidate: candidates[index].clone(),
-            elo: standings.ratings[index].score,
+        let ratings = if self.game.description().seats.len() == 1 {
+            let alone = |agent| {
+                matches::play(self.game, &MatchConfig::new(agent, agent, conditions, stream), 4 * games)
+            };
+            agents.iter().map(|agent| Ok(alone(agent)?.estimate())).collect::<Result<_>>()?
+        } else {
+            Standings::play(self.game, &agents, conditions, games, stream, Cancel::never())?.ratings
         };
-        Ok(standings.order().into_iter().rev().map(rated).collect())
+        let elos: Vec<f64> = ratings.iter().map(|rating| rating.score).collect();
+        let rated = |index: usize| Rated { candidate: candidates[index].clone(), elo: elos[index] };
+        Ok(evolve::selection::ranking(&elos).into_iter().rev().map(rated).collect())
     }
 
     /// Plays each chosen player against the one below, on fresh games.
@@ -138,6 +146,12 @@ impl Ladder<'_> {
         }
         Ok(levels)
     }
+}
+
+/// The game's own openings, or where it has few a little noise, so that two fixed players do not repeat one game.
+pub(crate) fn varied_conditions(game: &Description) -> Conditions {
+    let noise = if game.opening_plies < 4 && !game.has_dice { 0.02 } else { 0.0 };
+    Conditions::new(noise, game.opening_plies)
 }
 
 /// The nearest candidate to each of `count` evenly spaced ratings, or where none is near, an interpolated one.

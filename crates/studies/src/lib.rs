@@ -1,4 +1,4 @@
-//! Answers that take many runs or matches: experiments, balance, levels of difficulty, ratings and lineages.
+//! Answers that take many runs or matches: experiments, balance, levels of difficulty, ratings, lineages and bots to ship.
 //!
 //! Internal to playbreed. Nothing here is a stable API.
 
@@ -7,4 +7,5 @@ pub mod experiment;
 pub mod levels;
 pub mod lineage;
 pub mod rating;
+pub mod shipping;
 pub mod strategy;

@@ -39,7 +39,12 @@ impl RunArgs {
     }
 
     /// Makes a new run from a recipe, as these flags change it.
-    pub fn create_run(&self, mut source: RecipeSource, registry: &Registry) -> Result<Run> {
+    pub fn create_run(&self, source: RecipeSource, registry: &Registry) -> Result<Run> {
+        self.begin(&self.change(source)?, registry)
+    }
+
+    /// A recipe as these flags change it.
+    pub fn change(&self, mut source: RecipeSource) -> Result<RecipeSource> {
         for assignment in &self.set {
             source.set(assignment)?;
         }
@@ -52,8 +57,13 @@ impl RunArgs {
         if let Some(budget) = self.budget.budget() {
             source.change("budget", settings::encode(&budget), "the budget".to_owned());
         }
+        Ok(source)
+    }
+
+    /// Makes a new run from a recipe that has been changed already.
+    pub fn begin(&self, source: &RecipeSource, registry: &Registry) -> Result<Run> {
         let membership = self.cluster.membership(None)?;
-        Run::create(registry, &source, self.out.as_deref(), membership.as_deref())
+        Run::create(registry, source, self.out.as_deref(), membership.as_deref())
     }
 }
 

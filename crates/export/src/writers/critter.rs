@@ -137,7 +137,7 @@ fn write_terms(
                     language.choose(&format!("{} != 0.0", names[&test]), &names[&then], &names[&otherwise])
                 }
             };
-        names.insert(id, code.set(&format!("t{id}"), Type::Real, &value));
+        names.insert(id, code.term(&format!("t{id}"), &value));
     }
     roots.iter().map(|root| names[root].clone()).collect()
 }

@@ -5,6 +5,8 @@ mod bits;
 pub mod critter;
 mod network;
 mod ntuple;
+pub mod patterns;
+pub mod secrets;
 mod trees;
 mod weights;
 
@@ -13,7 +15,9 @@ use std::any::Any;
 use base::{Error, Result};
 use genomes::Model;
 use genomes::bits::BitString;
-use search::{Evaluator, Inputs};
+use genomes::network::Perceptron;
+use genomes::ntuple::Network;
+use search::{Agent, Evaluator, Inputs};
 
 use crate::context::Export;
 
@@ -41,6 +45,16 @@ pub fn write_model(model: &dyn Model, export: &mut Export<'_>) -> Result<String>
         critter::write(scorer, export)
     } else {
         Err(not_exportable(model))
+    }
+}
+
+/// The long table of a model's weights, which rounding makes shorter to write. Most genomes have none.
+pub fn weights_of(model: &dyn Model, agent: &Agent) -> Vec<i32> {
+    let any: &dyn Any = model;
+    let shorts = any.downcast_ref().map(Network::weights).or(any.downcast_ref().map(Perceptron::incoming));
+    match agent.patterns() {
+        Some(policy) => patterns::weights(policy),
+        None => shorts.unwrap_or_default().iter().map(|&weight| weight.into()).collect(),
     }
 }
 

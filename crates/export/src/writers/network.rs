@@ -1,66 +1,43 @@
-//! A perceptron as code: one table of what each level of each channel adds to the hidden units, and two loops.
+//! A perceptron as code: the tables that `portable/network.txt` reads.
 
-use genomes::network::Perceptron;
+use genomes::network::{Channel, Perceptron};
 
 use crate::context::Export;
 use crate::language::Type;
 
 pub fn write(network: &Perceptron, export: &mut Export<'_>) -> String {
     let shape = network.shape();
-    let hidden = shape.plan.hidden;
-    let cells = export.game.cells.len();
-    let band = (shape.plan.lead > 0.0).then(|| export.lead_band(shape.plan.lead));
+    let (hidden, channels) = (shape.plan.hidden, &shape.channels);
+    let band = if shape.plan.lead > 0.0 { export.lead_band(shape.plan.lead) } else { "0".to_owned() };
     let code = &mut export.code;
-    let language = code.language;
-    let channels = &shape.channels;
+    code.bind("cells", export.game.cells.len());
+    code.constant("channels", channels.len());
+    code.constant("hidden", hidden);
+    code.bind("offset", code.language.real(network.offset()));
 
+    let mut column = |name: &str, comment: &str, entry: fn(&Channel) -> u32| {
+        code.numbers(name, comment, channels.iter().map(entry));
+    };
     let comment =
         "A channel is a cell, the turn or the lead. Its content goes in bands this wide, called levels.";
-    let widths =
-        code.table("widths", Type::Ints, comment, channels.iter().map(|channel| channel.digit.width));
-    let tops = channels.iter().map(|channel| channel.digit.base - 1);
-    let tops = code.table("tops", Type::Ints, "The highest level of each channel.", tops);
-    let firsts = channels.iter().map(|channel| channel.first_level);
-    let firsts =
-        code.table("firsts", Type::Ints, "Where its levels begin among those of all the channels.", firsts);
-    let biases = code.table("biases", Type::Ints, "The bias of each hidden unit.", network.biases());
-    let outgoing =
-        code.table("outgoing", Type::Ints, "The weight from each to the output.", network.outgoing());
-    let table = code.table(
-        "weights",
+    column("widths", comment, |channel| channel.digit.width);
+    column("tops", "The highest level of each channel.", |channel| channel.digit.base - 1);
+    column("firsts", "Where its levels begin among those of all.", |channel| channel.first_level as u32);
+    column("inputs", "How many inputs it has.", |channel| channel.inputs);
+    column("thermometers", "1 if they form a thermometer.", |channel| channel.is_thermometer.into());
+    code.numbers("biases", "The bias of each hidden unit.", network.biases().iter().copied());
+    code.numbers("outgoing", "The weight from each to the output.", network.outgoing().iter().copied());
+    code.numbers("weights", "The weight from each input to each unit.", network.incoming().iter().copied());
+    let levels: u32 = channels.iter().map(|channel| channel.digit.base).sum();
+    code.filled_table(
+        "additions",
         Type::Ints,
-        "For each level, what it adds to each hidden unit.",
-        network.table(),
+        levels as usize * hidden,
+        "What each level adds to each unit.",
     );
-    let sum = language.at("sums", "unit");
+    code.portable(include_str!("../portable/network.txt"), &[]);
 
-    code.ints("sums", hidden);
-    code.count("unit", 0, hidden);
-    code.line(&format!("{sum} = {}", language.at(&biases, "unit")));
-    code.close();
-
-    code.count("channel", 0, channels.len());
-    let of_no_cell =
-        band.map_or("turn".to_owned(), |band| language.choose(&format!("channel == {cells}"), "turn", &band));
-    code.set(
-        "level",
-        Type::Int,
-        &language.choose(&format!("channel < {cells}"), &language.at("view", "channel"), &of_no_cell),
-    );
-    code.line(&format!("level = {}", language.quotient("level", &language.at(&widths, "channel"))));
-    let top = language.at(&tops, "channel");
-    code.when(&format!("level > {top}"), &format!("level = {top}"));
-    code.set("first", Type::Int, &format!("({} + level) * {hidden}", language.at(&firsts, "channel")));
-    code.comment("Level 0 adds nothing.");
-    code.count("unit", 0, language.choose("level > 0", &hidden.to_string(), "0"));
-    code.line(&format!("{sum} += {}", language.at(&table, "first + unit")));
-    code.close();
-    code.close();
-
-    code.set("total", Type::Real, "0.0");
-    code.count("unit", 0, hidden);
-    let term = format!("{} * {}", language.to_real(&sum), language.to_real(&language.at(&outgoing, "unit")));
-    code.when(&format!("{sum} > 0"), &format!("total += {term}"));
-    code.close();
-    format!("total + {}", language.real(network.offset()))
+    let memory = export.memory(channels.len() + hidden);
+    let code = &export.code;
+    format!("{}({}, turn, {band}, {memory})", code.full_name("feed_forward"), code.language.lend("view"))
 }

@@ -1,65 +1,63 @@
-//! An n-tuple network as code: flat tables of every image's digits, and one loop that looks each image up.
+//! An n-tuple network as code: the tables that `portable/ntuple.txt` reads. Exported code calls an image a placing.
 
-use games::{Contents, Description};
-use genomes::ntuple::{Network, Reading, Shape, TWELFTHS};
+use games::Description;
+use genomes::ntuple::{Digit, Network, Reading, Shape, TWELFTHS};
 
 use crate::code::Code;
 use crate::context::Export;
 use crate::language::Type;
 
-/// The images of all the tuples, laid end to end. Exported code calls an image a placing.
-struct Images {
-    /// Where each image begins in `readings`, and last where they end.
-    starts: Vec<usize>,
-    /// Where each image's table begins in a bank.
-    offsets: Vec<usize>,
-    readings: Vec<Reading>,
+/// A tuple's images that read their cells in one way. Only flags can make two images of a tuple differ in that.
+struct Placings {
+    tuple: usize,
+    images: Vec<Vec<Reading>>,
 }
 
-impl Images {
-    fn of(shape: &Shape) -> Self {
-        let mut images = Self { starts: vec![0], offsets: Vec::new(), readings: Vec::new() };
-        for (tuple, &offset) in shape.plan.tuples.iter().zip(&shape.offsets) {
-            for image in &tuple.images {
-                images.offsets.push(offset);
-                images.readings.extend(shape.plan.readings(tuple, image));
-                images.starts.push(images.readings.len());
-            }
-        }
-        images
+/// How a digit follows from its cell's content.
+fn manner(reading: &Reading) -> (Digit, i32) {
+    (reading.digit, reading.flagged.unwrap_or(-1))
+}
+
+fn placings_of(shape: &Shape) -> Vec<Placings> {
+    let mut all = Vec::new();
+    for (index, tuple) in shape.plan.tuples.iter().enumerate() {
+        let manners = |image: &Vec<Reading>| image.iter().map(manner).collect::<Vec<_>>();
+        let mut images: Vec<Vec<Reading>> =
+            tuple.images.iter().map(|image| shape.plan.readings(tuple, image).collect()).collect();
+        images.sort_by_cached_key(manners);
+        let alike = images.chunk_by(|one, other| manners(one) == manners(other));
+        all.extend(alike.map(|images| Placings { tuple: index, images: images.to_vec() }));
     }
+    all
 }
 
 pub fn write(network: &Network, export: &mut Export<'_>) -> String {
     let shape = network.shape();
-    export.clocked -= shape.plan.unclocked;
+    let plan = &shape.plan;
+    export.clocked -= plan.unclocked;
     write_bank(shape, export);
-    let first_digit = stage_of_placing(shape, export);
+    let moment = match plan.moments() {
+        1 => "0".to_owned(),
+        _ => {
+            let twelfth = export.phase_index("twelfth", &plan.clock, TWELFTHS);
+            format!("2 * {twelfth} + {}", export.parity(&plan.clock))
+        }
+    };
+    let memory = export.memory(plan.cells + plan.images().count());
 
-    let contents = &export.game.contents;
     let code = &mut export.code;
     let language = code.language;
-    let images = Images::of(shape);
-    let comment = "Where each placing of a tuple begins in the lists of digits.";
-    let starts = code.table("starts", Type::Ints, comment, &images.starts);
-    let comment = "Where each placing's table begins in a bank of weights.";
-    let offsets = code.table("offsets", Type::Ints, comment, &images.offsets);
-
-    code.set("total", Type::Int, "0");
-    code.count("placing", 0, images.offsets.len());
-    code.set("index", Type::Int, &first_digit);
-    write_index(code, &images, &starts, contents);
     let comment = "A bank of tables for each phase and turn.";
-    let weights = code.table("weights", Type::Shorts, comment, network.weights());
-    let entry = format!("bank + {} + index", language.at(&offsets, "placing"));
-    code.line(&format!("total += {}", language.short(&weights, &entry)));
-    code.close();
-    if shape.plan.tally > 0 {
+    let weights = code.numbers("weights", comment, network.weights().iter().copied());
+    write_tuples(code, shape, !export.game.contents.usual.is_empty());
+    let sum = format!("{}({}, bank, {moment}, {memory})", code.full_name("look_up"), language.lend("view"));
+    code.set("total", Type::Int, &sum);
+    if plan.tally > 0 {
         write_tally(code, shape, &weights, export.game);
     }
-    if shape.plan.lead > 0.0 {
-        let entry = format!("bank + {} + {}", shape.lead_offset(), export.lead_band(shape.plan.lead));
-        export.code.line(&format!("total += {}", language.short(&weights, &entry)));
+    if plan.lead > 0.0 {
+        let entry = format!("bank + {} + {}", shape.lead_offset(), export.lead_band(plan.lead));
+        export.code.line(&format!("total += {}", language.at(&weights, &entry)));
     }
     language.to_real("total")
 }
@@ -79,71 +77,51 @@ fn write_bank(shape: &Shape, export: &mut Export<'_>) {
     export.code.set("bank", Type::Int, &format!("({phase} * {turns} + {turn}) * {}", shape.bank_size()));
 }
 
-/// An int expression for the stage of the game that the image numbered `placing` is in, by its tuple's own timing.
-fn stage_of_placing(shape: &Shape, export: &mut Export<'_>) -> String {
-    let plan = &shape.plan;
-    if plan.moments() == 1 {
-        return "0".to_owned();
-    }
-    let twelfth = export.phase_index("twelfth", &plan.clock, TWELFTHS);
-    let odd = export.parity(&plan.clock);
-    let code = &mut export.code;
-    let language = code.language;
-    let timings = || plan.tuples.iter().flat_map(|tuple| tuple.images.iter().map(|_| tuple.timing));
-    let comment = "In how many phases of the game each placing has entries of its own.";
-    let phases = code.table("phases", Type::Ints, comment, timings().map(|timing| timing.phases));
-    let comment = "1 where a placing has entries of its own for odd readings of the clock.";
-    let parities =
-        code.table("parities", Type::Ints, comment, timings().map(|timing| u8::from(timing.parity)));
-    let phase =
-        language.quotient(&format!("{twelfth} * {}", language.at(&phases, "placing")), &TWELFTHS.to_string());
-    let parity = language.at(&parities, "placing");
-    format!("({phase}) * (1 + {parity}) + {parity} * {odd}")
-}
+/// Defines the tables of the tuples' shapes, and the functions that read them.
+fn write_tuples(code: &mut Code, shape: &Shape, has_counts: bool) {
+    let all = placings_of(shape);
+    let tuple = |placings: &Placings| &shape.plan.tuples[placings.tuple];
+    let mut column = |name: &str, comment: &str, entry: &dyn Fn(&Placings) -> usize| {
+        code.numbers(name, comment, all.iter().map(entry));
+    };
+    column("placings", "In how many places each tuple is looked up.", &|placings| placings.images.len());
+    column("lengths", "How many cells it reads.", &|placings| placings.images[0].len());
+    column("patterns", "How many ways those can read.", &|placings| tuple(placings).patterns());
+    column("phases", "How many phases of the game it tells apart.", &|placings| {
+        tuple(placings).timing.phases
+    });
+    column("parities", "1 if it tells odd from even.", &|placings| tuple(placings).timing.parity.into());
+    column("offsets", "Where in a bank its weight for a view of zeros is.", &|placings| {
+        let add_digit = |index: u32, reading: &Reading| index * reading.digit.base + reading.of(0);
+        shape.offsets[placings.tuple] + placings.images[0].iter().fold(0, add_digit) as usize
+    });
 
-/// Appends the cells' digits to `index`, which is then the entry that the image numbered `placing` looks up.
-fn write_index(code: &mut Code, images: &Images, starts: &str, contents: &Contents) {
-    let language = code.language;
-    let readings = &images.readings;
-    let places = readings.iter().map(|reading| reading.cell);
-    let places = code.table("places", Type::Ints, "The cell of each digit.", places);
-    let bases = readings.iter().map(|reading| reading.digit.base);
-    let bases = code.table("bases", Type::Ints, "How many values each digit takes.", bases);
-    let base = language.at(&bases, "at");
-
-    code.count("at", language.at(starts, "placing"), language.at(starts, "placing + 1"));
-    code.set("digit", Type::Int, &language.at("view", &language.at(&places, "at")));
-    if readings.iter().any(|reading| reading.flagged.is_some()) {
-        write_flags(code, readings);
-    }
-    let has_counts = !contents.usual.is_empty();
+    let digits = || all.iter().flat_map(|placings| &placings.images[0]).map(manner);
+    let mut manners: Vec<(Digit, i32)> = digits().collect();
+    manners.sort_unstable();
+    manners.dedup();
+    let numbers = digits().map(|digit| manners.partition_point(|&other| other < digit));
+    code.numbers("digits", "Which digit each of a tuple's cells gives.", numbers);
+    code.numbers("bases", "How many values each digit takes.", manners.iter().map(|(digit, _)| digit.base));
     if has_counts {
-        write_banding(code, readings, &base);
+        code.numbers("shifts", "What it adds to a count.", manners.iter().map(|(digit, _)| digit.shift));
+        code.numbers("widths", "How wide its bands are.", manners.iter().map(|(digit, _)| digit.width));
+        code.numbers(
+            "flagged",
+            "The one count that it tells of, or -1.",
+            manners.iter().map(|&(_, flag)| flag),
+        );
     }
-    code.line(&format!("index = index * {base} + digit"));
-    code.close();
-}
 
-/// Where `digit` is a flag's, turns its count into 1 or 0.
-fn write_flags(code: &mut Code, readings: &[Reading]) {
-    let language = code.language;
-    let flagged = readings.iter().map(|reading| reading.flagged.unwrap_or(-1));
-    let comment = "Unless this is -1, a digit only tells whether its count is this.";
-    let flagged = language.at(&code.table("flagged", Type::Ints, comment, flagged), "at");
-    let flag = language.choose(&format!("digit == {flagged}"), "1", "0");
-    code.when(&format!("{flagged} >= 0"), &format!("digit = {flag}"));
-}
-
-/// Turns the count in `digit` into the number of its band.
-fn write_banding(code: &mut Code, readings: &[Reading], base: &str) {
-    let language = code.language;
-    let shifts = readings.iter().map(|reading| reading.digit.shift);
-    let shifts = code.table("shifts", Type::Ints, "Counts go in bands. This is added to each first.", shifts);
-    let widths = readings.iter().map(|reading| reading.digit.width);
-    let widths = code.table("widths", Type::Ints, "How wide each digit's bands are.", widths);
-    let shifted = format!("digit + {}", language.at(&shifts, "at"));
-    code.line(&format!("digit = {}", language.quotient(&shifted, &language.at(&widths, "at"))));
-    code.when(&format!("digit >= {base}"), &format!("digit = {base} - 1"));
+    let places: Vec<usize> =
+        all.iter().flat_map(|placings| &placings.images).flatten().map(|reading| reading.cell).collect();
+    code.bind("cells", shape.plan.cells);
+    code.bind("tuples", all.len());
+    code.bind("readings", places.len());
+    let length = shape.plan.cells + 2 + 3 * places.len();
+    code.numbers("places", "The cells of each placing.", places);
+    code.filled_table("readers", Type::Ints, length, "What reads each cell.");
+    code.portable(include_str!("../portable/ntuple.txt"), if has_counts { &["counts"] } else { &[] });
 }
 
 /// Adds the weights for how many pieces the viewer has, and how many the others have.
@@ -163,6 +141,6 @@ fn write_tally(code: &mut Code, shape: &Shape, weights: &str, game: &Description
         code.count("place", 0, contents.pieces);
         code.when(&language.both(&is_counted, &has_room), &format!("{side} += 1"));
         code.close();
-        code.line(&format!("total += {}", language.short(weights, &format!("bank + {table} + {side}"))));
+        code.line(&format!("total += {}", language.at(weights, &format!("bank + {table} + {side}"))));
     }
 }

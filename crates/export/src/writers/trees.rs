@@ -25,7 +25,7 @@ pub fn write(forest: &Forest, export: &mut Export<'_>) -> Result<String> {
         let value = expression(&simplify(tree), export)?;
         let code = &mut export.code;
         let variable = code.fresh("tree");
-        code.set(&variable, Type::Real, &value);
+        let variable = code.term(&variable, &value);
         let choose_it = format!("chosen = {variable}");
         if index == 0 {
             code.line(&choose_it);
@@ -65,7 +65,7 @@ fn expression(tree: &[Node], export: &mut Export<'_>) -> Result<String> {
         return Ok(value);
     }
     let variable = export.code.fresh("part");
-    Ok(export.code.set(&variable, Type::Real, &value))
+    Ok(export.code.term(&variable, &value))
 }
 
 /// A cell as trees read it: a count as it is, and a piece as 1 if it is the viewer's and -1 if it is another seat's.

@@ -9,7 +9,7 @@ mod features;
 mod geometry;
 mod points;
 mod sight;
-mod tactics;
+pub mod tactics;
 #[cfg(test)]
 mod tests;
 

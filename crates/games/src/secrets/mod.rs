@@ -17,7 +17,7 @@ mod replay;
 mod sight;
 mod survey;
 mod trail;
-mod vocabulary;
+pub mod vocabulary;
 mod worlds;
 
 pub use audience::{Audience, Event, MoveId, id_of_name, seen_moves};

@@ -35,7 +35,7 @@ pub struct Survey {
     pub payoff_spread: f64,
     /// About how many positions the game's tree has (Knuth, 1975).
     pub positions: f64,
-    vocabulary: Vocabulary,
+    pub vocabulary: Vocabulary,
     needs: BTreeMap<MoveId, MoveId>,
 }
 

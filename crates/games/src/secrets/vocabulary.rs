@@ -11,15 +11,15 @@ use rustc_hash::FxHashMap;
 use super::audience::MoveId;
 use crate::{Cell, Game, Move};
 
-const MAX_PLACES: usize = 8;
+pub const MAX_PLACES: usize = 8;
 /// The commonest words get flags, up to this many.
 const MAX_WORDS: usize = 512;
 const MAX_WHOLE_NAMES: usize = 128;
-const MAX_NUMBER: Cell = 1_000_000;
+pub const MAX_NUMBER: Cell = 1_000_000;
 
 /// What one cell says of a move.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Sign {
+pub enum Sign {
     /// It has this name.
     Name(String),
     /// It has this word at this place.
@@ -34,6 +34,8 @@ pub struct Vocabulary {
     signs: Vec<(Sign, Cell)>,
     /// The cells that are not 0, for each move that was met.
     known: FxHashMap<MoveId, Vec<(usize, Cell)>>,
+    /// The name of each move that was met.
+    pub names: Vec<(MoveId, String)>,
 }
 
 fn signs_of(name: &str) -> Vec<(Sign, Cell)> {
@@ -70,9 +72,15 @@ impl Vocabulary {
         wanted.truncate(MAX_WORDS);
         wanted.sort();
         let signs = wanted.into_iter().map(|(sign, &(most, _))| (sign.clone(), most)).collect();
-        let mut vocabulary = Self { signs, known: FxHashMap::default() };
+        let names = moves.iter().map(|(&id, (name, _))| (id, name.clone())).collect();
+        let mut vocabulary = Self { signs, known: FxHashMap::default(), names };
         vocabulary.known = moves.iter().map(|(&id, (name, _))| (id, vocabulary.spell(name))).collect();
         vocabulary
+    }
+
+    /// The sign of each cell.
+    pub fn signs(&self) -> impl Iterator<Item = &Sign> {
+        self.signs.iter().map(|(sign, _)| sign)
     }
 
     /// The name of each cell, and the most that it commonly holds.

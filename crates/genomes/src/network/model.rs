@@ -14,7 +14,7 @@ use super::describe;
 use super::perceptron::Perceptron;
 use super::shape::{Plan, Shape};
 use crate::picture::Picture;
-use crate::quantise::check_scale;
+use crate::quantise::{check_scale, to_multiple};
 use crate::{Model, rows};
 
 #[derive(Serialize, Deserialize)]
@@ -49,6 +49,15 @@ impl Model for Perceptron {
             scales: self.scales,
             weights: rows::write(&self.weights),
         })
+    }
+
+    /// Only the inputs' weights are rounded. The rest are few, and each counts in every position.
+    fn rounded(&self, step: i32, _: &Description) -> Option<Arc<dyn Model>> {
+        let mut weights = self.weights.clone();
+        for weight in &mut weights[self.shape.plan.hidden..self.shape.first_layer()] {
+            *weight = to_multiple(*weight, step);
+        }
+        Some(Arc::new(Self::from_integers(self.shape.clone(), weights, self.scales)))
     }
 
     fn describe(&self, game: &Description) -> String {

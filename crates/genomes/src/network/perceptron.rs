@@ -44,8 +44,13 @@ impl Perceptron {
     }
 
     /// For each level of each channel, what it adds to the sum of each hidden unit.
-    pub fn table(&self) -> &[i32] {
+    pub(super) fn table(&self) -> &[i32] {
         &self.table
+    }
+
+    /// For each input, its weight to each hidden unit.
+    pub fn incoming(&self) -> &[i16] {
+        &self.weights[self.shape.plan.hidden..self.shape.first_layer()]
     }
 
     /// The sum of each hidden unit when every channel is at level 0.

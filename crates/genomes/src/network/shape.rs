@@ -46,8 +46,9 @@ pub struct Channel {
     /// How its content becomes a level.
     pub digit: Digit,
     /// Whether a level turns on all the inputs up to a point, and not just one.
-    is_thermometer: bool,
-    inputs: u32,
+    pub is_thermometer: bool,
+    /// How many inputs it has.
+    pub inputs: u32,
     /// The row of weights of its first input.
     first_input: usize,
     /// Where its levels begin among those of all the channels.

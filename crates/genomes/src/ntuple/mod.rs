@@ -34,7 +34,7 @@ pub use families::MAX_SIZE as MAX_TUPLE;
 pub use flags::Reading;
 pub use network::Network;
 pub use plan::{Digit, MAX_IMAGES, TWELFTHS};
-pub use shape::Shape;
+pub use shape::{MAX_WEIGHTS, Shape};
 
 use crate::{Format, Kind};
 

@@ -15,7 +15,7 @@ use super::plan::Plan;
 use super::shape::Shape;
 use super::{describe, findings};
 use crate::picture::Picture;
-use crate::quantise::check_scale;
+use crate::quantise::{check_scale, to_multiple};
 use crate::{Model, rows};
 
 #[derive(Serialize, Deserialize)]
@@ -58,6 +58,11 @@ impl Model for Network {
     fn save(&self, _: &Description) -> Value {
         let weights = rows::write(self.weights());
         settings::encode(&Saved { shape: self.shape.plan.clone(), scale: self.scale, weights })
+    }
+
+    fn rounded(&self, step: i32, _: &Description) -> Option<Arc<dyn Model>> {
+        let weights: Vec<i16> = self.weights().iter().map(|&weight| to_multiple(weight, step)).collect();
+        Some(Arc::new(Self::from_integers(self.shape.clone(), &weights, self.scale)))
     }
 
     fn describe(&self, game: &Description) -> String {

@@ -171,6 +171,14 @@ impl Model for PatternModel {
         })
     }
 
+    /// Its integers are its weights in thousandths, as a player file has them.
+    fn rounded(&self, step: i32, game: &Description) -> Option<Arc<dyn Model>> {
+        let mut knowledge = self.knowledge.clone();
+        let step = step as f32 / 1000.0;
+        knowledge.weights.iter_mut().for_each(|weight| *weight = (*weight / step).round() * step);
+        Some(Arc::new(Self::new(self.policy.vocabulary.clone(), self.tuning.clone(), knowledge, game)))
+    }
+
     fn describe(&self, game: &Description) -> String {
         describe::text(self, game)
     }

@@ -8,6 +8,6 @@ mod rave;
 mod tree;
 mod uniform;
 
-pub use self::rave::{LEAST_SIMULATIONS, Rave};
+pub use self::rave::{LEAST_SIMULATIONS, Rave, mercy};
 pub use self::tree::choose;
 pub use self::uniform::Uniform;

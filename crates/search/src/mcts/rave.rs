@@ -32,6 +32,11 @@ const UNPLAYED: u8 = u8::MAX;
 const MERCY_SHARE: f32 = 0.3;
 const LEAST_MERCY: f32 = 25.0;
 
+/// The lead in stones that wins a playout, on a board of this many cells.
+pub fn mercy(cells: usize) -> f32 {
+    (MERCY_SHARE * cells as f32).max(LEAST_MERCY)
+}
+
 /// What the search knows of the move that leads to a node.
 #[derive(Clone, Copy, Default)]
 struct Edge {
@@ -79,7 +84,7 @@ impl<'a, S: Stones> Rave<'a, S> {
         handicap: f32,
     ) -> Self {
         let lattice = &policy.vocabulary.lattice;
-        let mercy = (MERCY_SHARE * lattice.grid.cells() as f32).max(LEAST_MERCY);
+        let mercy = mercy(lattice.grid.cells());
         // From a position that is already lopsided, mercy would end every playout before it had shown anything.
         let is_close = root.board.lead_in_stones().is_some_and(|lead| (lead + handicap).abs() < mercy / 2.0);
         Self {

@@ -27,13 +27,13 @@ pub struct Vocabulary {
     pub names: Vec<String>,
     /// The families that playouts may favour, and that of each named feature, if it has one.
     pub families: Vec<&'static str>,
-    pub(super) family_of: Vec<Option<usize>>,
+    pub family_of: Vec<Option<usize>>,
     /// The feature of a move that places no stone.
-    pub(super) elsewhere: usize,
+    pub elsewhere: usize,
     /// The features of a program's [`RANKS`].
     pub advice: Range<usize>,
     pub shapes: Shapes,
-    pub(super) permutations: Vec<[usize; SURROUNDINGS.len()]>,
+    pub permutations: Vec<[usize; SURROUNDINGS.len()]>,
     /// The points, rounded up to whole lanes.
     pub(super) width: usize,
     /// Which of the `layouts` each seat has. They share one unless their views differ.
@@ -42,7 +42,7 @@ pub struct Vocabulary {
     /// stage.
     pub(super) layouts: Vec<Vec<u16>>,
     /// The room that is left when each stage but the last ends.
-    stage_ends: [usize; 2],
+    pub stage_ends: [usize; 2],
     pub(super) kinds: Cell,
     pub(crate) ply_cap: usize,
 }
@@ -160,6 +160,11 @@ impl Vocabulary {
     /// The features of the 3x3 shapes.
     pub fn shape_features(&self) -> Range<usize> {
         self.names.len()..self.names.len() + self.shapes.examples.len()
+    }
+
+    /// The features of the first seat's move on a point: by the last move, by the one before, and by the stage.
+    pub fn features_of_place(&self, point: usize, last_points: [usize; 2], room: usize) -> [usize; 3] {
+        self.rows(last_points, room).map(|row| self.layouts[0][row + point].into())
     }
 
     /// Where the three rows of a layout begin that hold for a position.

@@ -1,0 +1,201 @@
+//! A whole bot: a model inside its language's template, which has the search, the clock and the levels.
+//!
+//! A template has [`sections`](crate::sections) for each way of choosing a move, and an export keeps those that it needs.
+
+mod header;
+mod sample_game;
+
+use std::sync::Arc;
+
+use arena::AnyGame;
+use base::{Result, refuse};
+use games::{Description, RulesLanguage};
+use genomes::Model;
+use search::{Agent, Evaluator, Lookahead};
+
+use self::sample_game::SampleGame;
+use crate::cases::{self, Sample};
+use crate::code::{Code, SET_UP};
+use crate::context::Export;
+use crate::language::{Language, Type};
+use crate::player;
+use crate::request::Request;
+use crate::writers::{inputs_of_code, patterns, secrets};
+
+pub const LEVELS: usize = 5;
+/// The depth at which a search by the clock stops, if nothing has stopped it before.
+const MAX_DEPTH: u32 = 60;
+
+/// How a bot plays at one level of difficulty.
+#[derive(Clone, Debug)]
+pub struct Level {
+    /// As [`Lookahead::mistakes`].
+    pub mistakes: u32,
+    /// Without one it searches for as long as it has.
+    pub depth: Option<u32>,
+    /// What was measured of it, as the end of a sentence.
+    pub finding: String,
+}
+
+pub struct Bot<'a> {
+    pub arena: &'a dyn AnyGame,
+    pub model: &'a Arc<dyn Model>,
+    /// The weakest first.
+    pub levels: &'a [Level; LEVELS],
+    /// A sentence on how its weights are rounded.
+    pub rounding: &'a str,
+}
+
+/// What a bot's template and its callers must provide.
+#[derive(Clone, Copy, Default)]
+struct Needs {
+    search: bool,
+    playouts: bool,
+    afterstates: bool,
+    /// Whether it reads the scores of games that go on, and whose roll it is.
+    scores: bool,
+    roller: bool,
+}
+
+impl Bot<'_> {
+    /// Whether a model can be exported only as a whole bot, since it has no value of a position to give.
+    pub fn is_the_only_form(game: &Description, agent: &Agent) -> bool {
+        game.has_secrets() || agent.patterns().is_some()
+    }
+
+    pub fn source_code(&self, request: &Request<'_>) -> Result<String> {
+        let game = self.arena.description();
+        let sample = SampleGame::choose(self.arena)?;
+        let mut code = request.code()?;
+        code.constant("seats", game.seats.len());
+        code.constant("shown", game.cells.len());
+        code.portable(include_str!("../portable/lead.txt"), &[]);
+        let (mut code, mut needs) = self.write_model(code, request.tests)?;
+        needs.roller = needs.afterstates && sample.has_roller;
+
+        let flags = [("afterstates", needs.afterstates), ("reads_scores", needs.scores)];
+        for (name, flag) in flags.into_iter().chain([("has_secrets", game.has_secrets())]) {
+            code.constant(name, flag);
+        }
+        let comment =
+            "For each level: the per cent of random moves, the rate of mistakes, and the most plies.";
+        code.numbers("levels", comment, self.levels.iter().flat_map(|level| level.settings(game)));
+        sample.write(&mut code, self.arena, needs)?;
+
+        let wanted = [
+            ("search", needs.search),
+            ("dice", needs.search && game.has_dice),
+            ("roller", needs.roller),
+            ("secrets", game.has_secrets()),
+            ("playouts", needs.playouts),
+        ];
+        let wanted: Vec<&str> = wanted.into_iter().filter_map(|(name, is)| is.then_some(name)).collect();
+        let holds_rules = request.language == Language::Luau && game.language == RulesLanguage::Luau;
+        let header = header::lines(self, &code, needs, holds_rules)?;
+        let template = rename(&mut code, needs);
+        let rules = if holds_rules { luau::rules_as_luau(game)? } else { String::new() };
+        code.public.extend(holds_rules.then(|| "rules".to_owned()));
+        Ok(code.assemble(&header, &template, &wanted, &code.class_name("Bot"), &rules))
+    }
+
+    /// Defines all that the template calls to choose a move, and the self-test of that.
+    fn write_model(&self, mut code: Code, tests: usize) -> Result<(Code, Needs)> {
+        let (game, model) = (self.arena.description(), &**self.model);
+        let agent = &genomes::agent(self.model, Lookahead::default());
+        if let Some(policy) = agent.patterns() {
+            patterns::write(policy, game, &mut code)?;
+            patterns::write_cases(&mut code, self.arena, agent, tests)?;
+            return Ok((code, Needs { playouts: true, ..Needs::default() }));
+        }
+        let Some(evaluator) = agent.evaluator() else {
+            refuse!(
+                "a bot's search needs the value of a position, and this genome of kind `{}` gives none. Export it \
+                 without --bot, or breed with the default recipe of {}",
+                model.kind(),
+                game.name
+            );
+        };
+        if !game.has_secrets() {
+            return self.write_evaluator(code, agent, evaluator, tests);
+        }
+        let mut code = secrets::write(model, evaluator, game, code)?;
+        secrets::write_cases(&mut code, self.arena, agent, tests)?;
+        Ok((code, Needs::default()))
+    }
+
+    fn write_evaluator(
+        &self,
+        mut code: Code,
+        agent: &Agent,
+        evaluator: &dyn Evaluator,
+        tests: usize,
+    ) -> Result<(Code, Needs)> {
+        use Type::{Int, Ints, MutableInts, Real};
+        let (game, model) = (self.arena.description(), &**self.model);
+        let seats = game.seats.len();
+        let Sample { cases, last_mover_wins } = cases::sample(self.arena, agent, tests)?;
+        let inputs = &inputs_of_code(model, evaluator);
+        let name = code.bind_function("estimate");
+        let parameters =
+            [("cells", Ints), ("seat", Int), ("to_move", Int), ("lead", Real), ("memory", MutableInts)];
+        let outer = code.begin(&name, false, &parameters, Real);
+        code.portable("ignore lead, memory", &[]);
+        let mut export = Export { last_mover_wins, kept: Some(0), ..Export::new(code, game) };
+        let value = player::write_value(model, inputs, &mut export)?;
+        let mut code = export.code;
+        code.end(outer, &value);
+
+        code.constant("memory", (seats * export.kept.unwrap_or(0)).max(1));
+        code.bind("unit", code.language.real(evaluator.unit()));
+        code.bind("afterstates", u8::from(inputs.afterstates));
+        let scale = match seats {
+            1 => "solo",
+            _ if game.has_dice => "chances",
+            _ => "margins",
+        };
+        let wanted = [scale, if inputs.lead { "lead" } else { "" }, if game.has_dice { "dice" } else { "" }];
+        code.portable(include_str!("../portable/judgement.txt"), &wanted);
+        player::write_cases(&mut code, game, &cases, inputs.lead)?;
+        let scores = inputs.lead || inputs.predicts_score_to_come(seats);
+        Ok((code, Needs { search: true, afterstates: inputs.afterstates, scores, ..Needs::default() }))
+    }
+}
+
+impl Level {
+    /// Its row of the table that templates read.
+    fn settings(&self, game: &Description) -> [u32; 3] {
+        // With secrets a mistake is a random move. Without, only at the highest rate is it that.
+        let is_blunder = game.has_secrets() || self.mistakes == 100;
+        let [blunders, mistakes] = if is_blunder { [self.mistakes, 0] } else { [0, self.mistakes] };
+        [blunders, mistakes, self.depth.unwrap_or(MAX_DEPTH)]
+    }
+}
+
+/// The language's template, with the user's prefix on its public names and on all that it uses of the model.
+fn rename(code: &mut Code, needs: Needs) -> String {
+    let template = match code.language {
+        Language::Python => include_str!("../../templates/bot.py"),
+        Language::JavaScript => include_str!("../../templates/bot.js"),
+        Language::C => include_str!("../../templates/bot.c"),
+        Language::Rust => include_str!("../../templates/bot.rs"),
+        Language::CSharp => include_str!("../../templates/bot.cs"),
+        Language::Luau => include_str!("../../templates/bot.luau"),
+    };
+    code.bind_function(SET_UP);
+    for name in ["choose_move", "test_rules"].into_iter().chain(needs.search.then_some("move_at_depth")) {
+        let name = code.bind_function(name);
+        code.public.push(name);
+    }
+    let is_in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let mut renamed = String::new();
+    for piece in template.split_inclusive(|c| !is_in_word(c)) {
+        let word = piece.trim_end_matches(|c| !is_in_word(c));
+        let is_name = piece.ends_with('(') || word.starts_with(|c: char| c.is_ascii_uppercase());
+        match code.names.get(word).filter(|_| is_name) {
+            Some(name) => renamed += &piece.replacen(word, name, 1),
+            None if word == "Bot" => renamed += &piece.replacen(word, &code.class_name(word), 1),
+            None => renamed += piece,
+        }
+    }
+    renamed
+}

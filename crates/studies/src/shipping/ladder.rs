@@ -1,0 +1,124 @@
+//! A bot's five levels. It makes mistakes and searches to a depth just as playbreed does, so playbreed measures them.
+
+use std::sync::Arc;
+
+use arena::stats::Estimate;
+use arena::{AnyGame, MatchConfig, matches};
+use base::text::grouped;
+use base::{Result, Stream};
+use export::LEVELS;
+use games::Description;
+use genomes::Model;
+use search::{Agent, Lookahead, Method};
+use serde::Serialize;
+
+use super::games_in;
+use crate::levels::{Candidate, Ladder, varied_conditions};
+
+/// About what one core takes for the games of one step, and for a game at the top level.
+const SECONDS_A_STEP: f64 = 0.6;
+const SECONDS_A_TOP_GAME: f64 = 0.02;
+const GAMES: [u64; 2] = [20, 2000];
+/// A move of a playout is a node, so a search by patterns needs about this many for each empty point.
+const NODES_A_POINT: u64 = 100;
+
+/// One level, as it was measured.
+#[derive(Clone, Serialize)]
+pub struct Rung {
+    pub mistakes: u32,
+    /// The depth that it was measured at, unless that was by playbreed's own search of so many `nodes`.
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+    /// Whether the bot searches for as long as it has, so that the measured search only stands in for it.
+    pub by_the_clock: bool,
+    pub games: u64,
+    /// Against the level below, or with one seat its own mean. The lowest level has only the latter.
+    pub score: Option<Estimate>,
+}
+
+pub fn measure(game: &dyn AnyGame, model: &Arc<dyn Model>, stream: Stream) -> Result<Vec<Rung>> {
+    let about = game.description();
+    let lookahead = Lookahead::default();
+    let plain = Candidate {
+        model: model.clone(),
+        generation: None,
+        lookahead,
+        method: Method::default(),
+        nodes: None,
+    };
+    let top = stand_in_for_the_clock(game, &plain)?;
+    let conditions = varied_conditions(about);
+    let config =
+        |upper, lower, index| MatchConfig::new(upper, lower, &conditions, stream.purpose("steps").at(index));
+
+    let agent = plain.agent();
+    let games = games_in(game, &config(&agent, &agent, 0), SECONDS_A_STEP, GAMES)?;
+    let deeper = top.as_ref().map_or(0, |top| top.lookahead.depth.saturating_sub(3));
+    let ladder = Ladder { game, games, deeper, nodes: 0, stream };
+    let mut chosen = ladder.space_evenly(ladder.variants(plain), LEVELS - usize::from(top.is_some()))?;
+    chosen.extend(top);
+
+    let agents: Vec<Agent> = chosen.iter().map(Candidate::agent).collect();
+    let mut rungs = Vec::new();
+    for (index, Candidate { lookahead, nodes, .. }) in chosen.into_iter().enumerate() {
+        let mut rung = Rung {
+            mistakes: lookahead.mistakes,
+            depth: nodes.is_none().then_some(lookahead.depth),
+            nodes,
+            by_the_clock: index + 1 == LEVELS && !about.has_secrets(),
+            games: 0,
+            score: None,
+        };
+        if let Some(below) = if about.seats.len() == 1 { Some(index) } else { index.checked_sub(1) } {
+            let config = config(&agents[index], &agents[below], index as u64);
+            let summary =
+                matches::play(game, &config, games_in(game, &config, SECONDS_A_STEP, GAMES)?)?.summary();
+            (rung.games, rung.score) = (summary.counts.games, Some(summary.estimate));
+        }
+        rungs.push(rung);
+    }
+    Ok(rungs)
+}
+
+/// A repeatable search that is quick enough to measure. A bot for a game with secrets has none.
+fn stand_in_for_the_clock(game: &dyn AnyGame, plain: &Candidate) -> Result<Option<Candidate>> {
+    let (about, profile) = (game.description(), game.profile()?);
+    let at_depth = |depth| Candidate { lookahead: Lookahead { depth, ..plain.lookahead }, ..plain.clone() };
+    let of_nodes = |nodes| Candidate { nodes: Some(nodes), ..plain.clone() };
+    let is_quick =
+        |top: &Candidate| top.agent().seconds_a_move(&profile) * profile.decisions <= SECONDS_A_TOP_GAME;
+    Ok(if about.has_secrets() {
+        None
+    } else if plain.agent().patterns().is_some() {
+        Some(of_nodes(NODES_A_POINT * about.cells.len() as u64))
+    } else if about.has_dice {
+        [16_000, 4000].map(of_nodes).into_iter().find(is_quick).or(Some(of_nodes(1000)))
+    } else {
+        [5, 4, 3].map(at_depth).into_iter().find(is_quick).or(Some(at_depth(2)))
+    })
+}
+
+impl Rung {
+    /// The search that it was measured with, as a player's option.
+    pub fn search(&self) -> String {
+        match self.nodes {
+            Some(nodes) => format!("nodes={nodes}"),
+            None => format!("depth={}", self.depth.unwrap_or(1)),
+        }
+    }
+
+    pub(super) fn for_export(&self, game: &Description) -> export::Level {
+        let subject = if self.by_the_clock {
+            format!(". In playbreed, with {}, it", self.search())
+        } else {
+            ", and".to_owned()
+        };
+        let games = grouped(self.games);
+        let finding = match self.score {
+            Some(score) if game.seats.len() == 1 => format!("{subject} averaged {score:.1} in {games} games"),
+            Some(score) => format!("{subject} scored {score:.2} against the level below in {games} games"),
+            None => String::new(),
+        };
+        export::Level { mistakes: self.mistakes, depth: self.depth.filter(|_| !self.by_the_clock), finding }
+    }
+}

@@ -1,0 +1,96 @@
+//! A champion as a bot that is ready to ship: rounded to its size, with what that cost and its levels measured.
+
+mod cost;
+pub mod fitting;
+mod ladder;
+
+use std::sync::Arc;
+
+use arena::{AnyGame, MatchConfig, matches};
+use base::text::grouped;
+use base::{Error, Result, Stream};
+use export::{Bot, LEVELS, Request, Rounded};
+use genomes::Model;
+
+pub use self::cost::Cost;
+pub use self::ladder::Rung;
+
+/// What the sentences on measurements may add to a file, beyond those of an unmeasured bot.
+const ROOM_FOR_FINDINGS: usize = 900;
+
+/// How far a bot's weights may be rounded.
+#[derive(Clone, Copy)]
+pub struct Size {
+    pub is_exact: bool,
+    pub max_bytes: Option<usize>,
+}
+
+pub struct Shipment {
+    pub code: String,
+    pub rounded: Rounded,
+    /// An exact bot has none.
+    pub cost: Option<Cost>,
+    pub levels: Vec<Rung>,
+}
+
+/// The same model and request always give the same bot.
+pub fn ship(
+    game: &dyn AnyGame,
+    model: &Arc<dyn Model>,
+    request: &Request<'_>,
+    size: Size,
+) -> Result<Shipment> {
+    let rounded = round(game, model, request, size)?;
+    let stream = Stream::new(1).purpose("shipping");
+    let cost = (!rounded.is_exact).then(|| Cost::measure(game, model, &rounded.model, stream)).transpose()?;
+    let levels = ladder::measure(game, &rounded.model, stream)?;
+    let rounding = match &cost {
+        Some(cost) => format!("Its weights are rounded. {}", cost.sentence(game.description())),
+        None => "It has playbreed's own weights.".to_owned(),
+    };
+    let described = std::array::from_fn(|level| levels[level].for_export(game.description()));
+    let code = Bot { arena: game, model: &rounded.model, levels: &described, rounding: &rounding }
+        .source_code(request)?;
+    Ok(Shipment { code, rounded, cost, levels })
+}
+
+/// Refuses what cannot be exported, or cannot fit, before any game is played.
+fn round(game: &dyn AnyGame, model: &Arc<dyn Model>, request: &Request<'_>, size: Size) -> Result<Rounded> {
+    let about = game.description();
+    let exact = Rounded::exact(model);
+    let usual = if size.is_exact { exact.clone() } else { exact.usual(about) };
+    let bytes = most_bytes(game, &usual.model, request)?;
+    let Some(max_bytes) = size.max_bytes.filter(|&max_bytes| bytes > max_bytes) else { return Ok(usual) };
+    let other_bytes = bytes - usual.characters;
+    let smaller =
+        if size.is_exact { usual } else { exact.within(max_bytes.saturating_sub(other_bytes), about) };
+    if other_bytes + smaller.characters <= max_bytes {
+        return Ok(smaller);
+    }
+    Err(Error::fault(format!(
+        "this bot needs --max-bytes {} or more, which is over the {} given. For one that fits, breed with `playbreed \
+         evolve --max-bytes {max_bytes}`",
+        other_bytes + smaller.characters,
+        grouped(max_bytes as u64)
+    )))
+}
+
+/// The most that a bot of this model takes, whatever is measured of it.
+fn most_bytes(game: &dyn AnyGame, model: &Arc<dyn Model>, request: &Request<'_>) -> Result<usize> {
+    let level = export::Level { mistakes: 50, depth: Some(1), finding: String::new() };
+    let levels = &std::array::from_fn::<_, LEVELS, _>(|_| level.clone());
+    Ok(Bot { arena: game, model, levels, rounding: "" }.source_code(request)?.len() + ROOM_FOR_FINDINGS)
+}
+
+/// How many games of a match take one core about so long, by counts alone, within a range.
+fn games_in(
+    game: &dyn AnyGame,
+    config: &MatchConfig<'_>,
+    seconds: f64,
+    [fewest, most]: [u64; 2],
+) -> Result<u64> {
+    let profile = game.profile()?;
+    let a_move = (config.a.seconds_a_move(&profile) + config.b.seconds_a_move(&profile)) / 2.0;
+    let plies = seconds / (a_move * profile.decisions / profile.plies + profile.position_seconds);
+    Ok(matches::affordable(game, config, most, Some(plies as u64))?.max(fewest))
+}
