@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use studies::shipping::{self, Shipment, Size};
 
 use crate::commands::shared::context::Context;
+use crate::commands::shared::counts::games_count;
 use crate::output;
 
 /// Write a player or any other champion as source code
@@ -36,6 +37,9 @@ pub struct Args {
     /// Do not round a bot's weights
     #[arg(long)]
     exact: bool,
+    /// How many games each of a bot's measurements has [default: about a second's worth]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = games_count)]
+    games: Option<u64>,
     /// Put this in front of every public name
     #[arg(long, default_value = "")]
     prefix: String,
@@ -115,7 +119,7 @@ fn export(args: &Args, request: &Request<'_>, context: &Context) -> Result<Expor
     }
     let size = Size { is_exact: args.exact, max_bytes: args.max_bytes.map(|bytes| bytes as usize) };
     output::note("Measuring the bot...");
-    let shipment = shipping::ship(&*game, &model, request, size)?;
+    let shipment = shipping::ship(&*game, &model, request, size, args.games)?;
     let Shipment { rounded, cost, levels, .. } = &shipment;
     let fields = json!({"weights": rounded.weights, "characters": rounded.characters, "rounding": cost, "levels": levels});
     Ok(Exported { findings: findings(&shipment, game.description()), fields, code: shipment.code })

@@ -1,11 +1,12 @@
-//! That exported code compiles and gives playbreed's values is checked by tests/oracles/exports_against_compilers.py.
+//! That exported code compiles and gives playbreed's values is checked by tests/oracles/exports_against_compilers.py,
+//! and that bots choose its moves by bots_against_compilers.py there.
 
 use crate::sandbox::{QUICK, Sandbox};
 
 #[test]
 fn an_export_is_ascii_and_says_its_size() {
     let sandbox = Sandbox::new();
-    for file in ["p.py", "p.mjs", "p.c", "p.rs"] {
+    for file in ["p.py", "p.mjs", "p.c", "p.cpp", "p.rs", "p.luau"] {
         let bytes = sandbox.json(&format!("export swh -o {file} --prefix swh_"))["bytes"].clone();
         let code = sandbox.read(file);
         assert!(
@@ -37,8 +38,64 @@ fn what_cannot_be_exported_says_what_to_use() {
     let sandbox = Sandbox::new();
     sandbox.write("c.b98", "11M");
     sandbox.refuses("export c.b98 --lang c", &["`critter`", "`ntuple`"]);
+    sandbox.refuses("export c.b98,mode=scorer,after_move=true --bot --lang c", &["without --bot"]);
     sandbox.write("r.trees", "combine random\nblack\nwhite");
     sandbox.refuses("export r.trees --lang c", &["\"phase\""]);
     sandbox.text(&format!("evolve go-features,size=4 --generations 1 --out go {QUICK}"));
     sandbox.refuses("export go --lang c", &["`my_liberties`", "`ntuple`"]);
+}
+
+/// The number that follows some words in a message.
+fn number_after(words: &str, message: &str) -> u64 {
+    let rest = message.split_once(words).unwrap_or_else(|| panic!("{message}")).1;
+    rest.split(|c: char| !c.is_ascii_digit()).next().unwrap().parse().unwrap()
+}
+
+#[test]
+fn a_bot_is_rounded_to_its_size_and_says_what_that_cost() {
+    let sandbox = Sandbox::new();
+    sandbox.text("new pig.luau --template dice");
+    sandbox.text(&format!("evolve pig.luau --generations 2 --out pig {QUICK}"));
+    let export = |flags: &str| sandbox.json(&format!("export pig --bot --games 40 -o bot.c {flags}"));
+    let a_weight =
+        |bot: &serde_json::Value| bot["characters"].as_f64().unwrap() / bot["weights"].as_f64().unwrap();
+    let (exact, usual) = (export("--exact"), export(""));
+    let code = sandbox.read("bot.c");
+    assert!(exact["rounding"].is_null() && a_weight(&exact) > 1.5, "{exact}");
+    assert!((1.3..1.46).contains(&a_weight(&usual)), "{usual}");
+    assert!(
+        usual["rounding"]["same_moves"].as_f64().unwrap() > 0.95 && usual["rounding"]["games"] == 40,
+        "{usual}"
+    );
+    let mistakes: Vec<u64> =
+        usual["levels"].as_array().unwrap().iter().map(|level| level["mistakes"].as_u64().unwrap()).collect();
+    assert!(mistakes.len() == 5 && mistakes[0] > mistakes[3] && mistakes[4] == 0, "{usual}");
+    assert!(export("--threads 1") == usual && sandbox.read("bot.c") == code);
+
+    let refusal = sandbox.run("export pig --bot --max-bytes 1000 -o small.c", "");
+    let least = number_after("needs --max-bytes ", &String::from_utf8_lossy(&refusal.stderr));
+    assert!(!sandbox.path("small.c").exists());
+    let smallest = export(&format!("--max-bytes {least}"));
+    assert!(smallest["bytes"].as_u64().unwrap() <= least && a_weight(&smallest) < 1.1, "{smallest}");
+}
+
+#[test]
+fn a_player_bred_to_a_size_fits_it_in_every_language() {
+    let sandbox = Sandbox::new();
+    sandbox.text("new pig.luau --template dice");
+    for (run, what) in ["connect4", "pig.luau", "tictactoe"].into_iter().enumerate() {
+        let refusal = sandbox.run(&format!("evolve {what} --max-bytes 5000 --out none"), "");
+        let least = number_after("would do is --max-bytes ", &String::from_utf8_lossy(&refusal.stderr));
+        assert!(!sandbox.path("none").exists());
+        sandbox.refuses(&format!("evolve {what} --max-bytes {}", least - 1), &[&least.to_string()]);
+        sandbox.text(&format!("evolve {what} --max-bytes {least} --generations 1 --out least{run} {QUICK}"));
+        let limit = least + 4000;
+        sandbox.text(&format!("evolve {what} --max-bytes {limit} --generations 8 --out run{run} {QUICK}"));
+        for language in ["python", "js", "c", "rust", "csharp", "luau"] {
+            let bytes =
+                sandbox.json(&format!("export run{run} --bot --games 2 --lang {language}"))["bytes"].clone();
+            assert!(bytes.as_u64().unwrap() <= limit, "{what} takes {bytes} of {limit} bytes in {language}");
+        }
+    }
+    sandbox.refuses("evolve othello-trees --max-bytes 100000", &["`trees`", "`ntuple`"]);
 }

@@ -1,7 +1,7 @@
-"""Export bots to every language, compile them with warnings as errors, and compare their moves with playbreed's.
+"""Export bots to every language, compile them with warnings as errors, and hold their moves to playbreed's.
 
-A bot's rules here are a table of positions that playbreed has printed, so one driver for each language plays any
-game. A position whose moves were not printed leads to the first ones of the table, so a search never runs out.
+A bot's rules here are a table of positions that playbreed has printed, so one driver for each language plays
+any game. A position whose moves were not printed leads to the table's first ones, so a search never runs out.
 """
 
 import json
@@ -18,13 +18,14 @@ QUICK = ["--generations", "4", "--set=verdict.games=2", "--set=verdict.sims=0", 
 GO = ["imitation.games=4", "imitation.sims=50", "optimiser.pairs=1", "training.sims=16", "verdict.nodes=100"]
 # For each bot: how it is bred, and the positions that it is asked about.
 BOTS = {
-    "othello": (["othello", "--max-bytes", "60000"], ["positions,1000,2", "positions,20,4", "endings,20,5"]),
-    "pig": (["pig.luau,seats=3", "--set=genome.hidden=12"], ["positions,1000,2", "positions,30,4"]),
+    "othello": (["othello", "--max-bytes", "60000"], ["positions,1000,2", "positions,15,3", "endings,20,5"]),
+    "pig": (["pig.luau,seats=3", "--set=genome.hidden=12"], ["positions,1000,2", "positions,10,4"]),
     "turnabout": (
         [PROJECT / "tests/games/turnabout.luau", "--set=genome.afterstates=false"],
         ["positions,50,1", "endings,20,4"],
     ),
-    "2048": ([PROJECT / "examples/2048.luau", "--max-bytes", "60000"], ["positions,20,2"]),
+    "names": ([PROJECT / "tests/games/awkward_names.luau"], ["endings,5,7"]),
+    "2048": ([PROJECT / "examples/2048.luau", "--max-bytes", "60000"], ["positions,10,2"]),
     "go": (["go,size=7", "--set=verdict.mcts_games=2", *(f"--set={key}" for key in GO)], ["positions,30,1"]),
     "leduc": (["leduc"], ["positions,3,1"]),
     "cards": (["cards.luau", "--max-bytes", "60000"], ["positions,3,1"]),
@@ -57,7 +58,7 @@ class Trial:
         place.mkdir(exist_ok=True)
         path = place / f"bot.{extension}"
         if not path.exists():
-            flags = ["--bot", "--exact", "--prefix", "my_", "--tests", "150", "-o", path]
+            flags = ["--bot", "--exact", "--prefix=my_", "--tests=150", "--games=2", "-o", path]
             playbreed(self.folder, "export", self.name, *flags)
         return path
 

@@ -213,7 +213,7 @@ impl Language {
 }
 
 /// An expression that can be an operand of anything.
-fn bracketed(expression: &str) -> String {
+pub fn bracketed(expression: &str) -> String {
     let is_one_word = expression.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
     if is_one_word { expression.to_owned() } else { format!("({expression})") }
 }

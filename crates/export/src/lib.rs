@@ -30,7 +30,7 @@ pub use bot::{Bot, LEVELS, Level};
 pub use code::Code;
 pub use context::Export;
 pub use header::wrapped;
-pub use language::{Language, Type};
+pub use language::{Language, Type, plain_text};
 pub use player::player;
 pub use request::{Request, USUAL_TESTS};
 pub use rounding::{CHARACTERS_A_WEIGHT, Rounded};

@@ -1,7 +1,7 @@
 //! How each language spells a declaration, and the head and the end of a block.
 
 use crate::language::Language::{self, C, CSharp, JavaScript, Luau, Python, Rust};
-use crate::language::Type;
+use crate::language::{Type, bracketed};
 
 /// Generated code is not written to any linter's taste.
 const RUST_ALLOWANCE: &str = "#[allow(unused, non_snake_case, clippy::all)]";
@@ -102,6 +102,7 @@ impl Language {
     }
 
     fn zeros(self, kind: Type, length: &str) -> String {
+        let length = bracketed(length);
         let (zero, array) = if kind.holds_reals() { ("0.0", "Float64Array") } else { ("0", "Int32Array") };
         match self {
             Python => format!("[{zero}] * {length}"),
@@ -164,7 +165,7 @@ impl Language {
         let zeros = self.zeros(Type::Ints, length);
         match self {
             C => format!("int {name}[{length}] = {zeros}"),
-            Rust => format!("let mut {name} = [0i32; {length} as usize]"),
+            Rust => format!("let mut {name} = [0i32; {} as usize]", bracketed(length)),
             _ => self.variable(name, Type::Ints, &zeros),
         }
     }

@@ -1,9 +1,24 @@
+/**
+ * Your game. Leave out the last four methods unless the header asks for them.
+ * @typedef {object} Rules
+ * @property {(state: any) => number | "dice" | "over"} turn
+ * @property {(state: any) => any[]} moves
+ * @property {(state: any, move: any) => any} after
+ * @property {(state: any) => ArrayLike<number>} cells
+ * @property {(state: any) => ArrayLike<number>} scores
+ * @property {(state: any, face: any) => number} [odds]
+ * @property {(state: any) => number} [roller]
+ * @property {(state: any, move: any) => string} [name]
+ * @property {(state: any, ago: number) => number} [played]
+ */
+
 // <model>
 // An export has its player here. These stand in for it, so that this file can be checked as it is.
-const [SEATS, SHOWN, MEMORY, AFTERSTATES, READS_SCORES, HAS_SECRETS, SAMPLE_PLIES] = [1];
-const [LEVELS, SAMPLE_MOVES, FACT_NAMES] = [[1]];
-const [lead_of, judge, outcome, sample_faces, differences, is_sample_move, log_odds] = [console.log];
-const [plant, add_move, sprout, simulate, merit] = [console.log];
+/** @type {any} */
+const STAND_IN = {};
+const { SEATS, SHOWN, MEMORY, AFTERSTATES, READS_SCORES, HAS_SECRETS, SAMPLE_PLIES } = STAND_IN;
+const { LEVELS, SAMPLE_MOVES, FACT_NAMES, lead_of, judge, outcome, sample_faces, differences } = STAND_IN;
+const { is_sample_move, log_odds, plant, add_move, sprout, simulate, merit } = STAND_IN;
 // </model>
 
 // The bot stops early by this share of its time and so many seconds more, to have its answer out in time.
@@ -20,6 +35,7 @@ function sortBy(order, merits) {
 
 /** The choice of one move. Values are for its owner, against whom it takes all other seats to play. */
 class Thinker {
+  /** @param {Rules} rules @param {number} owner */
   constructor(rules, owner) {
     this.rules = rules;
     this.owner = owner;
@@ -242,12 +258,15 @@ class Thinker {
   }
 }
 
-/** One of rules.moves(state), within the time. Level 1 is the weakest and 5 the strongest. */
+/**
+ * One of rules.moves(state), within the time. Level 1 is the weakest and 5 the strongest.
+ * @param {Rules} rules @param {any} state @param {number} seconds
+ */
 export function choose_move(rules, state, seconds, level = 5) {
   const deadline = now() + seconds * (1 - SPARE_SHARE) - SPARE_SECONDS;
   const seat = rules.turn(state);
   if (![1, 2, 3, 4, 5].includes(level)) throw new RangeError("level must be from 1 to 5");
-  if (!(seat >= 0 && seat < SEATS))
+  if (typeof seat !== "number" || !(seat >= 0 && seat < SEATS))
     throw new RangeError(`turn gives ${seat}, and a seat from 0 must be to move`);
   const [blunders, mistakes, depth] = LEVELS.slice(3 * level - 3, 3 * level);
   const moves = rules.moves(state);
@@ -272,17 +291,23 @@ export function choose_move(rules, state, seconds, level = 5) {
 }
 
 // <search>
-/** The first of the best moves by a search of every move and face to this depth, with no clock. */
+/**
+ * The first of the best moves by a search of every move and face to this depth, with no clock.
+ * @param {Rules} rules @param {any} state @param {number} depth
+ */
 export function move_at_depth(rules, state, depth) {
   const moves = rules.moves(state);
   const order = places(moves);
-  const thinker = new Thinker(rules, rules.turn(state));
+  const thinker = new Thinker(rules, Number(rules.turn(state)));
   thinker.rank(state, thinker.owner, moves, order, Math.max(1, depth), true);
   return moves[order[0]];
 }
 
 // </search>
-/** Where the rules first differ from playbreed's in a sample game, or "" if they agree. */
+/**
+ * Where the rules first differ from playbreed's in a sample game, or "" if they agree.
+ * @param {Rules} rules @param {any} start
+ */
 export function test_rules(rules, start) {
   const report = [0, 0, 0, 0, 0, 0];
   if (new Thinker(rules, 0).follow(start, 0, 0, report)) return "";

@@ -285,9 +285,9 @@ function Thinker:follow(state, mover, ply, report)
 end
 
 -- One of rules.moves(state), within the time. Level 1 is the weakest and 5 the strongest.
-local function choose_move(rules, state, seconds, level)
+local function choose_move(rules: any, state: any, seconds: number, given_level: number?): any
     local deadline = os.clock() + seconds * (1 - SPARE_SHARE) - SPARE_SECONDS
-    level = level or 5
+    local level = given_level or 5
     if not table.find({ 1, 2, 3, 4, 5 }, level) then
         error("level must be from 1 to 5", 2)
     end
@@ -319,7 +319,7 @@ end
 
 -- <search>
 -- The first of the best moves by a search of every move and face to this depth, with no clock.
-local function move_at_depth(rules, state, depth)
+local function move_at_depth(rules: any, state: any, depth: number): any
     local thinker = Thinker.new(rules, rules.turn(state))
     local moves = table.clone(rules.moves(state))
     thinker:rank(state, thinker.owner, moves, math.max(1, depth), true)
@@ -328,7 +328,7 @@ end
 
 -- </search>
 -- Where the rules first differ from playbreed's in a sample game, or "" if they agree.
-local function test_rules(rules, start)
+local function test_rules(rules: any, start: any): string
     local report = table.create(6, 0)
     if Thinker.new(rules, 0):follow(start, 0, 0, report) then
         return ""

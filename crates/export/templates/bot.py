@@ -1,13 +1,17 @@
+from __future__ import annotations
+
 import math
 import random
 import time
+from collections.abc import Sequence
+from typing import Any
 
 # <model>
 # An export has its player here. These stand in for it, so that this file can be checked as it is.
+STAND_IN: Any = None
 SEATS = SHOWN = MEMORY = AFTERSTATES = READS_SCORES = HAS_SECRETS = SAMPLE_PLIES = 1
-LEVELS = SAMPLE_MOVES = FACT_NAMES = ()
-lead_of = judge = outcome = sample_faces = differences = is_sample_move = log_odds = print
-plant = add_move = sprout = simulate = merit = print
+LEVELS = SAMPLE_MOVES = FACT_NAMES = lead_of = judge = outcome = sample_faces = differences = STAND_IN
+is_sample_move = log_odds = plant = add_move = sprout = simulate = merit = STAND_IN
 # </model>
 
 
@@ -19,7 +23,7 @@ SPARE_SECONDS = 0.001
 class Thinker:
     """The choice of one move. Values are for its owner, against whom it takes all other seats to play."""
 
-    def __init__(self, rules, owner):
+    def __init__(self, rules: Any, owner: int) -> None:
         self.rules = rules
         self.owner = owner
         self.memory = [0] * MEMORY
@@ -27,7 +31,7 @@ class Thinker:
         self.deadline = math.inf
         self.is_late = False
         self.is_cut_short = False  # whether any line has stopped before the end of the game
-        self.width = None  # how many of the moves that look best are followed, if not all
+        self.width: int | None = None  # how many of the moves that look best are followed, if not all
         # </search>
         # <dice>
         self.rolls = 0  # how often the dice have just been rolled in a row
@@ -37,7 +41,7 @@ class Thinker:
         self.luck = random.random()
         # </dice>
 
-    def to_move(self, state, mover):
+    def to_move(self, state: Any, mover: int) -> int:
         """The seat to move, -1 at the end, or with dice next SEATS plus the seat whose roll it is."""
         turn = self.rules.turn(state)
         # <roller>
@@ -49,7 +53,7 @@ class Thinker:
         return -1 if turn == "over" else turn
 
     # <roller>
-    def roller(self, state, mover):
+    def roller(self, state: Any, mover: int) -> int:
         """Rules that do not say leave it to a guess: the mover, if it often moves next after the dice."""
         given = self.rules.roller(state) if hasattr(self.rules, "roller") else None
         if given is not None and given >= 0:
@@ -67,7 +71,15 @@ class Thinker:
 
     # </roller>
     # <search>
-    def deepen(self, state, moves, order, max_depth, deadline, prunes):
+    def deepen(
+        self,
+        state: Any,
+        moves: Sequence[Any],
+        order: list[int],
+        max_depth: int,
+        deadline: float,
+        prunes: bool,
+    ) -> None:
         """Sorts order by ever deeper searches. The first is always finished."""
         depth = 1
         # <dice>
@@ -92,7 +104,9 @@ class Thinker:
                 break
             depth += 1
 
-    def rank(self, state, seat, moves, order, depth, prunes):
+    def rank(
+        self, state: Any, seat: int, moves: Sequence[Any], order: list[int], depth: int, prunes: bool
+    ) -> None:
         """Sorts order, a list of places in moves, from the seat's best. If it prunes, only that is sure."""
         sign = 1 if seat == self.owner else -1
         merits = [-math.inf] * len(moves)
@@ -106,7 +120,7 @@ class Thinker:
                 alpha = max(alpha, value)
         order.sort(key=lambda index: -merits[index])
 
-    def value(self, state, mover, depth, alpha, beta):
+    def value(self, state: Any, mover: int, depth: int, alpha: float, beta: float) -> float:
         """The value of the position after a move. Beyond alpha and beta it is only a bound."""
         if time.perf_counter() > self.deadline:
             self.is_late = True
@@ -122,11 +136,11 @@ class Thinker:
         # </dice>
         return self.estimate_of(state, to_move)
 
-    def estimate_of(self, state, to_move):
+    def estimate_of(self, state: Any, to_move: int) -> float:
         lead = lead_of(self.rules.scores(state), self.owner) if READS_SCORES else 0.0
         return judge(self.rules.cells(state), self.owner, to_move, lead, self.memory)
 
-    def best_reply(self, state, seat, depth, alpha, beta):
+    def best_reply(self, state: Any, seat: int, depth: int, alpha: float, beta: float) -> float:
         """Alpha-beta, which tries first the moves that look best one ply ahead."""
         moves = self.rules.moves(state)
         order = list(range(len(moves)))
@@ -149,7 +163,7 @@ class Thinker:
 
     # </search>
     # <dice>
-    def average(self, state, mover, to_move, depth):
+    def average(self, state: Any, mover: int, to_move: int, depth: int) -> float:
         """Expectimax: the mean over the faces, or over a sample that is the same for rival moves."""
         rolls, samples, luck, samplings = self.rolls, self.samples, self.luck, self.samplings
         faces = self.rules.moves(state)
@@ -174,10 +188,10 @@ class Thinker:
 
     # </dice>
     # <secrets>
-    def name_of(self, state, move):
-        return (self.rules.name(state, move) if hasattr(self.rules, "name") else str(move)).encode()
+    def name_of(self, state: Any, move: Any) -> bytes:
+        return str(self.rules.name(state, move) if hasattr(self.rules, "name") else move).encode()
 
-    def draw_order(self, state, moves, order):
+    def draw_order(self, state: Any, moves: Sequence[Any], order: list[int]) -> None:
         """Puts each move first with the policy's chance for it, by adding Gumbel noise."""
         cells = self.rules.cells(state)
         merits = []
@@ -189,7 +203,7 @@ class Thinker:
 
     # </secrets>
     # <playouts>
-    def grow_tree(self, state, moves, order, deadline):
+    def grow_tree(self, state: Any, moves: Sequence[Any], order: list[int], deadline: float) -> None:
         """Sorts order by tree search until the deadline, and without time for that by the policy alone."""
         rules, board = self.rules, self.memory
         tree = [0.0] * int(min(8e6, 2e4 + 3e5 * max(0, deadline - time.perf_counter())))
@@ -207,7 +221,7 @@ class Thinker:
         order.sort(key=lambda index: -merit(index, tree))
 
     # </playouts>
-    def follow(self, state, mover, ply, report):
+    def follow(self, state: Any, mover: int, ply: int, report: list[int]) -> bool:
         """Whether some moves lead from here through the rest of the sample game. report[5] counts tries."""
         rules = self.rules
         to_move = self.to_move(state, mover)
@@ -231,7 +245,7 @@ class Thinker:
         return ply == SAMPLE_PLIES
 
 
-def choose_move(rules, state, seconds, level=5):
+def choose_move(rules: Any, state: Any, seconds: float, level: int = 5) -> Any:
     """One of rules.moves(state), within the time. Level 1 is the weakest and 5 the strongest."""
     deadline = time.perf_counter() + seconds * (1 - SPARE_SHARE) - SPARE_SECONDS
     if level not in range(1, 6):
@@ -260,7 +274,7 @@ def choose_move(rules, state, seconds, level=5):
 
 
 # <search>
-def move_at_depth(rules, state, depth):
+def move_at_depth(rules: Any, state: Any, depth: int) -> Any:
     """The first of the best moves by a search of every move and face to this depth, with no clock."""
     moves = rules.moves(state)
     order = list(range(len(moves)))
@@ -270,7 +284,7 @@ def move_at_depth(rules, state, depth):
 
 
 # </search>
-def test_rules(rules, start):
+def test_rules(rules: Any, start: Any) -> str:
     """Where the rules first differ from playbreed's in a sample game, or "" if they agree."""
     report = [0] * 6
     if Thinker(rules, 0).follow(start, 0, 0, report):

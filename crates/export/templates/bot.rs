@@ -131,7 +131,11 @@ impl<'a, R: Rules> Thinker<'a, R> {
             return given as i32;
         }
         let keeps = |&trial: &usize| self.turn_after_dice(state, trial, 0) == Turn::Seat(mover as usize);
-        if (0..8).filter(keeps).count() >= 3 { mover } else { (mover + 1) % SEATS }
+        if (0..8).filter(keeps).count() >= 3 {
+            mover
+        } else {
+            (mover + 1) % SEATS
+        }
     }
 
     /// The turn once the dice have been rolled, for one of eight trials.

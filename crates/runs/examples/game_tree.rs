@@ -4,7 +4,7 @@
 //! - `positions,COUNT,DEPTH`: positions of random games with a choice, each with its tree to that depth and the rank that
 //!   the player gives each move there.
 //! - `endings,COUNT,PLIES`: the same, so many plies before the end of a game, with the whole tree.
-//! - `line,MOVE,MOVE…`: the start, with the children of each position on that line.
+//! - `line,MOVE,MOVE…`: the start, with the children of each position on that line. Names are as an export has them.
 
 use arena::AnyGame;
 use base::{Cancel, Result, Stream};
@@ -16,6 +16,8 @@ use search::{Agent, Lookahead};
 use serde_json::{Value, json};
 
 const WHOLE_TREE: u32 = 30;
+/// Every node is reached by playing its game again, so positions are taken no later than this.
+const MAX_PLIES: usize = 70;
 
 struct Tree<'a> {
     game: &'a dyn AnyGame,
@@ -93,7 +95,11 @@ impl Tree<'_> {
             }
             let plies = position.history().len();
             choices.retain(|(line, _)| {
-                if before_end > 0 { plies - line.moves.len() <= before_end } else { rng.chance(0.3) }
+                if before_end > 0 {
+                    plies - line.moves.len() <= before_end
+                } else {
+                    line.moves.len() < MAX_PLIES && rng.chance(0.3)
+                }
             });
             for (line, last) in choices.into_iter().take(count - roots.len()) {
                 let position = self.game.position(&line)?;
@@ -114,7 +120,12 @@ impl Tree<'_> {
         let mut line = Line::default();
         let mut path = vec![self.add(&*self.game.position(&line)?, [-1, -1], 1.0)?];
         for name in names {
-            let place = self.game.position(&line)?.legal()?.iter().position(|(_, legal)| legal == name);
+            let place = self
+                .game
+                .position(&line)?
+                .legal()?
+                .iter()
+                .position(|(_, legal)| export::plain_text(legal) == *name);
             let place = place.expect("the line is legal");
             let node = path[path.len() - 1];
             path.push(self.nodes.len() + place);

@@ -190,7 +190,7 @@ fn rename(code: &mut Code, needs: Needs) -> String {
     let mut renamed = String::new();
     for piece in template.split_inclusive(|c| !is_in_word(c)) {
         let word = piece.trim_end_matches(|c| !is_in_word(c));
-        let is_name = piece.ends_with('(') || word.starts_with(|c: char| c.is_ascii_uppercase());
+        let is_name = piece.ends_with(['(', '<']) || word.starts_with(|c: char| c.is_ascii_uppercase());
         match code.names.get(word).filter(|_| is_name) {
             Some(name) => renamed += &piece.replacen(word, name, 1),
             None if word == "Bot" => renamed += &piece.replacen(word, &code.class_name(word), 1),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use arena::stats::Estimate;
-use arena::{AnyGame, MatchConfig, matches};
+use arena::{AnyGame, matches};
 use base::text::grouped;
 use base::{Cancel, Result, Stream};
 use games::position::Line;
@@ -12,13 +12,11 @@ use genomes::Model;
 use search::{Agent, Lookahead};
 use serde::Serialize;
 
-use super::games_in;
-use crate::levels::varied_conditions;
+use super::measuring::Measuring;
 
 const POSITIONS: u64 = 1000;
 /// Each position is reached by playing its game again, so a long game is left after this many plies.
 const MAX_PLIES: usize = 300;
-const SECONDS: f64 = 1.0;
 
 #[derive(Clone, Copy, Serialize)]
 pub struct Cost {
@@ -32,17 +30,15 @@ pub struct Cost {
 
 impl Cost {
     pub(super) fn measure(
-        game: &dyn AnyGame,
+        measuring: &Measuring<'_>,
         exact: &Arc<dyn Model>,
         rounded: &Arc<dyn Model>,
-        stream: Stream,
     ) -> Result<Self> {
+        let Measuring { game, stream, .. } = *measuring;
         let plain = Lookahead::default();
         let [exact, rounded] =
             [exact, rounded].map(|model| genomes::agent(model, plain).with_lookahead(plain));
-        let conditions = varied_conditions(game.description());
-        let config = MatchConfig::new(&rounded, &exact, &conditions, stream.purpose("rounding"));
-        let games = games_in(game, &config, SECONDS, [20, 20_000])?;
+        let (config, games) = measuring.plan(&rounded, &exact, export::LEVELS as u64)?;
         let (games, score) = if game.description().seats.len() == 1 {
             (games, matches::difference(game, &config, games)?)
         } else {

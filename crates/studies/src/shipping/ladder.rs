@@ -2,23 +2,21 @@
 
 use std::sync::Arc;
 
+use arena::matches;
 use arena::stats::Estimate;
-use arena::{AnyGame, MatchConfig, matches};
+use base::Result;
 use base::text::grouped;
-use base::{Result, Stream};
 use export::LEVELS;
 use games::Description;
 use genomes::Model;
 use search::{Agent, Lookahead, Method};
 use serde::Serialize;
 
-use super::games_in;
-use crate::levels::{Candidate, Ladder, varied_conditions};
+use super::measuring::Measuring;
+use crate::levels::{Candidate, Ladder};
 
-/// About what one core takes for the games of one step, and for a game at the top level.
-const SECONDS_A_STEP: f64 = 0.6;
+/// About what one core may take for a game at the top level.
 const SECONDS_A_TOP_GAME: f64 = 0.02;
-const GAMES: [u64; 2] = [20, 2000];
 /// A move of a playout is a node, so a search by patterns needs about this many for each empty point.
 const NODES_A_POINT: u64 = 100;
 
@@ -36,7 +34,8 @@ pub struct Rung {
     pub score: Option<Estimate>,
 }
 
-pub fn measure(game: &dyn AnyGame, model: &Arc<dyn Model>, stream: Stream) -> Result<Vec<Rung>> {
+pub fn measure(measuring: &Measuring<'_>, model: &Arc<dyn Model>) -> Result<Vec<Rung>> {
+    let Measuring { game, stream, .. } = *measuring;
     let about = game.description();
     let lookahead = Lookahead::default();
     let plain = Candidate {
@@ -46,17 +45,17 @@ pub fn measure(game: &dyn AnyGame, model: &Arc<dyn Model>, stream: Stream) -> Re
         method: Method::default(),
         nodes: None,
     };
-    let top = stand_in_for_the_clock(game, &plain)?;
-    let conditions = varied_conditions(about);
-    let config =
-        |upper, lower, index| MatchConfig::new(upper, lower, &conditions, stream.purpose("steps").at(index));
+    let top = stand_in_for_the_clock(measuring, &plain);
 
-    let agent = plain.agent();
-    let games = games_in(game, &config(&agent, &agent, 0), SECONDS_A_STEP, GAMES)?;
+    let games = measuring.plan(&plain.agent(), &plain.agent(), 0)?.1;
     let deeper = top.as_ref().map_or(0, |top| top.lookahead.depth.saturating_sub(3));
     let ladder = Ladder { game, games, deeper, nodes: 0, stream };
-    let mut chosen = ladder.space_evenly(ladder.variants(plain), LEVELS - usize::from(top.is_some()))?;
-    chosen.extend(top);
+    // Against dice search gains little, so a level without mistakes would be too close to the top one.
+    let spaced = if top.is_none() || about.has_dice { LEVELS } else { LEVELS - 1 };
+    let mut chosen = ladder.space_evenly(ladder.variants(plain), spaced)?;
+    if let Some(top) = top {
+        chosen.splice(LEVELS - 1.., [top]);
+    }
 
     let agents: Vec<Agent> = chosen.iter().map(Candidate::agent).collect();
     let mut rungs = Vec::new();
@@ -70,9 +69,8 @@ pub fn measure(game: &dyn AnyGame, model: &Arc<dyn Model>, stream: Stream) -> Re
             score: None,
         };
         if let Some(below) = if about.seats.len() == 1 { Some(index) } else { index.checked_sub(1) } {
-            let config = config(&agents[index], &agents[below], index as u64);
-            let summary =
-                matches::play(game, &config, games_in(game, &config, SECONDS_A_STEP, GAMES)?)?.summary();
+            let (config, games) = measuring.plan(&agents[index], &agents[below], index as u64)?;
+            let summary = matches::play(game, &config, games)?.summary();
             (rung.games, rung.score) = (summary.counts.games, Some(summary.estimate));
         }
         rungs.push(rung);
@@ -81,13 +79,16 @@ pub fn measure(game: &dyn AnyGame, model: &Arc<dyn Model>, stream: Stream) -> Re
 }
 
 /// A repeatable search that is quick enough to measure. A bot for a game with secrets has none.
-fn stand_in_for_the_clock(game: &dyn AnyGame, plain: &Candidate) -> Result<Option<Candidate>> {
-    let (about, profile) = (game.description(), game.profile()?);
+fn stand_in_for_the_clock(
+    Measuring { game, profile, .. }: &Measuring<'_>,
+    plain: &Candidate,
+) -> Option<Candidate> {
+    let about = game.description();
     let at_depth = |depth| Candidate { lookahead: Lookahead { depth, ..plain.lookahead }, ..plain.clone() };
     let of_nodes = |nodes| Candidate { nodes: Some(nodes), ..plain.clone() };
     let is_quick =
-        |top: &Candidate| top.agent().seconds_a_move(&profile) * profile.decisions <= SECONDS_A_TOP_GAME;
-    Ok(if about.has_secrets() {
+        |top: &Candidate| top.agent().seconds_a_move(profile) * profile.decisions <= SECONDS_A_TOP_GAME;
+    if about.has_secrets() {
         None
     } else if plain.agent().patterns().is_some() {
         Some(of_nodes(NODES_A_POINT * about.cells.len() as u64))
@@ -95,7 +96,7 @@ fn stand_in_for_the_clock(game: &dyn AnyGame, plain: &Candidate) -> Result<Optio
         [16_000, 4000].map(of_nodes).into_iter().find(is_quick).or(Some(of_nodes(1000)))
     } else {
         [5, 4, 3].map(at_depth).into_iter().find(is_quick).or(Some(at_depth(2)))
-    })
+    }
 }
 
 impl Rung {

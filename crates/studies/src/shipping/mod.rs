@@ -3,17 +3,19 @@
 mod cost;
 pub mod fitting;
 mod ladder;
+mod measuring;
 
 use std::sync::Arc;
 
-use arena::{AnyGame, MatchConfig, matches};
+use arena::AnyGame;
 use base::text::grouped;
-use base::{Error, Result, Stream};
+use base::{Error, Result};
 use export::{Bot, LEVELS, Request, Rounded};
 use genomes::Model;
 
 pub use self::cost::Cost;
 pub use self::ladder::Rung;
+use self::measuring::Measuring;
 
 /// What the sentences on measurements may add to a file, beyond those of an unmeasured bot.
 const ROOM_FOR_FINDINGS: usize = 900;
@@ -33,17 +35,18 @@ pub struct Shipment {
     pub levels: Vec<Rung>,
 }
 
-/// The same model and request always give the same bot.
+/// The same arguments always give the same bot. Without a number of `games`, each match is sized to the game.
 pub fn ship(
     game: &dyn AnyGame,
     model: &Arc<dyn Model>,
     request: &Request<'_>,
     size: Size,
+    games: Option<u64>,
 ) -> Result<Shipment> {
     let rounded = round(game, model, request, size)?;
-    let stream = Stream::new(1).purpose("shipping");
-    let cost = (!rounded.is_exact).then(|| Cost::measure(game, model, &rounded.model, stream)).transpose()?;
-    let levels = ladder::measure(game, &rounded.model, stream)?;
+    let measuring = &Measuring::new(game, games)?;
+    let cost = (!rounded.is_exact).then(|| Cost::measure(measuring, model, &rounded.model)).transpose()?;
+    let levels = ladder::measure(measuring, &rounded.model)?;
     let rounding = match &cost {
         Some(cost) => format!("Its weights are rounded. {}", cost.sentence(game.description())),
         None => "It has playbreed's own weights.".to_owned(),
@@ -80,17 +83,4 @@ fn most_bytes(game: &dyn AnyGame, model: &Arc<dyn Model>, request: &Request<'_>)
     let level = export::Level { mistakes: 50, depth: Some(1), finding: String::new() };
     let levels = &std::array::from_fn::<_, LEVELS, _>(|_| level.clone());
     Ok(Bot { arena: game, model, levels, rounding: "" }.source_code(request)?.len() + ROOM_FOR_FINDINGS)
-}
-
-/// How many games of a match take one core about so long, by counts alone, within a range.
-fn games_in(
-    game: &dyn AnyGame,
-    config: &MatchConfig<'_>,
-    seconds: f64,
-    [fewest, most]: [u64; 2],
-) -> Result<u64> {
-    let profile = game.profile()?;
-    let a_move = (config.a.seconds_a_move(&profile) + config.b.seconds_a_move(&profile)) / 2.0;
-    let plies = seconds / (a_move * profile.decisions / profile.plies + profile.position_seconds);
-    Ok(matches::affordable(game, config, most, Some(plies as u64))?.max(fewest))
 }

@@ -1,6 +1,6 @@
 """Breed an Othello bot for a contest's limit on size, build it in C, and measure it against a large champion.
 
-    python benches/bot.py [--seeds 101 102 103] [--games 100] [--seconds 0.1] [--generations N]
+    python benches/contest.py [--seeds 101 102 103] [--games 100] [--seconds 0.1] [--generations N]
 
 It needs a release build, a C compiler, Linux, and two cores that have nothing else to do.
 """
@@ -49,7 +49,9 @@ def measure(seed: int, games: int, seconds: float, budget: list[str]) -> Figures
 
         def score(seconds: float, opponent: str, games: int) -> float:
             bot = f"gtp:{sys.executable} {PROJECT}/benches/contest_gtp.py times-{seconds} ./bot {seconds}"
-            result = playbreed(folder, "match", "othello", bot, opponent, f"--games={games}", f"--seed={seed}")
+            result = playbreed(
+                folder, "match", "othello", bot, opponent, f"--games={games}", f"--seed={seed}"
+            )
             assert result["forfeits"] == [0, 0], result
             return float(result["score"])
 
