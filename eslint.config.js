@@ -18,7 +18,7 @@ export default [
       "no-restricted-properties": ["error", { property: "innerHTML" }, { property: "insertAdjacentHTML" }],
     },
   },
-  { files: ["tests/**/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["**/tests/**/*.js"], languageOptions: { globals: globals.node } },
   {
     files: ["**/*.css"],
     language: "css/css",

@@ -18,6 +18,10 @@ impl Complaint {
         Self { line: None, message: message.into() }
     }
 
+    pub fn on_line(line: Option<u32>, message: String) -> Self {
+        Self { line: line.map(|line| line.to_string()), message }
+    }
+
     /// Explains an error from the rules in `file`, without the machine's own details.
     pub fn explain(error: &mlua::Error, file: &str) -> Self {
         let cause = innermost_message(error);

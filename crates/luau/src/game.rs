@@ -24,6 +24,7 @@ use crate::reader::Reader;
 use crate::sandbox::Loading;
 use crate::seat_field::SeatField;
 use crate::state::State;
+use crate::trace::Trial;
 use crate::{layout, survey, templates};
 
 /// About how many times slower than a built-in game interpreted rules are. The solver's limits follow from it, so it
@@ -152,11 +153,13 @@ impl LuauGame {
 
     /// What the compiler meets in a few games on a machine of their own. It does not depend on what else has been played.
     fn trial(&self) -> Option<Obstacle> {
-        *self.trial.get_or_init(|| {
-            let machine = Rc::new(self.load_again().ok()?);
-            self.compile(&machine);
-            compiled::trial(&machine, &self.description, &self.reader)
-        })
+        *self.trial.get_or_init(|| self.obstacle_in(compiled::USUAL_TRIAL))
+    }
+
+    pub(crate) fn obstacle_in(&self, trial: Trial) -> Option<Obstacle> {
+        let machine = Rc::new(self.load_again().ok()?);
+        self.compile(&machine);
+        compiled::trial(&machine, &self.description, &self.reader, trial)
     }
 
     pub(crate) fn interpreted_start(&self) -> Rc<Node> {

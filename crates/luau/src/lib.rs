@@ -42,6 +42,6 @@ mod topology;
 mod trace;
 
 pub use game::LuauGame;
-pub use portable::rules_as_luau;
+pub use portable::{rules_as_javascript, rules_as_luau};
 pub use problem_file::{ProblemFile, is_problem};
 pub use state::State;

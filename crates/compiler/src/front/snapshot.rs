@@ -15,9 +15,6 @@ use crate::runtime::library::{self, BUILTINS, NEXT, NEXT_ITEM};
 use crate::trap::{Cause, Result, Trap};
 use crate::value::{Table, Value};
 
-/// The tables of the library whose functions are known by name.
-const MODULES: [&str; 5] = ["table", "math", "bit32", "string", "utf8"];
-
 impl From<mlua::Error> for Trap {
     /// Only a lack of memory makes the interpreter fail here.
     fn from(_: mlua::Error) -> Self {
@@ -53,15 +50,9 @@ struct Markers<'a>(&'a Lua, Vec<(Function, usize, mlua::Value)>);
 impl<'a> Snapshot<'a> {
     pub fn new(loaded: &'a Loaded, chunks: &'a [Vec<Prototype>]) -> Result<Self> {
         let mut builtins = FxHashMap::default();
-        for module in [None].into_iter().chain(MODULES.map(Some)) {
-            let table =
-                module.map_or_else(|| Ok(loaded.library.clone()), |module| loaded.library.get(module))?;
-            table.for_each(|name: String, value: mlua::Value| {
-                let name = module.map_or_else(|| name.clone(), |module| format!("{module}.{name}"));
-                builtins.insert(value.to_pointer(), library::code_of(&name));
-                Ok(())
-            })?;
-        }
+        library::for_each_function(&loaded.library, |name, address| {
+            builtins.insert(address, library::code_of(&name));
+        })?;
         let mut heap = Heap::new();
         // The limit on memory bounds this work.
         heap.arena.set_value(FUEL, Value(i64::MAX));

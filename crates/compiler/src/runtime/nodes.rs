@@ -98,7 +98,7 @@ impl Heap {
     }
 
     #[inline]
-    fn next_node(&self, table: Table, node: u32) -> Option<u32> {
+    pub(crate) fn next_node(&self, table: Table, node: u32) -> Option<u32> {
         self.arena.field(self.link_at(table, node)).checked_sub(1)
     }
 

@@ -209,7 +209,7 @@ impl Heap {
         Ok(())
     }
 
-    fn listed_order(&self, table: Table) -> Option<&[Value]> {
+    pub(crate) fn listed_order(&self, table: Table) -> Option<&[Value]> {
         self.origins[self.origin(table) as usize].order.as_deref().filter(|_| self.has(table, flag::LISTED))
     }
 

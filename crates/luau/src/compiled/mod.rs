@@ -12,7 +12,7 @@ mod trial;
 
 pub use self::driver::Driver;
 pub use self::position::{Engine, Position};
-pub use self::trial::trial;
+pub use self::trial::{USUAL_TRIAL, trial};
 
 /// Whether `PLAYBREED_COMPILE=off` asks for the interpreter.
 pub fn is_turned_off() -> bool {

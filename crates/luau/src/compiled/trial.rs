@@ -10,17 +10,17 @@ use super::Position;
 use super::driver::Driver;
 use crate::machine::{Machine, decode_turn};
 use crate::reader::Reader;
+use crate::trace::Trial;
 
 /// Recipes are sized by the outcome, so the games are the same every time.
-const GAMES: u64 = 4;
-const MAX_PLIES: usize = 200;
+pub const USUAL_TRIAL: Trial = Trial { games: 4, max_plies: 200 };
 
 /// Compiles all the rules on a newly loaded machine and plays them. Returns what stood in the way, if anything did.
-pub fn trial(machine: &Rc<Machine>, game: &Description, reader: &Reader) -> Option<Obstacle> {
-    for number in 0..GAMES {
+pub fn trial(machine: &Rc<Machine>, game: &Description, reader: &Reader, size: Trial) -> Option<Obstacle> {
+    for number in 0..size.games {
         let mut rng = Stream::new(number).purpose("compiler").rng();
         let Some(mut position) = Position::start(machine) else { break };
-        for _ in 0..MAX_PLIES {
+        for _ in 0..size.max_plies {
             let Some(count @ 1..) = position.ask(|driver| ask_everything(driver, game, reader)) else {
                 break;
             };

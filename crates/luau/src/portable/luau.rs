@@ -21,7 +21,7 @@ const CARD_HELPERS: [&str; 3] = ["deal", "cards_in", "move_cards"];
 /// They hold the rules file as it is written, so they are ASCII only if that is. Put them before any other local, which
 /// the file could otherwise reach by its name.
 pub fn rules_as_luau(game: &Description) -> Result<String> {
-    let rules = Reloaded::new(game, false)?;
+    let rules = Reloaded::new(game)?;
     let source = game.source.as_deref().unwrap_or_default();
     let words: HashSet<&str> = source.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').collect();
     let names_any = |names: &[&str]| names.iter().any(|name| words.contains(name));

@@ -1,14 +1,18 @@
 //! A rules file in forms that run without playbreed.
 //!
 //! - `luau` puts the file itself beside `adapter.luau` and `copies.luau`.
+//! - `javascript` puts the compiler's program beside a driver.
 
+mod javascript;
 mod luau;
 
 use base::{Error, Options, Result, refuse};
 use games::Description;
 use serde::Serialize;
 
+pub use self::javascript::rules_as_javascript;
 pub use self::luau::rules_as_luau;
+use crate::complaint::Complaint;
 use crate::declaration::Declaration;
 use crate::game::LuauGame;
 use crate::machine::Machine;
@@ -41,7 +45,7 @@ struct Layout<'a> {
 }
 
 impl Reloaded {
-    fn new(about: &Description, compiles: bool) -> Result<Self> {
+    fn new(about: &Description) -> Result<Self> {
         let Some(source) = &about.source else {
             refuse!(
                 "{} is built into playbreed, so it has no rules file to export. Write its rules in Luau, \
@@ -50,7 +54,7 @@ impl Reloaded {
             );
         };
         let given = || Options::split(&about.spec).1;
-        let game = games::quiet::quietly(|| LuauGame::load(&about.name, source, &mut given(), compiles))?;
+        let game = games::quiet::quietly(|| LuauGame::load(&about.name, source, &mut given(), false))?;
         let mut options = given();
         let (machine, declared) = templates::load(&about.name, source, &mut options, Loading::Again)?;
         Ok(Self { game, machine, declared, options })
@@ -71,6 +75,6 @@ impl Reloaded {
     /// An error of the interpreter's, which has loaded these rules before.
     fn fault(&self, error: &mlua::Error) -> Error {
         let file = &self.machine.sandbox.file;
-        crate::complaint::Complaint::explain(error, file).into_error(file)
+        Complaint::explain(error, file).into_error(file)
     }
 }

@@ -1,5 +1,6 @@
 //! Compiled rules against the interpreter, which is the oracle.
 
+mod as_javascript;
 mod as_luau;
 mod generator;
 mod limits;
@@ -27,7 +28,7 @@ fn generated_programs_play_as_in_the_interpreter() {
     assert!(compiled >= 60, "only {compiled} programs stayed compiled, so the test says little");
 }
 
-/// `FIRST_SEED=1000 MINUTES=20 cargo test --release -p playbreed-luau -- --ignored --nocapture`
+/// `FIRST_SEED=1000 MINUTES=20 cargo test --release -p playbreed-luau -- --ignored --nocapture for_minutes`
 #[test]
 #[ignore = "it runs for as long as it is told to"]
 fn generated_programs_play_as_in_the_interpreter_for_minutes() {
@@ -70,88 +71,87 @@ fn every_rules_file_of_the_project_compiles_and_plays_as_in_the_interpreter() {
     }
 }
 
+/// A line of the top level and one of `play`, for [`rules`].
+const WHAT_AUTHORS_WRITE: [(&str, &str); 29] = [
+    // Loaded records, lists from 0, and their order.
+    (
+        "local WAYS = { up = 1, down = 2, left = 3, [0] = 4, 5 }",
+        "for name, step in WAYS do see(name, step) end",
+    ),
+    (
+        "local START = { a = 1, b = 2, c = 3 }",
+        "local t = table.clone(START) t.b = nil for k in t do see(k) end",
+    ),
+    // What is kept between calls.
+    ("local memo = {}", "memo[n % 5] = memo[n % 5] or { n % 5 } see(memo[n % 5][1])"),
+    (
+        "local memo = { {}, {} }",
+        "local m = memo[move] m[n % 9] = m[n % 9] or {} m[n % 9].x = n % 9 see(m[n % 9].x)",
+    ),
+    ("local lines", "lines = lines or { { 1, 2 }, { 3 } } see(#lines[move])"),
+    ("local stack = {}", "table.clear(stack) table.insert(stack, { n }) see(#stack, stack[1][1])"),
+    ("local stamp, marks = 0, {}", "stamp += 1 marks[n % 4] = stamp see(marks[move] == stamp)"),
+    ("", "state.throw = dice_throws(n % 3 + 1)[move] see(#state.throw)"),
+    ("local board", "board = state.seen see(#board) table.insert(board, n)"),
+    (
+        "local memo = {}",
+        "memo[move] = memo[move] or { { move } } state.last = memo[move] see(state.last[1][1])",
+    ),
+    (
+        "local memo = setmetatable({}, { __mode = 'v' })",
+        "local t = memo[move] or { move } memo[move] = t see(t[1])",
+    ),
+    ("local DEBUG = option('debug', false)", "if DEBUG then print(n) end"),
+    // Shared variables.
+    (
+        "local function counter() local c = 0 return function() c += 1 end, function() return c end end",
+        "local add, read = counter() for _ = 1, move do add() end see(read())",
+    ),
+    (
+        "",
+        "local fs = {} for i = 1, 3 do local j = i fs[i] = function() j += n return j end end see(fs[1](), fs[1](), fs[2]())",
+    ),
+    ("local fs = {} for i = 1, 20 do fs[i] = function(x) return x * i end end", "see(fs[n % 20 + 1](move))"),
+    ("local function f() return function() return 1 end end", "see(f() == f())"),
+    // Metatables.
+    (
+        "local C = {} C.__index = C",
+        "C.kind = n local t = setmetatable({}, C) for _ = 1, 2 do see(t.kind) C.kind += 1 end",
+    ),
+    ("local D = setmetatable({}, { __index = function(_, k) return k * 2 end })", "see(D[n])"),
+    (
+        "",
+        "local log = {} local t = setmetatable({}, { __newindex = log }) t.x = n see(rawget(t, 'x'), log.x)",
+    ),
+    ("local F = setmetatable({}, { __call = function(_, a, b) return b, a end })", "see(F(n, move))"),
+    (
+        "local M = { __iter = function(t) return ipairs(t.items) end, __len = function() return 2.5 end }",
+        "local t = setmetatable({ items = { n, 2 } }, M) for _, v in t do see(v) end see(#t)",
+    ),
+    (
+        "local M = { __tostring = function() return 'm' end, __concat = function() return 'c' end }",
+        "local t = setmetatable({}, M) see(tostring(t), t .. 'x')",
+    ),
+    // A method of strings that a table has too.
+    (
+        "local C = { upper = 35, len = function() return 9 end }",
+        "local t = if move == 1 then 'text' else table.clone(C) see(t:len(), t.upper == 35, t[1])",
+    ),
+    // The rest of the library.
+    ("", "for word, digit in ('a1 b2 c' .. n):gmatch('(%a)(%d+)') do see(word, tonumber(digit)) end"),
+    ("", "see(table.unpack(string.split(`{n},{move / 3}`, ',')))"),
+    ("", "see(pcall(function(...) return select('#', ...), ... end, n, nil))"),
+    ("", "local seen = { [state] = 1, [state.seen] = 2 } see(seen[state.seen], seen[{}])"),
+    (
+        "",
+        "local t = {} for i = 1, 300 do t[i] = { i, i // 100 } end table.sort(t, function(a, b) return a[2] > b[2] end) see(t[n + 1][1])",
+    ),
+    ("", "see(1 / (-move * 0), math.min(0, -0 * move), tostring(0 * -move), ({ [0] = 7 })[-move * 0])"),
+];
+
 #[test]
 fn what_authors_write_stays_compiled() {
-    let cases = [
-        // Loaded records, lists from 0, and their order.
-        (
-            "local WAYS = { up = 1, down = 2, left = 3, [0] = 4, 5 }",
-            "for name, step in WAYS do see(name, step) end",
-        ),
-        (
-            "local START = { a = 1, b = 2, c = 3 }",
-            "local t = table.clone(START) t.b = nil for k in t do see(k) end",
-        ),
-        // What is kept between calls.
-        ("local memo = {}", "memo[n % 5] = memo[n % 5] or { n % 5 } see(memo[n % 5][1])"),
-        (
-            "local memo = { {}, {} }",
-            "local m = memo[move] m[n % 9] = m[n % 9] or {} m[n % 9].x = n % 9 see(m[n % 9].x)",
-        ),
-        ("local lines", "lines = lines or { { 1, 2 }, { 3 } } see(#lines[move])"),
-        ("local stack = {}", "table.clear(stack) table.insert(stack, { n }) see(#stack, stack[1][1])"),
-        ("local stamp, marks = 0, {}", "stamp += 1 marks[n % 4] = stamp see(marks[move] == stamp)"),
-        ("", "state.throw = dice_throws(n % 3 + 1)[move] see(#state.throw)"),
-        ("local board", "board = state.seen see(#board) table.insert(board, n)"),
-        (
-            "local memo = {}",
-            "memo[move] = memo[move] or { { move } } state.last = memo[move] see(state.last[1][1])",
-        ),
-        (
-            "local memo = setmetatable({}, { __mode = 'v' })",
-            "local t = memo[move] or { move } memo[move] = t see(t[1])",
-        ),
-        ("local DEBUG = option('debug', false)", "if DEBUG then print(n) end"),
-        // Shared variables.
-        (
-            "local function counter() local c = 0 return function() c += 1 end, function() return c end end",
-            "local add, read = counter() for _ = 1, move do add() end see(read())",
-        ),
-        (
-            "",
-            "local fs = {} for i = 1, 3 do local j = i fs[i] = function() j += n return j end end see(fs[1](), fs[1](), fs[2]())",
-        ),
-        (
-            "local fs = {} for i = 1, 20 do fs[i] = function(x) return x * i end end",
-            "see(fs[n % 20 + 1](move))",
-        ),
-        ("local function f() return function() return 1 end end", "see(f() == f())"),
-        // Metatables.
-        (
-            "local C = {} C.__index = C",
-            "C.kind = n local t = setmetatable({}, C) for _ = 1, 2 do see(t.kind) C.kind += 1 end",
-        ),
-        ("local D = setmetatable({}, { __index = function(_, k) return k * 2 end })", "see(D[n])"),
-        (
-            "",
-            "local log = {} local t = setmetatable({}, { __newindex = log }) t.x = n see(rawget(t, 'x'), log.x)",
-        ),
-        ("local F = setmetatable({}, { __call = function(_, a, b) return b, a end })", "see(F(n, move))"),
-        (
-            "local M = { __iter = function(t) return ipairs(t.items) end, __len = function() return 2.5 end }",
-            "local t = setmetatable({ items = { n, 2 } }, M) for _, v in t do see(v) end see(#t)",
-        ),
-        (
-            "local M = { __tostring = function() return 'm' end, __concat = function() return 'c' end }",
-            "local t = setmetatable({}, M) see(tostring(t), t .. 'x')",
-        ),
-        // A method of strings that a table has too.
-        (
-            "local C = { upper = 35, len = function() return 9 end }",
-            "local t = if move == 1 then 'text' else table.clone(C) see(t:len(), t.upper == 35, t[1])",
-        ),
-        // The rest of the library.
-        ("", "for word, digit in ('a1 b2 c' .. n):gmatch('(%a)(%d+)') do see(word, tonumber(digit)) end"),
-        ("", "see(table.unpack(string.split(`{n},{move / 3}`, ',')))"),
-        ("", "see(pcall(function(...) return select('#', ...), ... end, n, nil))"),
-        ("", "local seen = { [state] = 1, [state.seen] = 2 } see(seen[state.seen], seen[{}])"),
-        (
-            "",
-            "local t = {} for i = 1, 300 do t[i] = { i, i // 100 } end table.sort(t, function(a, b) return a[2] > b[2] end) see(t[n + 1][1])",
-        ),
-        ("", "see(1 / (-move * 0), math.min(0, -0 * move), tostring(0 * -move), ({ [0] = 7 })[-move * 0])"),
-    ];
-    for (top, play) in cases {
+    for (top, play) in WHAT_AUTHORS_WRITE {
         let pair = Pair::new(&rules(top, play));
         assert_eq!(pair.compare(1, 80), Ok(None), "{play}");
         assert_eq!(pair.compiled.not_compiled(), None, "{play}");

@@ -10,6 +10,8 @@ mod numbers;
 mod sort;
 mod text;
 
+use std::ffi::c_void;
+
 use mlua::{Function, Lua};
 use rustc_hash::FxHashMap;
 
@@ -115,6 +117,27 @@ pub const BUILTINS: &[(&str, Body)] = &[
 const NEXT_MATCH: u32 = 1;
 pub const NEXT_ITEM: u32 = 2;
 pub const NEXT: u32 = 3;
+
+/// The tables of the library whose functions are known by name.
+const MODULES: [&str; 5] = ["table", "math", "bit32", "string", "utf8"];
+
+/// Gives the name of each entry of the interpreter's library, such as `table.insert`, and its address there.
+pub fn for_each_function(
+    library: &mlua::Table,
+    mut visit: impl FnMut(String, *const c_void),
+) -> mlua::Result<()> {
+    for module in [None].into_iter().chain(MODULES.map(Some)) {
+        let table = module.map_or_else(|| Ok(library.clone()), |module| library.get(module))?;
+        table.for_each(|name: String, value: mlua::Value| {
+            visit(
+                module.map_or_else(|| name.clone(), |module| format!("{module}.{name}")),
+                value.to_pointer(),
+            );
+            Ok(())
+        })?;
+    }
+    Ok(())
+}
 
 /// The number of the code for the library function of this name.
 pub fn code_of(name: &str) -> u32 {
