@@ -11,6 +11,7 @@ import {
   MARKUP,
   QUICK,
   button,
+  exportPage,
   folder,
   look,
   onPath,
@@ -356,15 +357,18 @@ test("the migrants of a real cluster are listed", async () => {
 });
 
 // Playwright drives only its own build of Firefox.
-test("Firefox plays a game and opens a report", async () => {
+test("Firefox plays a game, served and exported, and opens a report", async () => {
   const firefox = await puppeteer.launch({ browser: "firefox", executablePath: onPath("firefox-esr") });
   try {
     const tab = await firefox.newPage();
     const errors = [];
     tab.on("pageerror", (error) => errors.push(error.message));
-    await tab.goto(`${url}#/play?game=file:hex.luau&options=size=3&player=random`);
-    await play(2000, tab);
-    assert.match(await tab.$eval(".status", (status) => status.textContent), /^Game over: (Red|Blue) wins/);
+    const served = `${url}#/play?game=file:hex.luau&options=size=3&player=random`;
+    for (const address of [served, exportPage("hex.luau,size=3")]) {
+      await tab.goto(address);
+      await play(2000, tab);
+      assert.match(await tab.$eval(".status", (status) => status.textContent), /^Game over: (Red|Blue) wins/);
+    }
     if (process.env.SCREENSHOTS) await tab.screenshot({ path: `${process.env.SCREENSHOTS}/firefox.png` });
     await tab.goto(`file://${folder}/runs/hex-1/report.html`);
     await tab.waitForSelector(".findings .heat", { visible: true });

@@ -70,6 +70,14 @@ export function serveFile(name, text) {
   writeFileSync(`${folder}/runs/${name}`, text);
 }
 
+/** Breeds a player for a served rules file in a moment, and returns the address of its game as one file. */
+export function exportPage(spec) {
+  const run = `exported/${spec.split(".")[0]}`;
+  playbreed("evolve", `runs/${spec}`, "--generations", "1", "--out", run, ...QUICK);
+  playbreed("export", run, "--lang", "html", "--out", `${run}.html`);
+  return `file://${folder}/${run}.html`;
+}
+
 /** Starts the server, in the place of any that is running. */
 export async function serve({ directory = "runs", env } = {}) {
   await stopServer();

@@ -5,6 +5,16 @@ import { seatMark } from "./pieces.js";
 
 /** @typedef {import("./table.js").Table} Table */
 /** @typedef {{ id: string, name: string }} Item */
+/**
+ * The controls of the player in one seat.
+ * @callback PlayerSettings
+ * @param {Offer} offer
+ * @param {string} seatName
+ * @param {Choice} choice
+ * @param {Seated | undefined} seated
+ * @param {(choice: Choice) => void} choose
+ * @returns {import("./dom.js").Child[]}
+ */
 
 const THINKING_TIMES = [100, 300, 1000, 3000];
 const LEVELS = ["careless", "often wrong", "sometimes wrong", "no search", "full strength"];
@@ -17,7 +27,7 @@ const UNBOUNDED = 1e9;
  * @param {string} chosen The id of an item. One that is not listed is added.
  * @param {(id: string) => void} choose
  */
-function menu(label, items, chosen, choose) {
+export function menu(label, items, chosen, choose) {
   const all = items.some(({ id }) => id === chosen) ? items : [...items, { id: chosen, name: chosen }];
   const options = all.map(({ id, name }) =>
     h("option", { value: id, "data-key": id, selected: id === chosen }, name),
@@ -28,7 +38,7 @@ function menu(label, items, chosen, choose) {
 }
 
 /** @param {string} text @param {HTMLElement} control */
-function field(text, control) {
+export function field(text, control) {
   return h("label", { class: "field", "data-key": text }, h("span", {}, text), control);
 }
 
@@ -100,14 +110,7 @@ function searches({ deepest, game }, choice, seated) {
   return [{ id: "", name: usual }, ...times, ...(seated.has_levels && !game.has_secrets ? depths : [])];
 }
 
-/**
- * The menus for a player's age, difficulty and thinking, where it has them.
- * @param {Offer} offer
- * @param {string} seatName
- * @param {Choice} choice
- * @param {Seated | undefined} seated
- * @param {(choice: Choice) => void} choose
- */
+/** The menus for a player's age, difficulty and thinking, where it has them. @type {PlayerSettings} */
 function playerSettings(offer, seatName, choice, seated, choose) {
   const player = offer.players.find(({ id }) => id === choice.id);
   const past = (player?.generations ?? []).slice(0, -1).reverse();
@@ -149,7 +152,7 @@ function playerSettings(offer, seatName, choice, seated, choose) {
 }
 
 /** @param {Table} table @param {Offer} offer */
-export function playersCard(table, offer) {
+export function playersCard(table, offer, settingsOf = playerSettings) {
   const { game } = offer;
   const isRun = (/** @type {Item} */ { id }) => id.startsWith("run:");
   const runs = offer.players.filter(isRun).sort((one, other) => byName(one.name, other.name));
@@ -159,8 +162,7 @@ export function playersCard(table, offer) {
     const choice = players[seat];
     const choose = (/** @type {Choice | null} */ chosen) => table.sit(seat, chosen);
     const who = menu(name, items, choice?.id ?? "", (id) => choose(id ? { id } : null));
-    const settings =
-      choice && playerSettings(offer, name, choice, table.shown?.position.seated[seat], choose);
+    const settings = choice && settingsOf(offer, name, choice, table.shown?.position.seated[seat], choose);
     const heading = h("label", { class: "field" }, h("b", {}, seatMark(game, seat), name), who);
     return h("div", { class: "seat", "data-key": seat }, heading, settings);
   });

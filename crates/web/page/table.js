@@ -1,10 +1,14 @@
-// One game in play. The server knows the rules; this only keeps the settings and the list of moves.
+// One game in play. The referee knows the rules; this only keeps the settings and the list of moves.
 
 import { Address } from "./address.js";
-import { pause, server } from "./api.js";
+import { pause } from "./api.js";
 import { isDeal } from "./turns.js";
 
 /** @typedef {import("./address.js").Setup} Setup */
+/**
+ * The server, or in an exported game its worker.
+ * @typedef {Pick<typeof import("./api.js").server, "game" | "version" | "position" | "move">} Referee
+ */
 
 /** The least time that a player's move takes, so that a person can follow it. */
 const MIN_MOVE_MS = matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 450;
@@ -44,11 +48,13 @@ export class Table {
 
   /**
    * @param {Setup} setup
+   * @param {Referee} referee
    * @param {AbortSignal} signal It is given when the page is left.
    * @param {() => void} draw
    */
-  constructor(setup, signal, draw) {
+  constructor(setup, referee, signal, draw) {
     this.setup = setup;
+    this.referee = referee;
     this.signal = signal;
     this.draw = draw;
     this.address = new Address(() => this.setup, signal);
@@ -163,7 +169,7 @@ export class Table {
       const { game, options } = this.setup;
       const isSame = () => game === this.setup.game && options === this.setup.options;
       if (game.startsWith("file:")) {
-        const version = await server.version(game, this.signal).then(
+        const version = await this.referee.version(game, this.signal).then(
           ({ version }) => version,
           () => known,
         );
@@ -175,7 +181,7 @@ export class Table {
         }
       }
       if (this.isLoaded && this.offer?.is_solving) {
-        const offer = await server.game(game, options, this.signal).catch(() => undefined);
+        const offer = await this.referee.game(game, options, this.signal).catch(() => undefined);
         if (!offer || !isSame() || offer.version !== this.offer.version) continue;
         this.offer = { ...offer, game: this.offer.game };
         this.draw();
@@ -186,7 +192,7 @@ export class Table {
   /** @param {AbortSignal} signal */
   async load(signal) {
     const { setup } = this;
-    const offer = await server.game(setup.game, setup.options, signal);
+    const offer = await this.referee.game(setup.game, setup.options, signal);
     const isOffered = (/** @type {string | undefined} */ id) =>
       !this.dropsStrangers || offer.players.some((player) => player.id === id);
     const opponent = (isOffered(setup.opponent) && setup.opponent) || offer.players[0].id;
@@ -229,7 +235,7 @@ export class Table {
     // Against a person a Go player may resign, and counts dead stones. Between players the rules are strict.
     const request = { game: setup.game, options: setup.options, viewer, etiquette: !this.isWatching };
     const judge = seats.find(Boolean) ?? { id: setup.opponent ?? "random" };
-    const position = await server.position(
+    const position = await this.referee.position(
       { ...request, moves: setup.moves, player: judge, seats, lenient: true },
       signal,
     );
@@ -246,7 +252,9 @@ export class Table {
     const seed = Math.floor(Math.random() * 2 ** 32);
     const isForced = !halts && !mover && mustPass(position);
     const player = position.seat === null ? undefined : { ...(mover ?? judge), think: true };
-    const advice = isForced ? undefined : await server.move({ ...request, moves, player, seed }, signal);
+    const advice = isForced
+      ? undefined
+      : await this.referee.move({ ...request, moves, player, seed }, signal);
     this.values = (setup.showsValues && advice?.values) || [];
     if (!halts && !mustPass(position) && advice?.move === null)
       this.surrender = advice.resigns ? "resigns" : "forfeits";
@@ -274,7 +282,7 @@ export class Table {
   }
 
   /**
-   * Drops the moves that the server would not play, and returns the rest.
+   * Drops the moves that the referee would not play, and returns the rest.
    * @param {Game} game
    * @param {number} count How many it played.
    */

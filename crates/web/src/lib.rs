@@ -1,4 +1,4 @@
-//! The web page over a folder of runs, and the report in each run folder. The rules run only here, in Rust.
+//! The web page over a folder of runs, the report in each run folder, and a game as one HTML file.
 //!
 //! Internal to playbreed. Nothing here is a stable API.
 
@@ -17,11 +17,13 @@ mod library;
 mod listings;
 mod loaded_game;
 mod naming;
+mod one_file;
 mod players;
 mod queue;
 mod report;
 mod run_pages;
 mod server;
+mod standalone;
 mod table;
 mod terms;
 #[cfg(test)]
@@ -30,3 +32,4 @@ mod veil;
 
 pub use report::report;
 pub use server::Server;
+pub use standalone::standalone;

@@ -51,9 +51,18 @@ struct Observations {
 
 impl Naming {
     pub fn of(game: &dyn AnyGame) -> Self {
+        Self::within(game, MAX_TIME)
+    }
+
+    /// The same however busy the computer is, for a file that is kept.
+    pub fn in_full(game: &dyn AnyGame) -> Self {
+        Self::within(game, Duration::MAX)
+    }
+
+    fn within(game: &dyn AnyGame, time: Duration) -> Self {
         let mut seen = Observations::default();
         // An error in the rules is reported where a person's game meets it.
-        let _ = games::quiet::quietly(|| seen.play(game));
+        let _ = games::quiet::quietly(|| seen.play(game, time));
         let fits =
             |&(_, fits): &(Numbering, usize)| fits > 0 && fits as f64 >= MIN_FIT * seen.numbered_moves as f64;
         let numbering = NUMBERINGS.into_iter().zip(seen.fits).find(fits).map(|(numbering, _)| numbering);
@@ -77,12 +86,12 @@ impl Naming {
 }
 
 impl Observations {
-    fn play(&mut self, game: &dyn AnyGame) -> Result<()> {
+    fn play(&mut self, game: &dyn AnyGame, time: Duration) -> Result<()> {
         let mut rng = Stream::new(0).purpose("naming").rng();
         let mut position = game.position(&Line::default())?;
         let grid = game.description().grid();
         let began = Instant::now();
-        for _ in (0..MAX_PLIES).take_while(|_| began.elapsed() < MAX_TIME) {
+        for _ in (0..MAX_PLIES).take_while(|_| began.elapsed() < time) {
             if position.turn() == Turn::Over || position.history().len() >= MAX_PLIES_OF_A_GAME {
                 position = game.position(&Line::default())?;
                 continue;
