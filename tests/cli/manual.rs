@@ -19,7 +19,7 @@ fn the_readmes_examples_work() {
         match command.split(' ').next().unwrap() {
             "evolve" => _ = sandbox.text(&format!("{command} --generations 3 {QUICK}")),
             "forecast" => _ = sandbox.text(&format!("{command} --generations 3")),
-            "levels" => _ = sandbox.text(&format!("{command} --games 10")),
+            "export" => _ = sandbox.text(&format!("{command} --games 10")),
             "balance" => _ = sandbox.text(&format!("{command} --games 10 --time 1s")),
             "serve" => {
                 let mut server = Running(sandbox.command(&format!("{command} --port 0")).spawn().unwrap());

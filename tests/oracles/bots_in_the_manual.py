@@ -1,0 +1,38 @@
+"""Build and run the bots that docs/export.md walks through: in a game engine, from a rules file, in a contest."""
+
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+from drivers.toolchains import PROJECT, build_and_run, playbreed
+
+sys.path.append(str(PROJECT / "benches"))
+import contest
+
+QUICK = ["--generations=10", "--set=verdict.games=2", "--set=verdict.sims=0"]
+
+
+def example(language):
+    return re.search(f"```{language}\n(.*?)```", (PROJECT / "docs" / "export.md").read_text(), re.S)[1]
+
+
+with tempfile.TemporaryDirectory() as temporary:
+    folder = Path(temporary)
+    playbreed(folder, "evolve", "tictactoe", "--out=noughts", *QUICK)
+    playbreed(folder, "export", "noughts", "--bot", "--games=20", "-o", "Bot.cs")
+    (folder / "main.cs").write_text(example("csharp"))
+    assert build_and_run("cs", folder) == "2\n"
+
+    playbreed(folder, "new", "pig.luau", "--template=dice")
+    playbreed(folder, "evolve", "pig.luau", "--out=pig", *QUICK)
+    playbreed(folder, "export", "pig", "--bot", "--games=20", "-o", "bot.luau")
+    (folder / "main.luau").write_text(example("lua").replace('require("./bot")', 'load_module("bot.luau")'))
+    (folder / "game.txt").write_text(" ".join(build_and_run("luau", folder).split()))
+    assert " wins" in playbreed(folder, "replay", "pig.luau", "game.txt")
+
+# A shorter run and match than the benchmark's. Other tests share the cores, so lateness goes by processor time.
+figures = contest.measure(seed=7, games=20, seconds=0.1, budget=["--generations=200"])
+print(figures)
+assert figures.bytes <= contest.MAX_BYTES and figures.longest_work < 0.1
+assert figures.without_search >= 0.40 and figures.by_the_clock >= 0.90
