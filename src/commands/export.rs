@@ -1,8 +1,9 @@
-//! The `export` command: writes a champion as source code.
+//! The `export` command: writes a champion as source code, or with its game as a web page.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use arena::AnyGame;
 use base::text::{counted, grouped, table};
 use base::{Error, Result, files, names, refuse};
 use export::{Bot, Language, Request};
@@ -15,17 +16,21 @@ use crate::commands::shared::context::Context;
 use crate::commands::shared::counts::games_count;
 use crate::output;
 
+const HTML: &str = "html";
+
 /// Write a player or any other champion as source code
 ///
-/// The file has no dependency, and carries a test of itself.
+/// The file has no dependency, and carries a test of itself. As html it is a page on which anyone can play a rules
+/// file's game against the player.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  \
         playbreed export runs/othello-1 --bot -o bot.c\n  \
+        playbreed export runs/hex-1 -o hex.html\n  \
         playbreed export runs/othello-1 --lang python -o player.py")]
 pub struct Args {
     /// A run folder, a player file, or a built-in player
     player: String,
-    /// python, js, c, rust, csharp or luau [default: from the file's extension]
+    /// python, js, c, rust, csharp, luau or html [default: from the file's extension]
     #[arg(long, value_name = "LANGUAGE", required_unless_present = "out")]
     lang: Option<String>,
     /// Where to write it [default: standard output]
@@ -63,9 +68,13 @@ struct Exported {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
-    let request = Request { language: language(&args)?, prefix: &args.prefix, tests: args.tests as usize };
+    let (language, is_page) = language(&args)?;
+    if is_page && (args.max_bytes.is_some() || !args.prefix.is_empty()) {
+        refuse!("--max-bytes and --prefix are for source code; leave them out for html");
+    }
+    let request = Request { language, prefix: &args.prefix, tests: args.tests as usize };
     args.out.iter().try_for_each(|path| outputs::check(path))?;
-    let Exported { code, findings, mut fields } = export(&args, &request, context)?;
+    let Exported { code, findings, mut fields } = export(&args, &request, is_page, context)?;
     let bytes = code.len() as u64;
     if let Some(max_bytes) = args.max_bytes
         && bytes > max_bytes
@@ -88,23 +97,28 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     context.report(&fields, &format!("{findings}Wrote {} bytes to {}\n", grouped(bytes), path.display()))
 }
 
-/// The language that `--lang` names, or else the one that the file's extension implies.
-fn language(args: &Args) -> Result<Language> {
+/// The language that `--lang` names, or else the one that the file's extension implies, and whether it goes in a page.
+fn language(args: &Args) -> Result<(Language, bool)> {
+    let page = (Language::JavaScript, true);
     if let Some(name) = &args.lang {
-        let index = names::find("language", name, &Language::NAMES.map(|(name, _)| name))?;
-        return Ok(Language::NAMES[index].1);
+        let known: Vec<&str> = Language::NAMES.iter().map(|(name, _)| *name).chain([HTML]).collect();
+        let index = names::find("language", name, &known)?;
+        return Ok(Language::NAMES.get(index).map_or(page, |&(_, language)| (language, false)));
     }
     let extension = args.out.as_deref().map(files::extension).unwrap_or_default();
     match Language::EXTENSIONS.iter().find(|(known, _)| *known == extension) {
-        Some(&(_, language)) => Ok(language),
-        None => refuse!("add --lang python, js, c, rust, csharp or luau"),
+        Some(&(_, language)) => Ok((language, false)),
+        None if extension == HTML || extension == "htm" => Ok(page),
+        None => refuse!("add --lang python, js, c, rust, csharp, luau or html"),
     }
 }
 
-fn export(args: &Args, request: &Request<'_>, context: &Context) -> Result<Exported> {
+fn export(args: &Args, request: &Request<'_>, is_page: bool, context: &Context) -> Result<Exported> {
     let plain = |code| Exported { code, findings: String::new(), fields: json!({}) };
     if let Some((_, solution)) = context.registry.solution(Path::new(&args.player))? {
-        if args.bot {
+        if is_page {
+            refuse!("{} plays no game, so it has no page; choose another language", args.player);
+        } else if args.bot {
             refuse!("{} plays no game, so it cannot be a bot; drop --bot", args.player);
         }
         return solution.export(request).map(plain);
@@ -114,7 +128,9 @@ fn export(args: &Args, request: &Request<'_>, context: &Context) -> Result<Expor
     let Some(model) = contestant.model else {
         refuse!("{} has no genome to export; name a run folder or a player file", args.player);
     };
-    if !args.bot && !Bot::is_the_only_form(game.description(), &contestant.agent) {
+    // A game is refused before its bot is measured.
+    let page = is_page.then(|| page_of(&*game)).transpose()?;
+    if !args.bot && !is_page && !Bot::is_the_only_form(game.description(), &contestant.agent) {
         return export::player(&*game, &*model, &contestant.agent, request).map(plain);
     }
     let size = Size { is_exact: args.exact, max_bytes: args.max_bytes.map(|bytes| bytes as usize) };
@@ -122,7 +138,26 @@ fn export(args: &Args, request: &Request<'_>, context: &Context) -> Result<Expor
     let shipment = shipping::ship(&*game, &model, request, size, args.games)?;
     let Shipment { rounded, cost, levels, .. } = &shipment;
     let fields = json!({"weights": rounded.weights, "characters": rounded.characters, "rounding": cost, "levels": levels});
-    Ok(Exported { findings: findings(&shipment, game.description()), fields, code: shipment.code })
+    let findings = findings(&shipment, game.description());
+    let code = match page {
+        Some(around) => around(&shipment.code),
+        None => shipment.code,
+    };
+    Ok(Exported { code, findings, fields })
+}
+
+/// What puts a bot in the page of a game.
+#[cfg(feature = "server")]
+fn page_of(game: &dyn AnyGame) -> Result<impl FnOnce(&str) -> String + use<>> {
+    let page = web::Standalone::of(game)?;
+    Ok(|bot: &str| page.with_bot(bot))
+}
+
+#[cfg(not(feature = "server"))]
+fn page_of(_: &dyn AnyGame) -> Result<fn(&str) -> String> {
+    refuse!(
+        "this playbreed was built without its web page; build it with the feature `server` to export html"
+    )
 }
 
 fn findings(Shipment { rounded, cost, levels, .. }: &Shipment, game: &Description) -> String {

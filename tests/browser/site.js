@@ -74,7 +74,7 @@ export function serveFile(name, text) {
 export function exportPage(spec) {
   const run = `exported/${spec.split(".")[0]}`;
   playbreed("evolve", `runs/${spec}`, "--generations", "1", "--out", run, ...QUICK);
-  playbreed("export", run, "--lang", "html", "--out", `${run}.html`);
+  playbreed("export", run, "--lang", "html", "--games", "2", "--out", `${run}.html`);
   return `file://${folder}/${run}.html`;
 }
 

@@ -99,3 +99,20 @@ fn a_player_bred_to_a_size_fits_it_in_every_language() {
     }
     sandbox.refuses("evolve othello-trees --max-bytes 100000", &["`trees`", "`ntuple`"]);
 }
+
+/// tests/browser/exported.test.js plays the pages that are written.
+#[test]
+fn a_page_is_refused_with_the_cause_and_nothing_is_written() {
+    let sandbox = Sandbox::new();
+    sandbox.refuses("export swh -o game.html", &["othello is built into playbreed", "Luau"]);
+    sandbox.refuses("export swh --lang html --prefix swh_", &["--prefix"]);
+    sandbox.refuses("export swh --lang htlm", &["`html`"]);
+
+    let rules = include_str!("../../examples/connect4.luau");
+    let line = rules.lines().position(|line| line.contains("state.filled += 1")).unwrap() + 1;
+    sandbox.write("four.luau", rules.replace("state.filled += 1", "state.filled += '1'"));
+    let tiny = "--set learning.games=8 --set verdict.games=6 --set verdict.opponents=[]";
+    sandbox.text(&format!("evolve four.luau --generations 1 --out run {QUICK} {tiny}"));
+    sandbox.refuses("export run -o game.html", &[&format!("four.luau, line {line}"), "`tonumber`"]);
+    assert!(!sandbox.path("game.html").exists());
+}

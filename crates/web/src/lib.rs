@@ -32,4 +32,4 @@ mod veil;
 
 pub use report::report;
 pub use server::Server;
-pub use standalone::standalone;
+pub use standalone::Standalone;
