@@ -38,31 +38,32 @@ async function playThrough(name, clicks) {
 
 /**
  * For each rules file: what shows that it looks like itself, how many of that there are at the start, and
- * the clicks before the reload.
+ * the clicks before the reload. Any options keep its game short.
  */
 const LOOKS = {
   "examples/hex.luau": [".border", 4, 6],
-  "examples/checkers.luau": [".square.light", 32, 12],
+  "examples/checkers.luau": [".square.light", 32, 12, "quiet=10"],
   "examples/2048.luau": [".pad button", 4, 25],
   "examples/dots.luau": [".point", 16, 4],
   "examples/ultimate.luau": [".region", 1, 12],
-  "examples/cantstop.luau": [".station", 83, 12],
+  "examples/cantstop.luau": [".station", 83, 12, "goal=1"],
   "examples/yahtzee.luau": [".sheet button", 13, 8],
   "examples/morris.luau": [".inert circle", 6, 2],
   "templates/cards.luau": ["button[data-card]", 3, 3],
   "templates/bids.luau": ["button[data-card]", 7, 3],
 };
-for (const [path, [selector, number, clicks]] of Object.entries(LOOKS)) {
+for (const [path, [selector, number, clicks, options = ""]] of Object.entries(LOOKS)) {
   test(`${path} is played to the end by clicking, with a reload on the way`, async () => {
     const name = path.split("/")[1];
     serveFile(name, source(path));
-    await open(`play?game=file:${name}&player=greedy`);
+    await open(`play?game=file:${name}&options=${options}&player=greedy`);
     await status(/Your move/);
     assert.equal(await count(selector), number);
     await playThrough(name.replace(".luau", ""), clicks);
     const record = await download();
     assert.equal(
-      JSON.parse(playbreed("replay", `runs/${name}`, record.path, "--json")).moves.length,
+      JSON.parse(playbreed("replay", `runs/${name}${options && `,${options}`}`, record.path, "--json")).moves
+        .length,
       await plies(),
     );
   });

@@ -69,7 +69,7 @@ fn a_bot_is_rounded_to_its_size_and_says_what_that_cost() {
     );
     let mistakes: Vec<u64> =
         usual["levels"].as_array().unwrap().iter().map(|level| level["mistakes"].as_u64().unwrap()).collect();
-    assert!(mistakes.len() == 5 && mistakes[0] > mistakes[3] && mistakes[4] == 0, "{usual}");
+    assert!(mistakes.len() == 5 && mistakes.iter().rev().is_sorted() && mistakes[4] == 0, "{usual}");
     assert!(export("--threads 1") == usual && sandbox.read("bot.c") == code);
 
     let refusal = sandbox.run("export pig --bot --max-bytes 1000 -o small.c", "");

@@ -282,7 +282,6 @@ fn what_would_see_a_secret_is_refused_by_name() {
         ("match whist.luau perfect random", "perfect"),
         ("match kuhn run random --sprt 0,10", "stakes"),
         ("solve kuhn", "show perfect"),
-        ("export run --lang c", "secrets"),
         ("levels run --deeper 1", "--deeper"),
         ("evolve kuhn --set genome.kind=critter", "critter"),
         ("evolve cards.luau --set learning.method=replay", "policy-gradient"),

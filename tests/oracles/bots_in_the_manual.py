@@ -31,7 +31,7 @@ with tempfile.TemporaryDirectory() as temporary:
     (folder / "game.txt").write_text(" ".join(build_and_run("luau", folder).split()))
     assert " wins" in playbreed(folder, "replay", "pig.luau", "game.txt")
 
-# A shorter run and match than the benchmark's. The cores are shared, so lateness goes by processor time.
+# A shorter run and match than the benchmark's. The machine is shared, so lateness goes by processor time.
 figures = contest.measure(seed=7, games=20, seconds=0.1, budget=["--generations=200"])
 print(figures)
 assert figures.bytes <= contest.MAX_BYTES and figures.longest_work < 0.1

@@ -10,8 +10,15 @@ from typing import Any
 # An export has its player here. These stand in for it, so that this file can be checked as it is.
 STAND_IN: Any = None
 SEATS = SHOWN = MEMORY = AFTERSTATES = READS_SCORES = HAS_SECRETS = SAMPLE_PLIES = 1
-LEVELS = SAMPLE_MOVES = FACT_NAMES = lead_of = judge = outcome = sample_faces = differences = STAND_IN
+LEVELS = SAMPLE_MOVES = FACT_NAMES = lead_of = differences = STAND_IN
 is_sample_move = log_odds = plant = add_move = sprout = simulate = merit = STAND_IN
+
+
+def judge(*arguments: Any) -> float:
+    return 0.0
+
+
+outcome = sample_faces = judge
 # </model>
 
 
@@ -50,14 +57,14 @@ class Thinker:
         # </roller>
         if turn == "dice":
             return SEATS + mover
-        return -1 if turn == "over" else turn
+        return -1 if turn == "over" else int(turn)
 
     # <roller>
     def roller(self, state: Any, mover: int) -> int:
         """Rules that do not say leave it to a guess: the mover, if it often moves next after the dice."""
         given = self.rules.roller(state) if hasattr(self.rules, "roller") else None
         if given is not None and given >= 0:
-            return given
+            return int(given)
         keeps = 0
         for trial in range(8):
             rolled = state
@@ -167,7 +174,7 @@ class Thinker:
         """Expectimax: the mean over the faces, or over a sample that is the same for rival moves."""
         rolls, samples, luck, samplings = self.rolls, self.samples, self.luck, self.samplings
         faces = self.rules.moves(state)
-        weights = [self.rules.odds(state, face) for face in faces]
+        weights = [float(self.rules.odds(state, face)) for face in faces]
         total = sample_faces(len(faces), samples, luck, weights)
         self.samplings += len(faces) > samples
         weighted = 0.0

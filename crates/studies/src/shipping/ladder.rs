@@ -1,5 +1,6 @@
 //! A bot's five levels. It makes mistakes and searches to a depth just as playbreed does, so playbreed measures them.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use arena::matches;
@@ -52,10 +53,10 @@ pub fn measure(measuring: &Measuring<'_>, model: &Arc<dyn Model>) -> Result<Vec<
     let ladder = Ladder { game, games, deeper, nodes: 0, stream };
     // Against dice search gains little, so a level without mistakes would be too close to the top one.
     let spaced = if top.is_none() || about.has_dice { LEVELS } else { LEVELS - 1 };
-    let mut chosen = ladder.space_evenly(ladder.variants(plain), spaced)?;
-    if let Some(top) = top {
-        chosen.splice(LEVELS - 1.., [top]);
-    }
+    let mut chosen = ladder.space_evenly(ladder.variants(plain.clone()), spaced)?;
+    // Few games, or a player that is no better than chance, can rate more mistakes above fewer.
+    chosen.sort_by_key(|level| (Reverse(level.lookahead.mistakes), level.lookahead.depth));
+    chosen.splice(LEVELS - 1.., [top.unwrap_or(plain)]);
 
     let agents: Vec<Agent> = chosen.iter().map(Candidate::agent).collect();
     let mut rungs = Vec::new();
