@@ -104,7 +104,7 @@ impl Code {
     }
 
     /// Defines a table of literals, and returns its full name.
-    pub fn table(
+    pub(crate) fn table(
         &mut self,
         name: &str,
         kind: Type,
@@ -127,6 +127,12 @@ impl Code {
         let (open, close) = self.language.table_brackets(&full_name, kind, length);
         self.declare(comment, &format!("{open}\n{full_rows}    {row}\n{close}"));
         self.bind(name, full_name)
+    }
+
+    /// Defines a table of reals, and returns its full name.
+    pub fn reals(&mut self, name: &str, comment: &str, items: impl IntoIterator<Item = f64>) -> String {
+        let language = self.language;
+        self.table(name, Type::Reals, comment, items.into_iter().map(|item| language.digits(item)))
     }
 
     /// Defines a table of strings. Users' text keeps only what is safe in any of them.

@@ -89,7 +89,7 @@ impl<'a> Export<'a> {
         let language = code.language;
         let side = LEAD_BANDS_A_SIDE as f64;
         let signed = language.choose("viewer == seat", "lead", "-lead");
-        code.set("bands", Type::Real, &format!("{signed} * {side:?} / {range:?}"));
+        code.set("bands", Type::Real, &format!("{signed} * {side:?} / {}", language.real(range)));
         code.when(&format!("bands > {side:?}"), &format!("bands = {side:?}"));
         code.when(&format!("bands < -{side:?}"), &format!("bands = -{side:?}"));
         code.set("band", Type::Int, &language.to_int(&format!("bands + {:?}", side + 0.5)))

@@ -76,7 +76,14 @@ impl Language {
 
     /// A literal that reads back as exactly this number, and is safe after any operator.
     pub fn real(self, number: f64) -> String {
-        if number.is_sign_negative() { format!("({number:?})") } else { format!("{number:?}") }
+        if number.is_sign_negative() { format!("({})", self.digits(number)) } else { self.digits(number) }
+    }
+
+    /// The same, with no brackets.
+    pub(crate) fn digits(self, number: f64) -> String {
+        let shortest = format!("{number:?}");
+        // Mono's compiler misreads a few of the long ones in their last bit, unless they have all 17 digits.
+        if self == CSharp && shortest.len() > 12 { format!("{number:.16e}") } else { shortest }
     }
 
     /// A literal of the type [`Type::Text`], whose characters need no escape.

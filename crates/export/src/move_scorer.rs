@@ -164,12 +164,7 @@ fn write_cases(code: &mut Code, cases: &[Case], name: &str, reads_gain: bool) ->
     let mut arguments = vec![language.slice(&cells, &format!("test * {count}"), count)];
     arguments.extend(["2 * test", "2 * test + 1"].map(|index| language.at(&moves, index)));
     if reads_gain {
-        let gains = code.table(
-            "test_gains",
-            Type::Reals,
-            "Its gain.",
-            cases.iter().map(|case| format!("{:?}", case.gain)),
-        );
+        let gains = code.reals("test_gains", "Its gain.", cases.iter().map(|case| case.gain));
         arguments.push(language.at(&gains, "test"));
     }
     let expected: Vec<f64> = cases.iter().map(|case| case.score).collect();

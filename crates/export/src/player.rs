@@ -90,8 +90,7 @@ pub fn write_cases(code: &mut Code, game: &Description, cases: &[Case], has_lead
         language.at(&seats, "2 * test + 1"),
     ];
     if has_lead {
-        let leads = cases.iter().map(|case| format!("{:?}", case.lead));
-        let leads = code.table("test_leads", Type::Reals, "Its lead.", leads);
+        let leads = code.reals("test_leads", "Its lead.", cases.iter().map(|case| case.lead));
         arguments.push(language.at(&leads, "test"));
     }
     let expected: Vec<f64> = cases.iter().map(|case| case.value).collect();

@@ -10,8 +10,7 @@ use crate::language::Type;
 /// `call` is an expression for the value of the case numbered `test`. It may be off by `tolerance` of its size.
 pub fn write_self_test(code: &mut Code, expected: &[f64], tolerance: f64, call: &str) -> Result<String> {
     let language = code.language;
-    let literals = expected.iter().map(|value| format!("{value:?}"));
-    let values = code.table("test_values", Type::Reals, "What playbreed gives for each case.", literals);
+    let values = code.reals("test_values", "What playbreed gives for each case.", expected.iter().copied());
     let is_right = if tolerance == 0.0 {
         "found == expected".to_owned()
     } else {

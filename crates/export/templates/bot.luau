@@ -1,3 +1,6 @@
+-- <rules>
+-- For a rules file, an export has those rules here, where they can reach none of the locals below.
+-- </rules>
 -- <model>
 -- An export has its player here. These stand in for it, so that this file can be checked as it is.
 local SEATS, SHOWN, MEMORY, AFTERSTATES, READS_SCORES, HAS_SECRETS, SAMPLE_PLIES = ...
@@ -337,9 +340,6 @@ local function test_rules(rules: any, start: any): string
     return `At ply {ply} ({SAMPLE_MOVES[ply + 1]}), {FACT_NAMES[fact + 1]} is {found} and should be {expected}`
 end
 
--- <rules>
--- For a rules file, an export has those rules here.
--- </rules>
 -- <data>
 return { choose_move = choose_move, move_at_depth = move_at_depth, test_rules = test_rules }
 -- </data>

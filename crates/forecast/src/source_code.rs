@@ -17,7 +17,7 @@ const PHASE: &str = "reading";
 /// The source of a forecaster, with a self-test.
 pub fn forecaster(forecaster: &Forecaster, request: &Request<'_>) -> Result<String> {
     let design = &forecaster.fitting.design;
-    let name = format!("{}forecast", request.prefix);
+    let name = request.code()?.full_name("forecast");
     let mut code = write_function(forecaster, request, &name)?;
     let self_test = write_cases(&mut code, forecaster, request, &name)?;
     let header = format!(
@@ -113,9 +113,8 @@ fn write_cases(
         values.extend(rows);
         times.push(time);
     }
-    let literal = |value: &f64| format!("{value:?}");
-    let rows = code.table("test_rows", Type::Reals, "The rows of each case.", values.iter().map(literal));
-    let times = code.table("test_times", Type::Reals, "Its time.", times.iter().map(literal));
+    let rows = code.reals("test_rows", "The rows of each case.", values);
+    let times = code.reals("test_times", "Its time.", times);
     let case_rows = language.slice(&rows, &format!("test * {count}"), count);
     let call = format!("{name}({case_rows}, {})", language.at(&times, "test"));
     write_self_test(code, &expected, TOLERANCE, &call)

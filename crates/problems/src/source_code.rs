@@ -41,7 +41,8 @@ fn write_evaluator(Answerer { encoding, model }: &Answerer, mut code: Code) -> R
     let count = encoding.inputs.len();
     let feature = |(at, input): (usize, &Input)| {
         let value = language.at("inputs", &at.to_string());
-        let scaled = || format!("(({value} - {}) / {:?})", language.real(input.centre()), input.unit());
+        let scaled =
+            || format!("(({value} - {}) / {})", language.real(input.centre()), language.real(input.unit()));
         (at, if encoding.form == Form::Scaled { scaled() } else { value.clone() })
     };
     let mut features: HashMap<usize, String> = encoding.inputs.iter().enumerate().map(feature).collect();
@@ -54,10 +55,10 @@ fn write_evaluator(Answerer { encoding, model }: &Answerer, mut code: Code) -> R
     let value = write_model(&**model, &mut export)?;
     let unit =
         genomes::agent(model, Lookahead::default()).evaluator().map_or(1.0, |evaluator| evaluator.unit());
-    let value = format!("({value}) / {unit:?}");
+    let value = format!("({value}) / {}", language.real(unit));
     let answer = match encoding.output {
         Output::PLAIN => value,
-        Output { centre, unit } => format!("{} + {unit:?} * ({value})", language.real(centre)),
+        Output { centre, unit } => format!("{} + {} * ({value})", language.real(centre), language.real(unit)),
     };
     Ok((export.code, answer))
 }
@@ -72,7 +73,7 @@ fn write_levels(encoding: &Encoding, code: &mut Code) {
     for (index, input) in encoding.inputs.iter().enumerate() {
         let (index, top) = (index.to_string(), input.top_level());
         let above_least = format!("({} - {})", language.at("inputs", &index), language.real(input.range[0]));
-        code.line(&format!("height = {above_least} * {:?}", input.levels_in_a_unit()));
+        code.line(&format!("height = {above_least} * {}", language.real(input.levels_in_a_unit())));
         code.when("height < 0.0", "height = 0.0");
         code.when(&format!("height > {top:?}"), &format!("height = {top:?}"));
         code.line(&format!("{} = {}", language.at("view", &index), language.to_int("height + 0.5")));
@@ -95,8 +96,7 @@ fn write_cases(code: &mut Code, answerer: &Answerer, count: usize, name: &str) -
     if rows.is_empty() {
         refuse!("it has no answer to any case that was tried, so there is nothing to export");
     }
-    let literals = rows.iter().flatten().map(|value| format!("{value:?}"));
-    let table = code.table("test_inputs", Type::Reals, "The inputs of each case.", literals);
+    let table = code.reals("test_inputs", "The inputs of each case.", rows.concat());
     let width = encoding.inputs.len();
     let call = format!("{name}({})", code.language.slice(&table, &format!("test * {width}"), width));
     write_self_test(code, &expected, 0.0, &call)

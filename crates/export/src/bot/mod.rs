@@ -57,6 +57,22 @@ struct Needs {
     roller: bool,
 }
 
+impl Needs {
+    fn of(game: &Description, model: &dyn Model, agent: &Agent, sample: &SampleGame) -> Self {
+        let Some(evaluator) = agent.evaluator().filter(|_| !game.has_secrets()) else {
+            return Self { playouts: agent.patterns().is_some(), ..Self::default() };
+        };
+        let inputs = inputs_of_code(model, evaluator);
+        Self {
+            search: true,
+            playouts: false,
+            afterstates: inputs.afterstates,
+            scores: inputs.lead || inputs.predicts_score_to_come(game.seats.len()),
+            roller: inputs.afterstates && sample.has_roller,
+        }
+    }
+}
+
 impl Bot<'_> {
     /// Whether a model can be exported only as a whole bot, since it has no value of a position to give.
     pub fn is_the_only_form(game: &Description, agent: &Agent) -> bool {
@@ -66,17 +82,16 @@ impl Bot<'_> {
     pub fn source_code(&self, request: &Request<'_>) -> Result<String> {
         let game = self.arena.description();
         let sample = SampleGame::choose(self.arena)?;
+        let agent = &genomes::agent(self.model, Lookahead::default());
+        let needs = Needs::of(game, &**self.model, agent, &sample);
         let mut code = request.code()?;
         code.constant("seats", game.seats.len());
         code.constant("shown", game.cells.len());
+        code.constant("afterstates", needs.afterstates);
+        code.constant("reads_scores", needs.scores);
+        code.constant("has_secrets", game.has_secrets());
         code.portable(include_str!("../portable/lead.txt"), &[]);
-        let (mut code, mut needs) = self.write_model(code, request.tests)?;
-        needs.roller = needs.afterstates && sample.has_roller;
-
-        let flags = [("afterstates", needs.afterstates), ("reads_scores", needs.scores)];
-        for (name, flag) in flags.into_iter().chain([("has_secrets", game.has_secrets())]) {
-            code.constant(name, flag);
-        }
+        let mut code = self.write_model(code, agent, request.tests)?;
         let comment =
             "For each level: the per cent of random moves, the rate of mistakes, and the most plies.";
         code.numbers("levels", comment, self.levels.iter().flat_map(|level| level.settings(game)));
@@ -99,13 +114,12 @@ impl Bot<'_> {
     }
 
     /// Defines all that the template calls to choose a move, and the self-test of that.
-    fn write_model(&self, mut code: Code, tests: usize) -> Result<(Code, Needs)> {
+    fn write_model(&self, mut code: Code, agent: &Agent, tests: usize) -> Result<Code> {
         let (game, model) = (self.arena.description(), &**self.model);
-        let agent = &genomes::agent(self.model, Lookahead::default());
         if let Some(policy) = agent.patterns() {
             patterns::write(policy, game, &mut code)?;
             patterns::write_cases(&mut code, self.arena, agent, tests)?;
-            return Ok((code, Needs { playouts: true, ..Needs::default() }));
+            return Ok(code);
         }
         let Some(evaluator) = agent.evaluator() else {
             refuse!(
@@ -120,7 +134,7 @@ impl Bot<'_> {
         }
         let mut code = secrets::write(model, evaluator, game, code)?;
         secrets::write_cases(&mut code, self.arena, agent, tests)?;
-        Ok((code, Needs::default()))
+        Ok(code)
     }
 
     fn write_evaluator(
@@ -129,7 +143,7 @@ impl Bot<'_> {
         agent: &Agent,
         evaluator: &dyn Evaluator,
         tests: usize,
-    ) -> Result<(Code, Needs)> {
+    ) -> Result<Code> {
         use Type::{Int, Ints, MutableInts, Real};
         let (game, model) = (self.arena.description(), &**self.model);
         let seats = game.seats.len();
@@ -147,7 +161,6 @@ impl Bot<'_> {
 
         code.constant("memory", (seats * export.kept.unwrap_or(0)).max(1));
         code.bind("unit", code.language.real(evaluator.unit()));
-        code.bind("afterstates", u8::from(inputs.afterstates));
         let scale = match seats {
             1 => "solo",
             _ if game.has_dice => "chances",
@@ -156,8 +169,7 @@ impl Bot<'_> {
         let wanted = [scale, if inputs.lead { "lead" } else { "" }, if game.has_dice { "dice" } else { "" }];
         code.portable(include_str!("../portable/judgement.txt"), &wanted);
         player::write_cases(&mut code, game, &cases, inputs.lead)?;
-        let scores = inputs.lead || inputs.predicts_score_to_come(seats);
-        Ok((code, Needs { search: true, afterstates: inputs.afterstates, scores, ..Needs::default() }))
+        Ok(code)
     }
 }
 

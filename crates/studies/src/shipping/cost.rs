@@ -52,7 +52,7 @@ impl Cost {
     pub fn sentence(&self, game: &Description) -> String {
         let Self { positions, same_moves, games, score } = *self;
         let result = match game.seats.len() {
-            1 => format!("scores {score:.1} points more"),
+            1 => format!("differs from it by {score:.1} points a game"),
             _ => format!("scores {score} against it, where an equal would score {:.3}", game.even_share()),
         };
         format!(
