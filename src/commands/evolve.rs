@@ -2,7 +2,8 @@
 
 use std::process::ExitCode;
 
-use base::Result;
+use base::{Result, names};
+use export::Language;
 use runs::RecipeSource;
 use studies::shipping::fitting;
 
@@ -24,12 +25,19 @@ pub struct Args {
     /// Breed the strongest player whose exported bot will fit in this many bytes
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     max_bytes: Option<usize>,
+    /// The language that it must fit in [default: all six]
+    #[arg(long, value_name = "LANGUAGE", requires = "max_bytes")]
+    lang: Option<String>,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let mut source = args.run.change(RecipeSource::find(&context.registry, &args.what)?)?;
     if let Some(max_bytes) = args.max_bytes {
-        let fit = fitting::fit(&context.registry, &source, max_bytes)?;
+        let (names, mut languages): (Vec<&str>, Vec<Language>) = Language::NAMES.into_iter().unzip();
+        if let Some(name) = &args.lang {
+            languages = vec![languages[names::find("language", name, &names)?]];
+        }
+        let fit = fitting::fit(&context.registry, &source, max_bytes, &languages)?;
         output::note(&fit.note);
         source = fit.source;
     }

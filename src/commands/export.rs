@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use arena::AnyGame;
 use base::text::{counted, grouped, table};
-use base::{Error, Result, files, names, refuse};
+use base::{Error, Options, Result, files, names, refuse};
 use export::{Bot, Language, Request};
 use games::Description;
 use runs::{outputs, players};
@@ -73,7 +73,10 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
         refuse!("--max-bytes and --prefix are for source code; leave them out for html");
     }
     let request = Request { language, prefix: &args.prefix, tests: args.tests as usize };
-    args.out.iter().try_for_each(|path| outputs::check(path))?;
+    if let Some(path) = &args.out {
+        outputs::check_folder(path)?;
+        check_is_no_rules_file(path)?;
+    }
     let Exported { code, findings, mut fields } = export(&args, &request, is_page, context)?;
     let bytes = code.len() as u64;
     if let Some(max_bytes) = args.max_bytes
@@ -97,6 +100,21 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     context.report(&fields, &format!("{findings}Wrote {} bytes to {}\n", grouped(bytes), path.display()))
 }
 
+/// Rules and bots are both Luau, and the rules' own name is the first that comes to mind for a bot.
+fn check_is_no_rules_file(path: &Path) -> Result<()> {
+    let is_an_export = |text: String| {
+        text.lines().take(4).collect::<String>().replace("--", "").contains("bred by playbreed")
+    };
+    if files::is_rules_file(path) && path.is_file() && !std::fs::read_to_string(path).is_ok_and(is_an_export)
+    {
+        refuse!(
+            "{} is no earlier export, and may be your rules; choose another name for the output",
+            path.display()
+        );
+    }
+    Ok(())
+}
+
 /// The language that `--lang` names, or else the one that the file's extension implies, and whether it goes in a page.
 fn language(args: &Args) -> Result<(Language, bool)> {
     let page = (Language::JavaScript, true);
@@ -109,12 +127,17 @@ fn language(args: &Args) -> Result<(Language, bool)> {
     match Language::EXTENSIONS.iter().find(|(known, _)| *known == extension) {
         Some(&(_, language)) => Ok((language, false)),
         None if extension == HTML || extension == "htm" => Ok(page),
-        None => refuse!("add --lang python, js, c, rust, csharp, luau or html"),
+        None => refuse!(
+            "the output's extension names no language; add --lang python, js, c, rust, csharp, luau or html"
+        ),
     }
 }
 
 fn export(args: &Args, request: &Request<'_>, is_page: bool, context: &Context) -> Result<Exported> {
     let plain = |code| Exported { code, findings: String::new(), fields: json!({}) };
+    if files::is_rules_file(Path::new(Options::split(&args.player).0)) {
+        refuse!("{} is a game; name the run folder that `playbreed evolve {0}` makes", args.player);
+    }
     if let Some((_, solution)) = context.registry.solution(Path::new(&args.player))? {
         if is_page {
             refuse!("{} plays no game, so it has no page; choose another language", args.player);
@@ -131,12 +154,20 @@ fn export(args: &Args, request: &Request<'_>, is_page: bool, context: &Context) 
     // A game is refused before its bot is measured.
     let page = is_page.then(|| page_of(&*game)).transpose()?;
     if !args.bot && !is_page && !Bot::is_the_only_form(game.description(), &contestant.agent) {
+        if args.games.is_some() {
+            refuse!("--games is for measuring a bot; add --bot");
+        }
         return export::player(&*game, &*model, &contestant.agent, request).map(plain);
     }
     let size = Size { is_exact: args.exact, max_bytes: args.max_bytes.map(|bytes| bytes as usize) };
     output::note("Measuring the bot...");
     let shipment = shipping::ship(&*game, &model, request, size, args.games)?;
     let Shipment { rounded, cost, levels, .. } = &shipment;
+    if cost.is_some_and(|cost| cost.is_heavy()) {
+        output::warn(
+            "rounding has changed over a tenth of its moves; `playbreed evolve --max-bytes` breeds to a size",
+        );
+    }
     let fields = json!({"weights": rounded.weights, "characters": rounded.characters, "rounding": cost, "levels": levels});
     let findings = findings(&shipment, game.description());
     let code = match page {

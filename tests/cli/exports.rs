@@ -34,6 +34,19 @@ fn an_export_goes_through_a_link() {
 }
 
 #[test]
+fn a_luau_export_replaces_an_earlier_one_but_no_rules() {
+    let sandbox = Sandbox::new();
+    sandbox.text("new pig.luau --template dice");
+    let rules = sandbox.read("pig.luau");
+    sandbox.refuses("export swh -o pig.luau", &["your rules"]);
+    sandbox.refuses("export pig.luau -o pig.py", &["run folder"]);
+    assert_eq!(sandbox.read("pig.luau"), rules);
+    for flags in ["", "--bot --games 2", ""] {
+        sandbox.text(&format!("export swh -o bot.luau {flags}"));
+    }
+}
+
+#[test]
 fn what_cannot_be_exported_says_what_to_use() {
     let sandbox = Sandbox::new();
     sandbox.write("c.b98", "11M");
@@ -97,6 +110,12 @@ fn a_player_bred_to_a_size_fits_it_in_every_language() {
             assert!(bytes.as_u64().unwrap() <= limit, "{what} takes {bytes} of {limit} bytes in {language}");
         }
     }
+    // The Luau bot holds the rules, so any other leaves more room.
+    let least_in = |flag: &str| {
+        let refusal = sandbox.run(&format!("evolve pig.luau --max-bytes 1 {flag}"), "");
+        number_after("would do is --max-bytes ", &String::from_utf8_lossy(&refusal.stderr))
+    };
+    assert!(least_in("--lang python") + 10_000 < least_in(""));
     sandbox.refuses("evolve othello-trees --max-bytes 100000", &["`trees`", "`ntuple`"]);
 }
 

@@ -70,7 +70,8 @@ class Trial:
         right = self.nodes[wrong_line[ply]][7 + self.seats]
         for node in self.nodes[first : first + count]:
             node[7 + self.seats] = "77"
-        message = rf"At ply {ply} \({re.escape(sample[ply])}\), cell 0 \(.*\) is 77 and should be {right}"
+        difference = rf"After {re.escape(sample[ply])}, cell 0 \(.*\) is 77 and should be {right}"
+        message = difference + re.escape(f". The moves so far: {' '.join(sample[1 : ply + 1])}")
         self.tasks.append(([TEST_RULES, wrong_line[0], 0, 0], re.compile(message).fullmatch))
 
     def ask_about(self, root, kind, depth):

@@ -17,12 +17,25 @@ def example(language):
     return re.search(f"```{language}\n(.*?)```", (PROJECT / "docs" / "export.md").read_text(), re.S)[1]
 
 
+def check_that_a_changed_state_is_noticed(folder):
+    careless = "cells[move] = Turn(cells) + 1; return cells;"
+    source = re.sub(r"return cells.Select.*ToArray\(\);", careless, example("csharp"))
+    (folder / "main.cs").write_text(re.sub(r".*ChooseMove.*", "", source))
+    assert "changes that after makes to the old state is 1" in build_and_run("cs", folder)
+
+
 with tempfile.TemporaryDirectory() as temporary:
     folder = Path(temporary)
     playbreed(folder, "evolve", "tictactoe", "--out=noughts", *QUICK)
     playbreed(folder, "export", "noughts", "--bot", "--games=20", "-o", "Bot.cs")
     (folder / "main.cs").write_text(example("csharp"))
     assert build_and_run("cs", folder) == "2\n"
+    check_that_a_changed_state_is_noticed(folder)
+
+    playbreed(folder, "evolve", "kuhn", "--out=kuhn", *QUICK)
+    playbreed(folder, "export", "kuhn", "--games=20", "-o", "bot.py")
+    (folder / "main.py").write_text(example("python"))
+    assert build_and_run("py", folder) in ["bet\n", "pass\n"]
 
     playbreed(folder, "new", "pig.luau", "--template=dice")
     playbreed(folder, "evolve", "pig.luau", "--out=pig", *QUICK)

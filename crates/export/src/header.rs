@@ -1,5 +1,6 @@
 //! The comment at the top of an exported file, which tells a programmer how to call it.
 
+use games::secrets::{Form, Listing};
 use games::{Description, Layout, diagram};
 use search::Inputs;
 use textwrap::{Options, WordSplitter};
@@ -119,11 +120,16 @@ impl Header<'_> {
     }
 }
 
+/// With secrets a caller gives the mover's view, whose cells belong to no fixed seat.
+pub fn cell_names(game: &Description) -> &[String] {
+    if game.labels.is_empty() || game.has_secrets() { &game.cells } else { &game.labels }
+}
+
 /// How the seats, the cells and the pieces are numbered.
 pub fn describe_cells(game: &Description) -> String {
     let seats: Vec<String> =
         game.seats.iter().enumerate().map(|(seat, name)| format!("{seat} is {name}")).collect();
-    let names = if game.labels.is_empty() { &game.cells } else { &game.labels };
+    let names = cell_names(game);
     let on_grid = game.grid().map_or(0, |grid| grid.cells());
     let count = if names.len() == 1 { "is 1 cell".to_owned() } else { format!("are {} cells", names.len()) };
     let asker = if game.has_secrets() { "as the seat to move sees them" } else { "whichever seat asks" };
@@ -139,13 +145,24 @@ pub fn describe_cells(game: &Description) -> String {
         let whose = if matches!(game.layout, Layout::Pits(_)) { ", where my means seat 0's" } else { "" };
         text += &format!(" From number {on_grid} they are: {}{whose}.", names[on_grid..].join(", "));
     }
+    for Listing { name, cells, form, .. } in &game.secrets.listings {
+        let (first, last) = (&names[cells.start], &names[cells.end - 1]);
+        match form {
+            Form::Index => {
+                text += &format!(" Of {first} to {last}, the one that {name} gives is 1 and the rest 0.")
+            }
+            Form::Cards => text += &format!(" {first} to {last} count each kind of card."),
+            Form::Numbers(_) => {}
+        }
+    }
     if !game.topology.unused.is_empty() {
         text += " Those that are blank in the diagram are unused, and hold 0.";
     }
     if game.contents.pieces > 0 {
         let mut pieces: Vec<String> = (0..game.seats.len()).map(|seat| describe_pieces(game, seat)).collect();
         if game.neutral_kinds > 0 {
-            pieces.push(format!("from {} nobody's", game.owned_kinds() + 1));
+            let first = game.owned_kinds() + 1;
+            pieces.push(format!("from {first} nobody's ({})", diagram::mark(game, 0, first)));
         }
         text += &format!(" Pieces are 0 for none, {}.", pieces.join(", "));
         if game.has_secrets() {
@@ -158,9 +175,14 @@ pub fn describe_cells(game: &Description) -> String {
 /// The numbers of one seat's pieces.
 fn describe_pieces(game: &Description, seat: usize) -> String {
     let name = &game.seats[seat];
+    let mark = diagram::SEAT_MARKS[seat];
     match game.contents.kinds {
-        1 => format!("{} {name} ({})", seat + 1, diagram::SEAT_MARKS[seat]),
-        kinds => format!("{} to {} {name}'s kinds", seat * kinds + 1, (seat + 1) * kinds),
+        1 => format!("{} {name} ({mark})", seat + 1),
+        kinds => format!(
+            "{} to {} {name}'s kinds ({mark}1 to {mark}{kinds})",
+            seat * kinds + 1,
+            (seat + 1) * kinds
+        ),
     }
 }
 

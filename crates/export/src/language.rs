@@ -29,10 +29,10 @@ pub enum Type {
     Nothing,
 }
 
-/// A text with an underscore for anything that could end a comment or a string, or is not ASCII.
+/// A text with its code point in place of any character that could end a comment or a string, or is not ASCII.
 pub fn plain_text(text: &str) -> String {
-    let is_safe = |c: char| c.is_ascii_alphanumeric() || " _.,:;=()[]+-/'".contains(c);
-    text.chars().map(|c| if is_safe(c) { c } else { '_' }).collect()
+    let is_safe = |c: char| c.is_ascii_alphanumeric() || " _.,:;=()[]+-/'#".contains(c);
+    text.chars().map(|c| if is_safe(c) { c.to_string() } else { format!("[U+{:X}]", u32::from(c)) }).collect()
 }
 
 impl Language {

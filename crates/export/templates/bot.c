@@ -39,7 +39,7 @@ double lead_of(const double *scores, int seat);
 double judge(const int *cells, int seat, int to_move, double lead, int *memory);
 double outcome(const double *scores, int seat, int depth);
 double sample_faces(int count, double samples, double luck, double *weights);
-int differences(int ply, const int *cells, int to_move, int choices, double lead, int *report);
+int differences(int ply, const int *cells, int to_move, int choices, const double *scores, int *report);
 int is_sample_move(int ply, const int *name, int length, int *report);
 double log_odds(const int *cells, int seat, const int *name, int length, int *memory);
 void plant(const int *cells, int seat, int last, int before, int seed, int entries, int *board);
@@ -149,12 +149,6 @@ static void sort_choices(Choices *choices) {
     }
 }
 
-static double lead_in(const Rules *rules, const void *state, int seat) {
-    double scores[SEATS];
-    rules->scores(state, scores);
-    return lead_of(scores, seat);
-}
-
 // <roller>
 // The seat to move once the dice have been rolled, for one of eight trials.
 static int turn_after_dice(Thinker *self, const void *state, int trial, int roll) {
@@ -167,7 +161,7 @@ static int turn_after_dice(Thinker *self, const void *state, int trial, int roll
     return turn;
 }
 
-// Rules that do not say leave it to a guess: the mover, if it often moves next after the dice.
+// Where the rules do not say, it is a guess: the mover, if it often moves next after the dice.
 static int roller_in(Thinker *self, const void *state, int mover) {
     int given = self->rules->roller ? self->rules->roller(state) : -1, keeps = 0;
     if (given >= 0) return given;
@@ -190,9 +184,10 @@ static double value_of(Thinker *self, const void *state, int mover, int depth, d
 
 static double estimate_of(Thinker *self, const void *state, int to_move) {
     int cells[SHOWN];
+    double scores[SEATS] = {0};
     self->rules->cells(state, cells);
-    double lead = READS_SCORES ? lead_in(self->rules, state, self->owner) : 0.0;
-    return judge(cells, self->owner, to_move, lead, self->memory);
+    if (READS_SCORES) self->rules->scores(state, scores);
+    return judge(cells, self->owner, to_move, READS_SCORES ? lead_of(scores, self->owner) : 0.0, self->memory);
 }
 
 // Sorts the moves from the seat's best. If it prunes, only that is sure.
@@ -406,14 +401,15 @@ int choose_move(const Rules *rules, const void *state, double seconds, int level
     return move;
 }
 
-// Whether some moves lead from here through the rest of the sample game. report[5] counts tries.
+// Whether some moves lead from here through the rest of the sample game.
 static int follow(Thinker *self, const void *state, int mover, int ply, int *report) {
     const Rules *rules = self->rules;
     int to_move = to_move_in(self, state, mover), has_mover = to_move >= 0 && to_move < SEATS, cells[SHOWN] = {0};
     if (has_mover || !HAS_SECRETS) rules->cells(state, cells);
-    double lead = READS_SCORES || to_move < 0 ? lead_in(rules, state, 0) : 0.0;
+    double scores[SEATS] = {0};
+    if (READS_SCORES || to_move < 0) rules->scores(state, scores);
     int count = to_move >= 0 ? rules->moves(state, self->found) : 0, is_followed = 0;
-    if (differences(ply, cells, to_move, count, lead, report) > 0 || ++report[5] > 200000) return 0;
+    if (differences(ply, cells, to_move, count, scores, report) > 0) return 0;
     if (ply == SAMPLE_PLIES) return 1;
     Choices choices = list_choices(self, state);
     for (int index = 0; index < choices.count && !is_followed; index++) {
@@ -430,14 +426,16 @@ static int follow(Thinker *self, const void *state, int mover, int ply, int *rep
 
 // Where the rules first differ from playbreed's in a sample game, or "" if they agree.
 const char *test_rules(const Rules *rules, const void *start) {
-    static char message[400];
+    static char message[8000];
     int report[6] = {0};
     Thinker self = new_thinker(rules, 0);
     int is_followed = follow(&self, start, 0, 0, report);
     free_thinker(&self);
     if (is_followed) return "";
-    snprintf(message, sizeof message, "At ply %d (%s), %s is %d and should be %d", report[0],
-             SAMPLE_MOVES[report[0]], FACT_NAMES[report[2]], report[3], report[4]);
+    size_t length = (size_t)snprintf(message, sizeof message, "After %s, %s is %d and should be %d. The moves so far:",
+                                     SAMPLE_MOVES[report[0]], FACT_NAMES[report[2]], report[3], report[4]);
+    for (int ply = 1; ply <= report[0] && length < sizeof message; ply++)
+        length += (size_t)snprintf(message + length, sizeof message - length, " %s", SAMPLE_MOVES[ply]);
     return message;
 }
 

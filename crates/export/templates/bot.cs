@@ -32,7 +32,8 @@ public static class Bot {
     static double Judge(int[] cells, int seat, int toMove, double lead, int[] memory) { return 0; }
     static double Outcome(double[] scores, int seat, int depth) { return 0; }
     static double SampleFaces(int count, double samples, double luck, double[] weights) { return 0; }
-    static int Differences(int ply, int[] cells, int toMove, int choices, double lead, int[] report) { return 0; }
+    static int Differences(int ply, int[] cells, int toMove, int choices, double[] scores, int[] report) { return 0; }
+    static void NoteChange(int ply, int[] report) {}
     static int IsSampleMove(int ply, int[] name, int length, int[] report) { return 0; }
     static double LogOdds(int[] cells, int seat, int[] name, int length, int[] memory) { return 0; }
     static void Plant(int[] cells, int seat, int last, int before, int seed, int entries, int[] board) {}
@@ -267,23 +268,32 @@ public static class Bot {
         }
 
         // </playouts>
-        // Whether some moves lead from here through the rest of the sample game. report[5] counts tries.
+        // Whether a position is that of the sample game after some plies.
+        bool Agrees(TState state, int mover, int ply, int[] report) {
+            int toMove = ToMove(state, mover), choices = toMove >= 0 ? rules.Moves(state).Count : 0;
+            int[] cells = (toMove >= 0 && toMove < SEATS) || HAS_SECRETS == 0 ? rules.Cells(state) : new int[SHOWN];
+            double[] scores = READS_SCORES == 1 || toMove < 0 ? rules.Scores(state) : new double[SEATS];
+            if (cells.Length != SHOWN || scores.Length != SEATS)
+                throw new ArgumentException($"{cells.Length} cells and {scores.Length} scores should be {SHOWN} and {SEATS}");
+            return Differences(ply, cells, toMove, choices, scores, report) == 0;
+        }
+
+        // Whether some moves lead from here through the rest of the sample game.
         public bool Follow(TState state, int mover, int ply, int[] report) {
-            int toMove = ToMove(state, mover);
-            TMove[] moves = toMove >= 0 ? rules.Moves(state).ToArray() : new TMove[0];
-            bool hasMover = toMove >= 0 && toMove < SEATS;
-            int[] cells = hasMover || HAS_SECRETS == 0 ? rules.Cells(state) : new int[SHOWN];
-            if (cells.Length != SHOWN)
-                throw new ArgumentException("Cells gives " + cells.Length + " numbers and should give " + SHOWN);
-            double lead = READS_SCORES == 1 || toMove < 0 ? LeadOf(rules.Scores(state), 0) : 0;
-            if (Differences(ply, cells, toMove, moves.Length, lead, report) > 0 || ++report[5] > 200000) return false;
+            if (!Agrees(state, mover, ply, report)) return false;
             if (ply == SAMPLE_PLIES) return true;
-            foreach (TMove move in moves) {
+            int turn = rules.Turn(state);
+            foreach (TMove move in rules.Moves(state).ToArray()) {
                 // <secrets>
                 int[] name = NameOf(state, move);
                 if (IsSampleMove(ply + 1, name, name.Length, report) == 0) continue;
                 // </secrets>
-                if (Follow(rules.After(state, move), hasMover ? toMove : mover, ply + 1, report)) return true;
+                TState child = rules.After(state, move);
+                if (!Agrees(state, mover, ply, report)) {
+                    NoteChange(ply, report);
+                    return false;
+                }
+                if (Follow(child, turn == Dice ? mover : turn, ply + 1, report)) return true;
             }
             return false;
         }
@@ -328,8 +338,9 @@ public static class Bot {
     public static string TestRules<TState, TMove>(Rules<TState, TMove> rules, TState start) {
         int[] report = new int[6];
         if (new Thinker<TState, TMove>(rules, 0).Follow(start, 0, 0, report)) return "";
-        return "At ply " + report[0] + " (" + SAMPLE_MOVES[report[0]] + "), " + FACT_NAMES[report[2]] + " is " +
-            report[3] + " and should be " + report[4];
+        string difference = $"{FACT_NAMES[report[2]]} is {report[3]} and should be {report[4]}";
+        string moves = string.Join(" ", SAMPLE_MOVES, 1, report[0]);
+        return $"After {SAMPLE_MOVES[report[0]]}, {difference}. The moves so far: {moves}";
     }
 
     // <data>

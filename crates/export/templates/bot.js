@@ -18,7 +18,7 @@
 const STAND_IN = {};
 const { SEATS, SHOWN, MEMORY, AFTERSTATES, READS_SCORES, HAS_SECRETS, SAMPLE_PLIES } = STAND_IN;
 const { LEVELS, SAMPLE_MOVES, FACT_NAMES, lead_of, judge, outcome, sample_faces, differences } = STAND_IN;
-const { is_sample_move, log_odds, plant, add_move, sprout, simulate, merit } = STAND_IN;
+const { note_change, is_sample_move, log_odds, plant, add_move, sprout, simulate, merit } = STAND_IN;
 // </model>
 
 // The bot stops early by this share of its time and so many seconds more, to have its answer out in time.
@@ -236,23 +236,36 @@ class Thinker {
   }
 
   // </playouts>
-  /** Whether some moves lead from here through the rest of the sample game. report[5] counts tries. */
-  follow(state, mover, ply, report) {
+  /** Whether a position is that of the sample game after some plies. */
+  agrees(state, mover, ply, report) {
     const { rules } = this;
     const toMove = this.toMove(state, mover);
-    const moves = toMove >= 0 ? rules.moves(state) : [];
-    const hasMover = toMove >= 0 && toMove < SEATS;
-    const cells = hasMover || !HAS_SECRETS ? rules.cells(state) : new Int32Array(SHOWN);
-    if (cells.length !== SHOWN)
-      throw new RangeError(`cells gives ${cells.length} numbers and should give ${SHOWN}`);
-    const lead = READS_SCORES || toMove < 0 ? lead_of(rules.scores(state), 0) : 0;
-    if (differences(ply, cells, toMove, moves.length, lead, report) > 0 || ++report[5] > 200000) return false;
-    for (const move of ply < SAMPLE_PLIES ? moves : []) {
+    const choices = toMove >= 0 ? rules.moves(state).length : 0;
+    const cells =
+      (toMove >= 0 && toMove < SEATS) || !HAS_SECRETS ? rules.cells(state) : new Int32Array(SHOWN);
+    const scores = READS_SCORES || toMove < 0 ? rules.scores(state) : new Float64Array(SEATS);
+    if (cells.length !== SHOWN || scores.length !== SEATS)
+      throw new RangeError(
+        `${cells.length} cells and ${scores.length} scores should be ${SHOWN} and ${SEATS}`,
+      );
+    return differences(ply, cells, toMove, choices, scores, report) === 0;
+  }
+
+  /** Whether some moves lead from here through the rest of the sample game. */
+  follow(state, mover, ply, report) {
+    if (!this.agrees(state, mover, ply, report)) return false;
+    const turn = this.rules.turn(state);
+    for (const move of ply < SAMPLE_PLIES ? this.rules.moves(state) : []) {
       // <secrets>
       const name = this.nameOf(state, move);
       if (!is_sample_move(ply + 1, name, name.length, report)) continue;
       // </secrets>
-      if (this.follow(rules.after(state, move), hasMover ? toMove : mover, ply + 1, report)) return true;
+      const child = this.rules.after(state, move);
+      if (!this.agrees(state, mover, ply, report)) {
+        note_change(ply, report);
+        return false;
+      }
+      if (this.follow(child, turn === "dice" ? mover : turn, ply + 1, report)) return true;
     }
     return ply === SAMPLE_PLIES;
   }
@@ -312,7 +325,9 @@ export function test_rules(rules, start) {
   const report = [0, 0, 0, 0, 0, 0];
   if (new Thinker(rules, 0).follow(start, 0, 0, report)) return "";
   const [ply, , fact, found, expected] = report;
-  return `At ply ${ply} (${SAMPLE_MOVES[ply]}), ${FACT_NAMES[fact]} is ${found} and should be ${expected}`;
+  const difference = `${FACT_NAMES[fact]} is ${found} and should be ${expected}`;
+  const moves = SAMPLE_MOVES.slice(1, ply + 1).join(" ");
+  return `After ${SAMPLE_MOVES[ply]}, ${difference}. The moves so far: ${moves}`;
 }
 
 // <data>

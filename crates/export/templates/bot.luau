@@ -6,7 +6,7 @@
 local SEATS, SHOWN, MEMORY, AFTERSTATES, READS_SCORES, HAS_SECRETS, SAMPLE_PLIES = ...
 local LEVELS, SAMPLE_MOVES, FACT_NAMES = ...
 local lead_of, judge, outcome, sample_faces, differences, is_sample_move, log_odds = ...
-local plant, add_move, sprout, simulate, merit = ...
+local note_change, plant, add_move, sprout, simulate, merit = ...
 -- </model>
 
 -- The bot stops early by this share of its time and so many seconds more, to have its answer out in time.
@@ -258,29 +258,38 @@ function Thinker:grow_tree(state, moves, deadline)
 end
 
 -- </playouts>
--- Whether some moves lead from here through the rest of the sample game. report[6] counts tries.
-function Thinker:follow(state, mover, ply, report)
+-- Whether a position is that of the sample game after some plies.
+function Thinker:agrees(state, mover, ply, report)
     local rules = self.rules
     local to_move = self:to_move(state, mover)
-    local moves = if to_move >= 0 then rules.moves(state) else {}
-    local has_mover = to_move >= 0 and to_move < SEATS
-    local cells = if has_mover or HAS_SECRETS == 0 then rules.cells(state) else table.create(SHOWN, 0)
-    if #cells ~= SHOWN then
-        error(`cells gives {#cells} numbers and should give {SHOWN}`, 0)
+    local choices = if to_move >= 0 then #rules.moves(state) else 0
+    local has_cells = (to_move >= 0 and to_move < SEATS) or HAS_SECRETS == 0
+    local cells = if has_cells then rules.cells(state) else table.create(SHOWN, 0)
+    local scores = if READS_SCORES == 1 or to_move < 0 then rules.scores(state) else table.create(SEATS, 0)
+    if #cells ~= SHOWN or #scores < SEATS then
+        error(`{#cells} cells and {#scores} scores should be {SHOWN} and {SEATS}`, 0)
     end
-    local lead = if READS_SCORES == 1 or to_move < 0 then lead_of(rules.scores(state), 0) else 0
-    report[6] += 1
-    if differences(ply, cells, to_move, #moves, lead, report) > 0 or report[6] > 200000 then
+    return differences(ply, cells, to_move, choices, scores, report) == 0
+end
+
+-- Whether some moves lead from here through the rest of the sample game.
+function Thinker:follow(state, mover, ply, report)
+    if not self:agrees(state, mover, ply, report) then
         return false
     end
-    for _, move in if ply < SAMPLE_PLIES then moves else {} do
+    local turn = self.rules.turn(state)
+    for _, move in if ply < SAMPLE_PLIES then self.rules.moves(state) else {} do
         -- <secrets>
         local name = self:name_of(state, move)
         if is_sample_move(ply + 1, name, #name, report) == 0 then
             continue
         end
         -- </secrets>
-        if self:follow(rules.after(state, move), if has_mover then to_move else mover, ply + 1, report) then
+        local child = self.rules.after(state, move)
+        if not self:agrees(state, mover, ply, report) then
+            note_change(ply, report)
+            return false
+        elseif self:follow(child, if turn == "dice" then mover else turn, ply + 1, report) then
             return true
         end
     end
@@ -337,7 +346,9 @@ local function test_rules(rules: any, start: any): string
         return ""
     end
     local ply, _, fact, found, expected = table.unpack(report)
-    return `At ply {ply} ({SAMPLE_MOVES[ply + 1]}), {FACT_NAMES[fact + 1]} is {found} and should be {expected}`
+    local difference = `{FACT_NAMES[fact + 1]} is {found} and should be {expected}`
+    local moves = table.concat(SAMPLE_MOVES, " ", 2, ply + 1)
+    return `After {SAMPLE_MOVES[ply + 1]}, {difference}. The moves so far: {moves}`
 end
 
 -- <data>

@@ -10,7 +10,7 @@ from typing import Any
 # An export has its player here. These stand in for it, so that this file can be checked as it is.
 STAND_IN: Any = None
 SEATS = SHOWN = MEMORY = AFTERSTATES = READS_SCORES = HAS_SECRETS = SAMPLE_PLIES = 1
-LEVELS = SAMPLE_MOVES = FACT_NAMES = lead_of = differences = STAND_IN
+LEVELS = SAMPLE_MOVES = FACT_NAMES = lead_of = differences = note_change = STAND_IN
 is_sample_move = log_odds = plant = add_move = sprout = simulate = merit = STAND_IN
 
 
@@ -228,26 +228,35 @@ class Thinker:
         order.sort(key=lambda index: -merit(index, tree))
 
     # </playouts>
-    def follow(self, state: Any, mover: int, ply: int, report: list[int]) -> bool:
-        """Whether some moves lead from here through the rest of the sample game. report[5] counts tries."""
+    def agrees(self, state: Any, mover: int, ply: int, report: list[int]) -> bool:
+        """Whether a position is that of the sample game after some plies."""
         rules = self.rules
+        if rules.turn(state) not in ["dice", "over", *range(SEATS)]:
+            raise ValueError(f"turn gives {rules.turn(state)!r}, which is no seat from 0, 'dice' or 'over'")
         to_move = self.to_move(state, mover)
-        moves = rules.moves(state) if to_move >= 0 else []
-        has_mover = 0 <= to_move < SEATS
-        cells = rules.cells(state) if has_mover or not HAS_SECRETS else [0] * SHOWN
-        if len(cells) != SHOWN:
-            raise ValueError(f"cells gives {len(cells)} numbers and should give {SHOWN}")
-        lead = lead_of(rules.scores(state), 0) if READS_SCORES or to_move < 0 else 0.0
-        report[5] += 1
-        if differences(ply, cells, to_move, len(moves), lead, report) > 0 or report[5] > 200000:
+        choices = len(rules.moves(state)) if to_move >= 0 else 0
+        cells = rules.cells(state) if 0 <= to_move < SEATS or not HAS_SECRETS else [0] * SHOWN
+        scores = rules.scores(state) if READS_SCORES or to_move < 0 else [0] * SEATS
+        if (len(cells), len(scores)) != (SHOWN, SEATS):
+            raise ValueError(f"{len(cells)} cells and {len(scores)} scores should be {SHOWN} and {SEATS}")
+        return not differences(ply, cells, to_move, choices, scores, report)
+
+    def follow(self, state: Any, mover: int, ply: int, report: list[int]) -> bool:
+        """Whether some moves lead from here through the rest of the sample game."""
+        if not self.agrees(state, mover, ply, report):
             return False
-        for move in moves if ply < SAMPLE_PLIES else []:
+        turn = self.rules.turn(state)
+        for move in self.rules.moves(state) if ply < SAMPLE_PLIES else []:
             # <secrets>
             name = self.name_of(state, move)
             if not is_sample_move(ply + 1, name, len(name), report):
                 continue
             # </secrets>
-            if self.follow(rules.after(state, move), to_move if has_mover else mover, ply + 1, report):
+            child = self.rules.after(state, move)
+            if not self.agrees(state, mover, ply, report):
+                note_change(ply, report)
+                return False
+            if self.follow(child, mover if turn == "dice" else turn, ply + 1, report):
                 return True
         return ply == SAMPLE_PLIES
 
@@ -297,7 +306,8 @@ def test_rules(rules: Any, start: Any) -> str:
     if Thinker(rules, 0).follow(start, 0, 0, report):
         return ""
     ply, _, fact, found, expected, _ = report
-    return f"At ply {ply} ({SAMPLE_MOVES[ply]}), {FACT_NAMES[fact]} is {found} and should be {expected}"
+    difference = f"{FACT_NAMES[fact]} is {found} and should be {expected}"
+    return f"After {SAMPLE_MOVES[ply]}, {difference}. The moves so far: {' '.join(SAMPLE_MOVES[1 : ply + 1])}"
 
 
 # <data>

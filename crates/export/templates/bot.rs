@@ -324,17 +324,17 @@ impl<'a, R: Rules> Thinker<'a, R> {
     }
 
     // </playouts>
-    /// Whether some moves lead from here through the rest of the sample game. `report[5]` counts tries.
+    /// Whether some moves lead from here through the rest of the sample game.
     fn follow(&self, state: &R::State, mover: i32, ply: i32, report: &mut [i32]) -> bool {
         let rules = self.rules;
         let to_move = self.to_move(state, mover);
         let moves = if to_move >= 0 { rules.moves(state) } else { Vec::new() };
         let has_mover = (0..SEATS).contains(&to_move);
         let cells = if has_mover || HAS_SECRETS == 0 { rules.cells(state) } else { vec![0; SHOWN as usize] };
-        assert_eq!(cells.len(), SHOWN as usize, "cells gives the wrong number of numbers");
-        let lead = if READS_SCORES == 1 || to_move < 0 { lead_of(&rules.scores(state), 0) } else { 0.0 };
-        report[5] += 1;
-        if differences(ply, &cells, to_move, moves.len() as i32, lead, report) > 0 || report[5] > 200_000 {
+        let is_scored = READS_SCORES == 1 || to_move < 0;
+        let scores = if is_scored { rules.scores(state) } else { vec![0.0; SEATS as usize] };
+        assert_eq!([cells.len(), scores.len()], [SHOWN as usize, SEATS as usize], "the cells and the scores");
+        if differences(ply, &cells, to_move, moves.len() as i32, &scores, report) > 0 {
             return false;
         }
         let leads_on = |chosen: &R::Move| {
@@ -399,7 +399,8 @@ pub fn test_rules<R: Rules>(rules: &R, start: &R::State) -> String {
     }
     let [ply, _, fact, found, expected, _] = report;
     let (name, fact) = (SAMPLE_MOVES[ply as usize], FACT_NAMES[fact as usize]);
-    format!("At ply {ply} ({name}), {fact} is {found} and should be {expected}")
+    let moves = SAMPLE_MOVES[1..=ply as usize].join(" ");
+    format!("After {name}, {fact} is {found} and should be {expected}. The moves so far: {moves}")
 }
 
 // <data>

@@ -21,7 +21,7 @@ stand_ins! {
     judge(&[i32], i32, i32, f64, &mut [i32]) -> f64;
     outcome(&[f64], i32, i32) -> f64;
     sample_faces(i32, f64, f64, &mut [f64]) -> f64;
-    differences(i32, &[i32], i32, i32, f64, &mut [i32]) -> i32;
+    differences(i32, &[i32], i32, i32, &[f64], &mut [i32]) -> i32;
     is_sample_move(i32, &[i32], i32, &mut [i32]) -> i32;
     log_odds(&[i32], i32, &[i32], i32, &mut [i32]) -> f64;
     plant(&[i32], i32, i32, i32, i32, i32, &mut [i32]);

@@ -3,6 +3,8 @@
 
 static char **lines;
 static int seats;
+// With a prefix, the bot leaves these names free.
+enum { Rules, Thinker, TURN_OVER, SEATS, checked, follow, judge };
 
 // The numbers of a node, which last until the next call. Returns its name.
 static double numbers[10000];
@@ -42,7 +44,7 @@ static void scores_of(const void *state, double *scores) {
 }
 
 int main(void) {
-    const Rules rules = {sizeof(int), turn_of, moves_of,  after_move, cells_of,
+    const my_Rules rules = {sizeof(int), turn_of, moves_of,  after_move, cells_of,
                          scores_of,   odds_of, roller_of, move_name,  played_at};
     FILE *file = fopen("tree.txt", "r");
     char *text = (char *)calloc(1 << 28, 1), **all = (char **)calloc(1 << 22, sizeof(char *));

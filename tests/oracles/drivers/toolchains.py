@@ -12,12 +12,15 @@ COMMANDS = {
     "py": [[sys.executable, "-Werror", "main.py"]],
     "js": [["node", "--experimental-default-type=module", "main.js"]],
     "c": [
-        ["c++", "-x", "c++", "-fsyntax-only", *STRICT, "main.c"],
+        ["c++", "-x", "c++", "-std=c++11", "-fsyntax-only", *STRICT, "main.c"],
         ["cc", "-std=c99", *STRICT, "main.c", "-lm"],
         ["./a.out"],
     ],
     "rs": [["rustc", "--edition=2021", "-Dwarnings", "main.rs"], ["./main"]],
-    "cs": [["mcs", "-warn:4", "-warnaserror", "-recurse:*.cs", "-out:main.exe"], ["mono", "main.exe"]],
+    "cs": [
+        ["mcs", "-langversion:6", "-warn:4", "-warnaserror", "-recurse:*.cs", "-out:main.exe"],
+        ["mono", "main.exe"],
+    ],
     "luau": [[BUILT / "examples" / "run_luau", "main.luau"]],
 }
 

@@ -9,19 +9,23 @@ use crate::code::Code;
 use crate::header::{describe_cells, wrapped};
 use crate::language::Language;
 
+const MAX_NAMES: usize = 40;
+
 pub fn lines(bot: &Bot<'_>, code: &Code, needs: Needs, holds_rules: bool) -> Result<Vec<String>> {
     let game = bot.arena.description();
     let [choose_move, test_rules, self_test] =
         ["choose_move", "test_rules", "self_test"].map(|name| code.full_name(name));
+    let own_rules = format!(
+        "rules is your {}, below, with these functions:",
+        code.names.get("Rules").map_or("Rules", String::as_str)
+    );
     let holder = match code.language {
         Language::Luau if holds_rules => {
             "This module's own field rules is ready for that, and rules.start() gives the first state. It has these functions:"
         }
         Language::Python | Language::JavaScript => "rules is any object with these methods:",
         Language::Luau => "rules is a table of these functions, which are called with a dot:",
-        Language::C | Language::Rust | Language::CSharp => {
-            "rules is your Rules, below, with these functions:"
-        }
+        Language::C | Language::Rust | Language::CSharp => &own_rules,
     };
     let library = if code.language == Language::C && code.uses_maths | game.has_secrets() {
         " Link it with -lm."
@@ -50,7 +54,7 @@ pub fn lines(bot: &Bot<'_>, code: &Code, needs: Needs, holds_rules: bool) -> Res
         &format!(
             "{choose_move}(rules, state, seconds, level) returns one of the legal moves within the time. {holder}"
         ),
-        callbacks(game, code.language, needs),
+        callbacks(game, code, needs),
     );
     add(
         "The levels:",
@@ -66,16 +70,37 @@ pub fn lines(bot: &Bot<'_>, code: &Code, needs: Needs, holds_rules: bool) -> Res
     );
     let start = if game.has_secrets() { "" } else { " This is the start:" };
     add(&(describe_cells(game) + start), Vec::new());
-    if !game.has_secrets() {
+    if game.has_secrets() {
+        lines.extend(wrapped(&describe_names(game)));
+    } else {
         let cells = bot.arena.position(&Line::default())?.cells(0)?;
         lines.extend(diagram::board(game, &cells).lines().map(str::to_owned));
     }
     Ok(lines)
 }
 
-fn callbacks(game: &Description, language: Language, needs: Needs) -> Vec<String> {
+/// What a bot for a game with secrets must be told in words.
+fn describe_names(game: &Description) -> String {
+    let known = game.survey.get().map(|survey| &survey.vocabulary.names[..]).unwrap_or_default();
+    let mut names: Vec<&str> = known.iter().map(|(_, name)| name.as_str()).collect();
+    names.sort_unstable();
+    let moves: Vec<&str> = base::spread(&names, MAX_NAMES).copied().collect();
+    let which = if moves.len() < names.len() { "Some of the moves" } else { "The moves" };
+    let mut text = format!("The bot knows a move only by its exact name. {which} are: {}.", moves.join(", "));
+    if !game.secrets.cards.is_empty() {
+        text += &format!(
+            " The kinds of card are: {}. For the test, dealing one card is a turn of the dice, with a face of that name \
+             for each kind that is left.",
+            game.secrets.cards.join(", ")
+        );
+    }
+    text
+}
+
+fn callbacks(game: &Description, code: &Code, needs: Needs) -> Vec<String> {
+    let language = code.language;
     let [dice, over] = match language {
-        Language::C => ["TURN_DICE", "TURN_OVER"],
+        Language::C => ["TURN_DICE", "TURN_OVER"].map(|name| code.names[name].as_str()),
         Language::Rust => ["Turn::Dice", "Turn::Over"],
         Language::CSharp => ["Dice", "Over"],
         Language::Python | Language::JavaScript | Language::Luau => ["'dice'", "'over'"],
@@ -87,7 +112,7 @@ fn callbacks(game: &Description, language: Language, needs: Needs) -> Vec<String
     let only_tested = if game.has_secrets() { " Only the test of your rules calls it." } else { "" };
     let when = if needs.scores { "so far" } else { "at the end" };
     let roller = match &game.roller_name {
-        Some(name) => format!("that {name} stands for"),
+        Some(name) => format!("whose roll it is ({name} in the rules file)"),
         None => "whose roll it is".to_owned(),
     };
     let all = [

@@ -106,8 +106,8 @@ impl Bot<'_> {
         ];
         let wanted: Vec<&str> = wanted.into_iter().filter_map(|(name, is)| is.then_some(name)).collect();
         let holds_rules = request.language == Language::Luau && game.language == RulesLanguage::Luau;
-        let header = header::lines(self, &code, needs, holds_rules)?;
         let template = rename(&mut code, needs);
+        let header = header::lines(self, &code, needs, holds_rules)?;
         let rules = if holds_rules { luau::rules_as_luau(game)? } else { String::new() };
         code.public.extend(holds_rules.then(|| "rules".to_owned()));
         Ok(code.assemble(&header, &template, &wanted, &code.class_name("Bot"), &rules))
@@ -183,6 +183,18 @@ impl Level {
     }
 }
 
+/// C has no modules, so the template's own names need the prefix too.
+fn bind_names_of_c(code: &mut Code, template: &str) {
+    let heads = template.lines().filter_map(|line| Some(line.strip_prefix("static ")?.split_once('(')?.0));
+    let functions = heads.filter_map(|head| head.rsplit([' ', '*']).next());
+    for name in functions.chain([SET_UP, "Rules", "Thinker", "Choices"]) {
+        code.bind_function(name);
+    }
+    for name in ["TURN_OVER", "TURN_DICE", "SPARE_SHARE", "SPARE_SECONDS"] {
+        code.bind(name, code.full_capitals(name));
+    }
+}
+
 /// The language's template, with the user's prefix on its public names and on all that it uses of the model.
 fn rename(code: &mut Code, needs: Needs) -> String {
     let template = match code.language {
@@ -193,7 +205,9 @@ fn rename(code: &mut Code, needs: Needs) -> String {
         Language::CSharp => include_str!("../../templates/bot.cs"),
         Language::Luau => include_str!("../../templates/bot.luau"),
     };
-    code.bind_function(SET_UP);
+    if code.language == Language::C {
+        bind_names_of_c(code, template);
+    }
     for name in ["choose_move", "test_rules"].into_iter().chain(needs.search.then_some("move_at_depth")) {
         let name = code.bind_function(name);
         code.public.push(name);

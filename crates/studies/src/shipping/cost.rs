@@ -49,6 +49,11 @@ impl Cost {
         Ok(Self { positions, same_moves: same as f64 / positions.max(1) as f64, games, score })
     }
 
+    /// Whether rounding has changed so many moves that a player bred to this size would be better.
+    pub fn is_heavy(&self) -> bool {
+        self.same_moves < 0.9
+    }
+
     pub fn sentence(&self, game: &Description) -> String {
         let Self { positions, same_moves, games, score } = *self;
         let result = match game.seats.len() {

@@ -1,4 +1,4 @@
-//! Sizes a recipe's genome before training, so that its champion's bot will fit a limit in every language.
+//! Sizes a recipe's genome before training, so that its champion's bot will fit a limit.
 
 use base::text::{counted, grouped};
 use base::{Result, Stream, refuse};
@@ -37,7 +37,7 @@ struct Measure {
     source: RecipeSource,
     /// The recipe's `[genome]`, with every default.
     genome: Value,
-    /// The most bytes in any language, besides the text of the weights.
+    /// The most bytes in any of the languages, besides the text of the weights.
     other_bytes: usize,
     weights: usize,
     /// The most that this text can come to.
@@ -45,13 +45,19 @@ struct Measure {
     lookups: usize,
 }
 
-pub fn fit(registry: &Registry, source: &RecipeSource, max_bytes: usize) -> Result<Fit> {
-    let first = Measure::of(registry, source.clone())?;
+pub fn fit(
+    registry: &Registry,
+    source: &RecipeSource,
+    max_bytes: usize,
+    languages: &[Language],
+) -> Result<Fit> {
+    let measure = &|source| Measure::of(registry, source, languages);
+    let first = measure(source.clone())?;
     let attempt = match first.genome["kind"].as_str().unwrap_or_default() {
-        "ntuple" if first.genome["evolution"].is_object() => first.limit_evolution(registry, max_bytes)?,
+        "ntuple" if first.genome["evolution"].is_object() => first.limit_evolution(measure, max_bytes)?,
         // Fixed tables cannot be made smaller, but a network can take their place.
         "ntuple" => first.keep(0, max_bytes).or_else(|least| {
-            match Measure::of(registry, changed(source, "genome.kind", "network")) {
+            match measure(changed(source, "genome.kind", "network")) {
                 Ok(network) => network.limit_units(max_bytes).map_err(|other| other.min(least)),
                 Err(_) => Err(least),
             }
@@ -83,7 +89,7 @@ fn bytes_of(weights: usize) -> usize {
 }
 
 impl Measure {
-    fn of(registry: &Registry, source: RecipeSource) -> Result<Self> {
+    fn of(registry: &Registry, source: RecipeSource, languages: &[Language]) -> Result<Self> {
         let setup = source.setup(registry)?;
         let Some(objective) = setup.game() else { refuse!("{FLAG} sizes a bot, and so needs a game") };
         let representation = &setup.config.representation;
@@ -94,7 +100,7 @@ impl Measure {
         let exact = Rounded::exact(&representation.express(&genes));
         let smallest = exact.within(0, objective.game.description());
         let mut other_bytes = 0;
-        for (_, language) in Language::NAMES {
+        for &language in languages {
             let request = Request { language, prefix: "", tests: export::USUAL_TESTS };
             let bytes =
                 most_bytes(&*objective.game, &smallest.model, &request).map_err(|error| error.at(FLAG))?;
@@ -137,14 +143,18 @@ impl Measure {
         Ok(Fit { source: changed(&self.source, "genome.hidden", hidden), note })
     }
 
-    fn limit_evolution(&self, registry: &Registry, max_bytes: usize) -> Result<Attempt> {
+    fn limit_evolution(
+        &self,
+        measure: &dyn Fn(RecipeSource) -> Result<Self>,
+        max_bytes: usize,
+    ) -> Result<Attempt> {
         const MAX_WEIGHTS: &str = "genome.evolution.max_weights";
         // The usual first tuples stay if they leave evolution half of the room. Otherwise it begins from single cells.
         let stays = 2 * self.weight_bytes + self.other_bytes <= max_bytes;
         let tuples = if stays { self.genome["tuples"].clone() } else { vec!["cells"].into() };
         let first = match self.genome["tuples"] == tuples {
             true => self,
-            false => &Self::of(registry, changed(&self.source, "genome.tuples", tuples.clone()))?,
+            false => &measure(changed(&self.source, "genome.tuples", tuples.clone()))?,
         };
         let least = first.other_bytes + first.weight_bytes;
         let Some(spare) = max_bytes.checked_sub(least) else { return Ok(Err(least)) };

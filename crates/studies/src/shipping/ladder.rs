@@ -116,9 +116,14 @@ impl Rung {
             ", and".to_owned()
         };
         let games = grouped(self.games);
+        let even = game.even_share();
+        let equal =
+            if even == 0.5 { String::new() } else { format!(", where an equal would score {even:.2}") };
         let finding = match self.score {
             Some(score) if game.seats.len() == 1 => format!("{subject} averaged {score:.1} in {games} games"),
-            Some(score) => format!("{subject} scored {score:.2} against the level below in {games} games"),
+            Some(score) => {
+                format!("{subject} scored {score:.2} against the level below in {games} games{equal}")
+            }
             None => String::new(),
         };
         export::Level { mistakes: self.mistakes, depth: self.depth.filter(|_| !self.by_the_clock), finding }

@@ -71,8 +71,8 @@ fn round(game: &dyn AnyGame, model: &Arc<dyn Model>, request: &Request<'_>, size
         return Ok(smaller);
     }
     Err(Error::fault(format!(
-        "this bot needs --max-bytes {} or more, which is over the {} given. For one that fits, breed with `playbreed \
-         evolve --max-bytes {max_bytes}`",
+        "this bot needs --max-bytes {} or more, which is over the {} given. For a smaller one, breed with `playbreed \
+         evolve --max-bytes`",
         other_bytes + smaller.characters,
         grouped(max_bytes as u64)
     )))
