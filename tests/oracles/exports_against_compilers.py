@@ -31,6 +31,7 @@ FILES = {
     "after.toml": "game = 'pig.luau'\ngenome = { afterstates = true, lead = 30.5 }\n"
     "optimiser.population = 2\n",
     "turn.toml": f"game = '{PROJECT}/tests/games/turnabout.luau'\ngenome.kind = 'network'\n",
+    "one-move.toml": f"game = '{PROJECT}/tests/games/gamble.luau'\ncontest.kind = 'fixed'\n",
     "solo.toml": f"game = '{PROJECT}/tests/games/reroll.luau'\n"
     "genome.kind = 'network'\ncontest.kind = 'fixed'\n",
     **{

@@ -1,7 +1,7 @@
 //! Positions from random games, with the player's value of each, for an exported file's self-test.
 
 use arena::AnyGame;
-use base::{Result, Stream, refuse};
+use base::{Result, Rng, Stream, refuse};
 use games::position::Line;
 use games::{Cell, Turn};
 use search::Agent;
@@ -77,10 +77,24 @@ pub fn sample(arena: &dyn AnyGame, player: &Agent, count: usize) -> Result<Sampl
     }
     cases.truncate(count);
     if cases.is_empty() {
-        refuse!(
-            "no position of {} has a seat to move after its first move, so there is nothing to evaluate",
-            game.name
-        );
+        cases.extend(first_decision(arena, player, &mut rng)?);
+    }
+    if cases.is_empty() {
+        refuse!("no position of {} has a seat to move, so there is nothing to evaluate", game.name);
     }
     Ok(Sample { cases, last_mover_wins: last_mover_wins.unwrap_or(false) })
+}
+
+/// The case for a game that its first move ends.
+fn first_decision(arena: &dyn AnyGame, player: &Agent, rng: &mut Rng) -> Result<Option<Case>> {
+    let mut position = arena.position(&Line::default())?;
+    while position.turn() == Turn::Chance
+        && position.history().len() < arena.description().ply_cap
+        && let Some(face) = arena.choose(position.line(), Agent::random(), rng)?
+    {
+        position.play(face)?;
+    }
+    let Turn::Seat(seat) = position.turn() else { return Ok(None) };
+    let Some(value) = arena.static_eval(position.line(), player, seat)? else { return Ok(None) };
+    Ok(Some(Case { cells: position.cells(0)?, seat, to_move: seat, lead: position.lead(seat)?, value }))
 }
