@@ -42,7 +42,7 @@ pub struct Args {
     /// Do not round a bot's weights
     #[arg(long)]
     exact: bool,
-    /// How many games each of a bot's measurements has [default: about a second's worth]
+    /// How many games each of a bot's measurements has [default: under a second's worth]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = games_count)]
     games: Option<u64>,
     /// Put this in front of every public name

@@ -51,8 +51,7 @@ pub fn measure(measuring: &Measuring<'_>, model: &Arc<dyn Model>) -> Result<Vec<
     let games = measuring.plan(&plain.agent(), &plain.agent(), 0)?.1;
     let deeper = top.as_ref().map_or(0, |top| top.lookahead.depth.saturating_sub(3));
     let ladder = Ladder { game, games, deeper, nodes: 0, stream };
-    // Against dice search gains little, so a level without mistakes would be too close to the top one.
-    let spaced = if top.is_none() || about.has_dice { LEVELS } else { LEVELS - 1 };
+    let spaced = LEVELS - usize::from(top.is_some());
     let mut chosen = ladder.space_evenly(ladder.variants(plain.clone()), spaced)?;
     // Few games, or a player that is no better than chance, can rate more mistakes above fewer.
     chosen.sort_by_key(|level| (Reverse(level.lookahead.mistakes), level.lookahead.depth));
@@ -79,22 +78,20 @@ pub fn measure(measuring: &Measuring<'_>, model: &Arc<dyn Model>) -> Result<Vec<
     Ok(rungs)
 }
 
-/// A repeatable search that is quick enough to measure. A bot for a game with secrets has none.
+/// A repeatable search that is quick enough to measure. With secrets a bot has none, and against dice search
+/// gains too little to show in the games that there is time for.
 fn stand_in_for_the_clock(
     Measuring { game, profile, .. }: &Measuring<'_>,
     plain: &Candidate,
 ) -> Option<Candidate> {
     let about = game.description();
     let at_depth = |depth| Candidate { lookahead: Lookahead { depth, ..plain.lookahead }, ..plain.clone() };
-    let of_nodes = |nodes| Candidate { nodes: Some(nodes), ..plain.clone() };
     let is_quick =
         |top: &Candidate| top.agent().seconds_a_move(profile) * profile.decisions <= SECONDS_A_TOP_GAME;
-    if about.has_secrets() {
+    if about.has_secrets() || about.has_dice {
         None
     } else if plain.agent().patterns().is_some() {
-        Some(of_nodes(NODES_A_POINT * about.cells.len() as u64))
-    } else if about.has_dice {
-        [16_000, 4000].map(of_nodes).into_iter().find(is_quick).or(Some(of_nodes(1000)))
+        Some(Candidate { nodes: Some(NODES_A_POINT * about.cells.len() as u64), ..plain.clone() })
     } else {
         [5, 4, 3].map(at_depth).into_iter().find(is_quick).or(Some(at_depth(2)))
     }
