@@ -6,7 +6,7 @@ use export::{Language, Request, Rounded};
 use runs::{RecipeSource, Registry};
 use serde_json::Value;
 
-use super::most_bytes;
+use super::size::most_bytes;
 
 const FLAG: &str = "--max-bytes";
 /// What a weight takes at most, with its share of the statements around its row.
