@@ -61,16 +61,19 @@ impl Code {
         }
     }
 
-    /// A function's name with the user's prefix in front. In C# that is on the class instead.
+    /// In C# the user's prefix is on the class, and not on what that holds.
+    fn prefix_of_members(&self) -> &str {
+        if self.language == Language::CSharp { "" } else { &self.prefix }
+    }
+
+    /// A function's name with the user's prefix in front.
     pub fn full_name(&self, name: &str) -> String {
-        let prefix = if self.language == Language::CSharp { "" } else { &self.prefix };
-        format!("{prefix}{}", self.language.function_name(name))
+        format!("{}{}", self.prefix_of_members(), self.language.function_name(name))
     }
 
     /// The same for a table or a constant.
     pub(crate) fn full_capitals(&self, name: &str) -> String {
-        let prefix = if self.language == Language::CSharp { "" } else { &self.prefix };
-        format!("{prefix}{name}").to_uppercase()
+        format!("{}{name}", self.prefix_of_members()).to_uppercase()
     }
 
     /// A name like this one that nothing else has. Users' text keeps only its ASCII letters and digits.
@@ -135,7 +138,7 @@ impl Code {
         self.table(name, Type::Reals, comment, items.into_iter().map(|item| language.digits(item)))
     }
 
-    /// Defines a table of strings. Users' text keeps only what is safe in any of them.
+    /// Defines a table of strings. Users' text goes through [`plain_text`].
     pub(crate) fn strings(&mut self, name: &str, comment: &str, items: impl IntoIterator<Item = String>) {
         self.table(
             name,

@@ -37,7 +37,7 @@ pub fn lines(bot: &Bot<'_>, code: &Code, needs: Needs, holds_rules: bool) -> Res
     let mut add = |paragraph: &str, list: Vec<String>| {
         lines.extend(wrapped(paragraph));
         for item in list {
-            let indents = ["  ", "    "].into_iter().chain(std::iter::repeat("    "));
+            let indents = std::iter::once("  ").chain(std::iter::repeat("    "));
             lines.extend(wrapped(&item).iter().zip(indents).map(|(line, indent)| format!("{indent}{line}")));
         }
         lines.push(String::new());
