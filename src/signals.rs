@@ -50,7 +50,7 @@ fn handle(reason: StopReason) {
     }
     let is_echo = first_signal.is_some_and(|first| first.elapsed() < ECHO);
     if !is_echo {
-        arena::gtp::kill_all();
+        arena::outside::kill_all();
         std::process::exit(130);
     }
 }

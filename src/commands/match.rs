@@ -100,7 +100,7 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let a = context.player(game, &args.a)?;
     let b = context.player(game, args.b.as_deref().unwrap_or("random"))?;
     let mut recorder = match &args.record {
-        Some(path) => Some(Recorder::new(path, game, [&a.name, &b.name])?),
+        Some(path) => Some(Recorder::new(path, game)?),
         None => None,
     };
     let config = MatchConfig {
@@ -114,7 +114,8 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let tally = matches::play_observed(game, &config, games, &mut |_, set| {
         if let Some(recorder) = &mut recorder {
             for result in set {
-                recorder.write(result)?;
+                let line = &result.transcript.as_ref().expect("the config keeps moves").line;
+                recorder.write(&*game.position(line)?, [&a.name, &b.name], result.seat, result.ending)?;
             }
         }
         if let Some(sprt) = &mut sprt {
@@ -132,8 +133,9 @@ pub fn run(args: Args, context: &Context) -> Result<ExitCode> {
     let difference =
         if seats == 1 && args.b.is_some() { Some(matches::difference(game, &config, games)?) } else { None };
     let contestants = [a, b];
-    let incidents = contestants.each_ref().map(faults::incidents);
-    let incident_details = contestants.each_ref().map(faults::incident_details);
+    let misdeeds = contestants.each_ref().map(|contestant| contestant.agent.incidents());
+    let incidents = misdeeds.each_ref().map(|incidents| faults::incidents(incidents));
+    let incident_details = misdeeds.each_ref().map(|incidents| faults::incident_details(incidents));
     let amount = matches::amount(game.description(), summary.estimate);
     let report =
         Report { amount, difference, heavy_tail, incidents, incident_details, summary, elo, seconds, sprt };
@@ -176,7 +178,10 @@ fn describe(report: &Report, contestants: &[Contestant; 2]) -> String {
     if let Some(sprt) = &report.sprt {
         text += &describe_sprt(sprt);
     }
-    text += &faults::describe(contestants, &counts.forfeits, counts.capped);
+    text += &faults::of_capped_games(counts.capped);
+    for (contestant, forfeits) in contestants.iter().zip(counts.forfeits) {
+        text += &faults::of_player(&contestant.name, forfeits, contestant.agent.incidents());
+    }
     if independent_games * 2 < counts.games {
         text += "Repeated games add no evidence, so the interval is wide. --noise or --openings would vary them.\n";
     }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use base::{Cancel, Stream};
 use games::position::Line;
 use games::{Game, Scoring};
-
 use search::Agent;
+use serde::{Deserialize, Serialize};
 
 use crate::trajectory::{Trajectory, Watch};
 
@@ -60,6 +60,8 @@ pub struct MatchConfig<'a> {
     pub stream: Stream,
     /// Whether to keep the moves.
     pub record: bool,
+    /// Whether to keep with them how long each seat thought.
+    pub is_timed: bool,
     /// Whose trajectories to keep with them.
     pub watch: Option<Watch<'a>>,
     pub cancel: &'a Cancel,
@@ -67,7 +69,16 @@ pub struct MatchConfig<'a> {
 
 impl<'a> MatchConfig<'a> {
     pub fn new(a: &'a Agent, b: &'a Agent, conditions: &'a Conditions, stream: Stream) -> Self {
-        Self { a, b, conditions, stream, record: false, watch: None, cancel: Cancel::never() }
+        Self {
+            a,
+            b,
+            conditions,
+            stream,
+            record: false,
+            is_timed: false,
+            watch: None,
+            cancel: Cancel::never(),
+        }
     }
 
     /// Whether every game is a random draw, whatever its dice.
@@ -90,7 +101,8 @@ impl<'a> MatchConfig<'a> {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Ending {
     Finished,
     /// Stopped at the ply cap, and scored as a draw.
@@ -155,6 +167,22 @@ impl GameResult {
         }
     }
 
+    /// The result for `seat` of a game that was played elsewhere or earlier, with a score for each seat.
+    pub fn reported(scoring: Scoring, scores: &[f64], seat: usize, ending: Ending) -> Self {
+        Self {
+            seat,
+            share: ending.share(scoring, scores, seat),
+            scores: std::array::from_fn(|seat| scores.get(seat).copied().unwrap_or(0.0)),
+            scoring,
+            bonus: 0.0,
+            ending,
+            fingerprint: 0,
+            is_random: true,
+            plies: 0,
+            transcript: None,
+        }
+    }
+
     /// The [`Self::share`] of any of the game's seats.
     #[inline]
     pub fn share_of(&self, seat: usize, seats: usize) -> f64 {
@@ -176,4 +204,34 @@ pub struct Transcript {
     pub line: Line,
     /// Those that the match was asked to watch.
     pub trajectories: Vec<Trajectory>,
+    /// Each seat's, if the match is timed.
+    pub times: Vec<MoveTimes>,
+}
+
+/// How long a player took over its moves, in seconds.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct MoveTimes {
+    pub moves: u64,
+    pub total: f64,
+    /// The longest first move of a game, in which a program may be starting, and the longest of the others.
+    pub longest_first: f64,
+    pub longest: f64,
+}
+
+impl MoveTimes {
+    /// Adds the next move of one game.
+    pub(crate) fn add(&mut self, seconds: f64) {
+        let longest = if self.moves == 0 { &mut self.longest_first } else { &mut self.longest };
+        *longest = longest.max(seconds);
+        self.moves += 1;
+        self.total += seconds;
+    }
+
+    /// Adds other games.
+    pub fn merge(&mut self, other: Self) {
+        self.moves += other.moves;
+        self.total += other.total;
+        self.longest_first = self.longest_first.max(other.longest_first);
+        self.longest = self.longest.max(other.longest);
+    }
 }

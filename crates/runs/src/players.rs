@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use arena::AnyGame;
-use arena::gtp::{self, GtpEngine};
+use arena::outside::{self, Protocol};
 use base::{Cancel, Options, Result, Stream, files, names, refuse};
 use games::Turn;
 use games::position::Line;
@@ -34,8 +34,8 @@ enum Origin {
     /// One of the rules' own strategies, by its index.
     Scripted(usize),
     File(PathBuf),
-    /// The command line of an outside engine.
-    Engine(String),
+    /// The command line of an outside program.
+    Program(Protocol, String),
 }
 
 /// Finds players for one game. Paths are relative to `home`, or failing that to the working folder.
@@ -89,7 +89,7 @@ impl<'a> Roster<'a> {
 
     /// The file that a player is read from, unless it is built in. A past player, which has no file of its own, comes
     /// with the text of one, and with its run folder in place of the file.
-    pub(crate) fn file_of(&self, spec: &str) -> Result<Option<(PathBuf, Option<String>)>> {
+    pub fn file_of(&self, spec: &str) -> Result<Option<(PathBuf, Option<String>)>> {
         let (name, mut options) = split_player(spec);
         let origin = self.origin(name)?;
         let text = self.past_player(&origin, name, &mut options)?.map(PlayerFile::into_json);
@@ -155,11 +155,8 @@ impl<'a> Roster<'a> {
                 })
             }
             Origin::Scripted(index) => Ok(without_genome(Agent::scripted(index))),
-            Origin::Engine(_) if game.has_secrets() => {
-                refuse!("an outside engine is told every move, and so would see the game's secrets")
-            }
-            Origin::Engine(command) => {
-                Ok(without_genome(Agent::bot(Arc::new(GtpEngine::new(&command, options, game)?))))
+            Origin::Program(protocol, command) => {
+                outside::player(protocol, &command, options, game, Path::new("")).map(without_genome)
             }
             Origin::Published(index) => {
                 let published = self.registry.models[index];
@@ -185,13 +182,8 @@ impl FindPlayer for Roster<'_> {
 
     fn find_ready(&self, spec: &str) -> Result<Contestant> {
         let contestant = Roster::find(self, spec)?;
-        if self.registry.engines == Engines::Refused
-            && let Some(command) = gtp::command_of(spec)
-        {
-            refuse!(
-                "this would start the program `{}`; if you trust it, add --allow-engines",
-                names::clip(command)
-            );
+        if let Some((_, command)) = outside::command_of(spec) {
+            self.registry.engines.permit(command)?;
         }
         // A deep search would hold up the start, and would prove nothing.
         if self.registry.engines != Engines::Unused && !contestant.agent.always_finds_a_move() {
@@ -253,8 +245,8 @@ fn importer(registry: &Registry, path: &Path) -> Option<genomes::Import> {
 }
 
 fn origin(registry: &Registry, scripted: &[String], name: &str, home: &Path) -> Result<Origin> {
-    if let Some(command) = gtp::command_of(name) {
-        return Ok(Origin::Engine(command.to_owned()));
+    if let Some((protocol, command)) = outside::command_of(name) {
+        return Ok(Origin::Program(protocol, command.to_owned()));
     }
     let known: Vec<&str> = Agent::GENERAL
         .into_iter()

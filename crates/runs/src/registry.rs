@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use arena::{AnyGame, GameCatalogue};
-use base::{Cancel, Options, Result, files, refuse};
+use base::{Cancel, Options, Result, files, names, refuse};
 use games::Description;
 use genomes::{Kind, Model, PlayerFile};
 use train::{ObjectiveKind, Solution};
@@ -47,6 +47,19 @@ pub enum Engines {
     Allowed,
     /// The recipe is only being read, and no game will be played.
     Unused,
+}
+
+impl Engines {
+    /// Refuses to let a stored or passed-on file start this command line, unless that is allowed.
+    pub fn permit(self, command: &str) -> Result<()> {
+        if self == Self::Refused {
+            refuse!(
+                "this would start the program `{}`; if you trust it, add --allow-engines",
+                names::clip(command)
+            );
+        }
+        Ok(())
+    }
 }
 
 #[derive(Clone)]

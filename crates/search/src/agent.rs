@@ -123,6 +123,7 @@ impl Agent {
     pub fn check_secrecy(&self, game: &Description) -> Result<()> {
         match &self.search {
             _ if !game.has_secrets() => Ok(()),
+            Search::Bot(bot) if bot.keeps_secrets() => Ok(()),
             Search::Mcts(_, Some(_)) | Search::Patterns(_) | Search::Solver(_) | Search::Bot(_) => {
                 refuse!("{CANNOT_KEEP_SECRETS}")
             }

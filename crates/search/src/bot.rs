@@ -4,6 +4,7 @@ use base::simd::Simd;
 use base::{Cancel, Result, Rng};
 use games::position::{self, Line, Position};
 use games::{Cell, Game, Move, Turn};
+use serde::{Deserialize, Serialize};
 
 use crate::evaluator::{Batch, Inputs};
 
@@ -28,6 +29,11 @@ pub trait BotFactory: Send + Sync {
         false
     }
 
+    /// Whether its bots act only on what their seat has seen, and so may play a game with secrets.
+    fn keeps_secrets(&self) -> bool {
+        false
+    }
+
     /// The number that it puts on each row of features, outside any game.
     fn predict(&self, rows: &[&[f64]]) -> Vec<f64> {
         vec![f64::NAN; rows.len()]
@@ -40,10 +46,10 @@ pub trait BotFactory: Send + Sync {
 }
 
 /// One way in which a program has misbehaved.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Incident {
     /// The end of a sentence about the program, such as "crashed".
-    pub what: &'static str,
+    pub what: String,
     pub count: u64,
     /// What it said the first time, and how to mend that, in whole sentences. It may be empty.
     pub detail: String,

@@ -143,6 +143,9 @@ impl<'a, G: Game, F: FastPaths<G>> Searcher<'a, G, F> {
         random_bits: u32,
         rates_moves: bool,
     ) -> Result<Analysis> {
+        if matches!(agent.search, Search::Bot(bot) if bot.keeps_secrets()) {
+            return self.ask_seated_bot(state, line, agent).map(Analysis::of_choice);
+        }
         let question = &Question { game: self.game, state, line, seat: agent.seat, rates_moves };
         self.secret.analyse(question, agent.search, agent.model, &mut agent.rng, random_bits)
     }

@@ -114,6 +114,7 @@ impl<'a, G: Game> SecretSearcher<'a, G> {
                 known.insert(equilibrium).odds(game, line)?.to_vec()
             }
             Search::Thinking(_) | Search::Mcts(_, None) | Search::SampledGreedy(_) => return Ok(None),
+            Search::Bot(bot) if bot.keeps_secrets() => return Ok(None),
             Search::Mcts(_, Some(_)) | Search::Patterns(_) | Search::Solver(_) | Search::Bot(_) => {
                 refuse!("{CANNOT_KEEP_SECRETS}")
             }

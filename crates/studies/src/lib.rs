@@ -4,6 +4,7 @@
 
 pub mod balance;
 pub mod experiment;
+pub mod league;
 pub mod levels;
 pub mod lineage;
 pub mod rating;

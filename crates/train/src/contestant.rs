@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use arena::gtp;
+use arena::outside;
 use base::text::counted;
 use base::{Options, Result, refuse};
 use genomes::Model;
@@ -48,7 +48,7 @@ impl Contestant {
     }
 
     pub fn incident_lines(&self) -> impl Iterator<Item = String> {
-        incident_lines(&self.name, &self.agent)
+        incident_lines(&self.name, self.agent.incidents())
     }
 }
 
@@ -70,17 +70,15 @@ pub trait FindPlayer {
 }
 
 /// A sentence or two for each way in which a player has misbehaved.
-pub fn incident_lines(name: &str, agent: &Agent) -> impl Iterator<Item = String> {
-    agent.incidents().into_iter().map(move |Incident { what, count, detail }| {
+pub fn incident_lines(name: &str, incidents: Vec<Incident>) -> impl Iterator<Item = String> {
+    incidents.into_iter().map(move |Incident { what, count, detail }| {
         format!("{name} {what} {}. {detail}", counted(count, "time")).trim_end().to_owned()
     })
 }
 
 /// A player's name and its options. The commas in an engine's command line are the engine's.
 pub fn split_player(spec: &str) -> (&str, Options) {
-    if gtp::command_of(spec).is_none() {
-        return Options::split(spec);
-    }
-    let (name, timeout) = gtp::split_timeout(spec);
-    (name, Options::split(timeout).1)
+    let Some((protocol, _)) = outside::command_of(spec) else { return Options::split(spec) };
+    let (name, options) = outside::split_options(protocol, spec);
+    (name, Options::split(options).1)
 }

@@ -1,36 +1,30 @@
 //! How commands that play matches show forfeits, capped games and engines' incidents beside their scores.
 
 use base::text::counted;
+use search::Incident;
 use serde_json::{Map, Value};
-use train::Contestant;
 
-/// How often a player misbehaved in each way.
-pub fn incidents(contestant: &Contestant) -> Map<String, Value> {
-    contestant
-        .agent
-        .incidents()
-        .into_iter()
-        .map(|incident| (incident.what.to_owned(), incident.count.into()))
-        .collect()
+/// How often a program misbehaved in each way.
+pub fn incidents(incidents: &[Incident]) -> Map<String, Value> {
+    incidents.iter().map(|incident| (incident.what.clone(), incident.count.into())).collect()
 }
 
-/// What a player said on the first such occasion, and the mend, where there is any.
-pub fn incident_details(contestant: &Contestant) -> Map<String, Value> {
-    let explained = contestant.agent.incidents().into_iter().filter(|incident| !incident.detail.is_empty());
-    explained.map(|incident| (incident.what.to_owned(), incident.detail.into())).collect()
+/// What it said on the first such occasion, and the mend, where there is any.
+pub fn incident_details(incidents: &[Incident]) -> Map<String, Value> {
+    let explained = incidents.iter().filter(|incident| !incident.detail.is_empty());
+    explained.map(|incident| (incident.what.clone(), incident.detail.clone().into())).collect()
 }
 
-/// A line for each kind of fault. `forfeits` has a count for each contestant.
-pub fn describe(contestants: &[Contestant], forfeits: &[u64], capped: u64) -> String {
-    let mut lines = Vec::new();
-    if capped > 0 {
-        lines.push(format!("{} hit the limit on length and counted as drawn.", counted(capped, "game")));
+/// A line about them, if there were any.
+pub fn of_capped_games(capped: u64) -> String {
+    match capped {
+        0 => String::new(),
+        _ => format!("{} hit the limit on length and counted as drawn.\n", counted(capped, "game")),
     }
-    for (contestant, &forfeits) in contestants.iter().zip(forfeits) {
-        if forfeits > 0 {
-            lines.push(format!("{} forfeited {}.", contestant.name, counted(forfeits, "game")));
-        }
-        lines.extend(contestant.incident_lines());
-    }
-    lines.into_iter().map(|line| line + "\n").collect()
+}
+
+/// A line for each kind of fault of one program.
+pub fn of_player(name: &str, forfeits: u64, incidents: Vec<Incident>) -> String {
+    let forfeited = (forfeits > 0).then(|| format!("{name} forfeited {}.", counted(forfeits, "game")));
+    forfeited.into_iter().chain(train::incident_lines(name, incidents)).map(|line| line + "\n").collect()
 }

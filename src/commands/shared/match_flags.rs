@@ -16,7 +16,7 @@ pub struct ConditionArgs {
     openings: Option<String>,
     /// The same seed gives the same games
     #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
-    seed: u64,
+    pub seed: u64,
 }
 
 impl ConditionArgs {

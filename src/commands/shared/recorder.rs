@@ -1,11 +1,12 @@
-//! Writes a match's games to a file, in a form that `replay` reads.
+//! Writes games to a file, in a form that `replay` reads.
 
 use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
-use arena::{AnyGame, Ending, GameResult};
+use arena::{AnyGame, Ending};
 use base::{Result, files};
+use games::position::Position;
 use games::{record, sgf};
 use runs::outputs;
 
@@ -14,9 +15,6 @@ use crate::output;
 /// A file of games. Each game is one write, so that a stopped match leaves whole games.
 pub struct Recorder<'a> {
     path: &'a Path,
-    game: &'a dyn AnyGame,
-    /// The names of A and B.
-    players: [&'a str; 2],
     /// The file is made at the first game, so that a match that cannot begin leaves an earlier one alone.
     file: Option<File>,
     is_sgf: bool,
@@ -25,7 +23,7 @@ pub struct Recorder<'a> {
 
 impl<'a> Recorder<'a> {
     /// Checks that the path may be written, and that its extension suits the game.
-    pub fn new(path: &'a Path, game: &'a dyn AnyGame, players: [&'a str; 2]) -> Result<Self> {
+    pub fn new(path: &'a Path, game: &dyn AnyGame) -> Result<Self> {
         let extension = files::extension(path);
         let is_sgf = extension == "sgf";
         if is_sgf {
@@ -38,31 +36,30 @@ impl<'a> Recorder<'a> {
             ));
         }
         outputs::check(path)?;
-        Ok(Self { path, game, players, file: None, is_sgf, games_written: 0 })
+        Ok(Self { path, file: None, is_sgf, games_written: 0 })
     }
 
-    /// Appends a game, which must have been played with `MatchConfig::record`.
-    pub fn write(&mut self, result: &GameResult) -> Result<()> {
+    /// Appends the game that stopped in `position`. The first of the two players had `seat`, and its allies' seats.
+    pub fn write(
+        &mut self,
+        position: &dyn Position,
+        [a, b]: [&str; 2],
+        seat: usize,
+        ending: Ending,
+    ) -> Result<()> {
         self.games_written += 1;
-        let text = self.text_of(result)?;
+        let game = position.description();
+        let name = |other| if game.scoring.are_allies(other, seat) { a } else { b };
+        let names: Vec<&str> = (0..game.seats.len()).map(name).collect();
+        let text = if self.is_sgf {
+            sgf::write(position, &names, if let Ending::Forfeit(seat) = ending { Some(seat) } else { None })?
+        } else {
+            record::write(position, self.games_written, &names)?
+        };
         let file = match &mut self.file {
             Some(file) => file,
             None => self.file.insert(outputs::create(self.path)?),
         };
         file.write_all(text.as_bytes()).map_err(|error| files::cannot_write(self.path, error))
-    }
-
-    fn text_of(&self, result: &GameResult) -> Result<String> {
-        let transcript = result.transcript.as_ref().expect("the config keeps moves");
-        let position = self.game.position(&transcript.line)?;
-        let [a, b] = self.players;
-        let name = |seat| if result.scoring.are_allies(seat, result.seat) { a } else { b };
-        let names: Vec<&str> = (0..self.game.description().seats.len()).map(name).collect();
-        if self.is_sgf {
-            let forfeit = if let Ending::Forfeit(seat) = result.ending { Some(seat) } else { None };
-            sgf::write(&*position, &names, forfeit)
-        } else {
-            record::write(&*position, self.games_written, &names)
-        }
     }
 }

@@ -6,6 +6,7 @@ mod side_by_side;
 mod study;
 
 use std::ops::Range;
+use std::time::Instant;
 
 use base::{Cancel, Result, Rng, Stream, refuse};
 use games::position::Line;
@@ -15,7 +16,7 @@ use search::{Agent, Searcher, SeatedAgent};
 pub use self::practice::{Practice, Practised};
 pub use self::rollout::{Choice, Experience, Rollout, Rollouts};
 pub use self::study::{Studied, TreeSettings};
-use crate::match_config::{Ending, GameResult, MatchConfig, Openings, Transcript};
+use crate::match_config::{Ending, GameResult, MatchConfig, MoveTimes, Openings, Transcript};
 use crate::trajectory::{Trajectory, Watch};
 
 /// An opening that ends the game is drawn again, this often at most.
@@ -140,6 +141,7 @@ impl<'a, G: Game, F: FastPaths<G>> Referee<'a, G, F> {
         let cap = game.description().ply_cap;
         let noise = (config.conditions.noise * 2f64.powi(32)) as u64;
         let mut trajectories = config.watch.map_or(Ok(Vec::new()), |watch| self.watch_opening(watch))?;
+        let mut times = vec![MoveTimes::default(); if config.is_timed { agents.len() } else { 0 }];
         let mut has_rolled = false;
         let ending = loop {
             let chosen = match game.turn(&state) {
@@ -158,12 +160,19 @@ impl<'a, G: Game, F: FastPaths<G>> Referee<'a, G, F> {
                     }
                     if is_noise {
                         game.random_move(&state, random_bits as u32, self.searcher.spare_moves())
-                    } else if let Some(chosen) =
-                        self.searcher.choose(&state, &self.line, &mut agents[seat], random_bits as u32)?
-                    {
-                        chosen
                     } else {
-                        break Ending::Forfeit(seat);
+                        let began = config.is_timed.then(Instant::now);
+                        let choice = self.searcher.choose(
+                            &state,
+                            &self.line,
+                            &mut agents[seat],
+                            random_bits as u32,
+                        )?;
+                        let Some(chosen) = choice else { break Ending::Forfeit(seat) };
+                        if let Some(began) = began {
+                            times[seat].add(began.elapsed().as_secs_f64());
+                        }
+                        chosen
                     }
                 }
             };
@@ -180,7 +189,7 @@ impl<'a, G: Game, F: FastPaths<G>> Referee<'a, G, F> {
         let mixes = |agent: &Agent| game.description().has_secrets() && agent.evaluator().is_some();
         result.is_random = has_rolled || config.is_random() || mixes(config.a) || mixes(config.b);
         if config.record {
-            result.transcript = Some(Box::new(Transcript { line: self.line.clone(), trajectories }));
+            result.transcript = Some(Box::new(Transcript { line: self.line.clone(), trajectories, times }));
         }
         Ok(result)
     }

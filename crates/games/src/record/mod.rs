@@ -14,7 +14,7 @@ mod source;
 pub use collection::Collection;
 pub use moves::{list, play_moves, read_move};
 pub use opening::{is_table_header, play_opening};
-pub use plain::{heading, setup_line, write, write_alone};
+pub use plain::{heading, setup_line, spelled_moves, write, write_alone};
 pub use source::{Format, Record, Remarks};
 
 pub use crate::PASS;

@@ -35,7 +35,7 @@ fn write_game(position: &dyn Position, number: u64, players: &[&str], names_rule
 }
 
 /// The moves, each spelled so that it is read back as the same move.
-fn spelled_moves(position: &dyn Position) -> Result<String> {
+pub fn spelled_moves(position: &dyn Position) -> Result<String> {
     // Cells have distinct, plain names, and naming every legal move at every ply would be slow.
     if position.description().moves_are_cells {
         return Ok(position.history().join(" "));

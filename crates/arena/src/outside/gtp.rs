@@ -1,63 +1,55 @@
-//! `gtp:COMMAND` as a player. Processes are kept between games, so there is one for each seat in play at once.
+//! `gtp:COMMAND` as a player, through version 2 of the Go Text Protocol.
 
-use std::collections::BTreeMap;
-use std::path::Path;
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use base::{Cancel, Error, Options, Result, Rng, files, names, refuse};
+use base::{Cancel, Options, Result, Rng, names, refuse};
 use games::position::Position;
 use games::{Description, Turn, record};
 use search::{Bot, BotFactory, Incident, Observation, RulesQuery};
 
-use crate::gtp::command_line;
-use crate::gtp::process::{CRASHED, EngineError, Process, Reply};
+use super::command_line::take_time;
+use super::incidents::Incidents;
+use super::process::{CRASHED, EngineError, FLOODED_STDERR, Idle, Process};
+use super::program::Program;
+
+/// An engine's answer: `Ok` after `=`, and `Err` after `?`.
+type Reply = Result<String, String>;
 
 const COLOURS: [&str; 2] = ["black", "white"];
+const USUAL_TIME: Duration = Duration::from_secs(30);
 /// An engine may take this long to load, however short its time for a move.
 const START_UP: Duration = Duration::from_secs(5);
 const RESIGNED: EngineError = "resigned";
 
 /// An outside engine, with its idle processes and a count of how it has misbehaved.
 pub struct GtpEngine {
-    /// The program and its arguments.
-    words: Vec<String>,
+    program: Program,
     /// The time allowed for each command.
     limit: Duration,
     /// What the engine is told before each game, with whether it must agree.
     preamble: Vec<(String, bool)>,
-    idle: Mutex<Vec<Process>>,
-    incidents: Mutex<BTreeMap<EngineError, Incident>>,
+    idle: Idle,
+    incidents: Incidents,
 }
 
 impl GtpEngine {
-    /// Checks the command line against the game. No process starts until the first game.
-    pub fn new(command: &str, options: &mut Options, about: &Description) -> Result<Self> {
-        let Some(words) = command_line::words(command).filter(|words| !words.is_empty()) else {
-            refuse!("write a command line with its quotes closed, such as \"gtp:gnugo --mode gtp\"");
-        };
+    pub fn new(program: Program, options: &mut Options, about: &Description) -> Result<Self> {
         if about.seats.len() != 2 || about.has_dice {
-            refuse!("GTP is for games with two seats and no dice");
+            refuse!("GTP is for games with two seats and no dice; use `bot:`");
         }
-        // The program, its script and its network are inputs of this command too.
-        for word in &words {
-            files::note_input(Path::new(word));
-        }
-        let limit =
-            options.take("timeout", 30.0, |text| base::parse_time(text).map(|time| time.as_secs_f64()))?;
         Ok(Self {
-            words,
-            limit: Duration::from_secs_f64(limit),
+            program,
+            limit: take_time(options, "timeout", USUAL_TIME)?,
             preamble: preamble(about),
-            idle: Mutex::default(),
-            incidents: Mutex::default(),
+            idle: Idle::default(),
+            incidents: Incidents::default(),
         })
     }
 
     /// Readies a process for a new game.
     fn prepare(&self, process: &mut Process, cancel: &Cancel) -> Result<(), String> {
         for (command, must_agree) in &self.preamble {
-            match process.ask(command, self.limit.max(START_UP), cancel) {
+            match ask(process, command, self.limit.max(START_UP), cancel) {
                 Ok(Err(reason)) if *must_agree => {
                     return Err(format!("it refused `{command}`: {}", names::clip(&reason)));
                 }
@@ -72,29 +64,33 @@ impl GtpEngine {
 
     /// A process that is ready for a new game: one from an earlier game, or else a new one.
     fn ready_process(&self, cancel: &Cancel) -> Result<Process> {
-        let kept = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        if let Some(mut process) = kept {
+        if let Some(mut process) = self.idle.take() {
             if self.prepare(&mut process, cancel).is_ok() {
                 return Ok(process);
             }
             cancel.check()?;
-            self.count("had to be restarted between games", || process.last_words());
+            self.incidents.count("had to be restarted between games", || process.last_words());
         }
-        let cannot_start = |reason: String| {
-            Error::fault(format!("the engine `{}` cannot start: {}", self.words[0], reason.trim()))
-        };
-        let mut process = Process::start(&self.words).map_err(|error| cannot_start(error.to_string()))?;
+        let mut process = Process::start(&self.program)?;
+        process.farewell = Some("quit\n");
         match self.prepare(&mut process, cancel) {
             Ok(()) => Ok(process),
-            Err(reason) => Err(cannot_start(format!("{reason} {}", process.last_words()))),
+            Err(reason) => Err(self.program.cannot_start(&format!("{reason} {}", process.last_words()))),
         }
     }
+}
 
-    /// Counts an incident. Only the first of each kind keeps its detail.
-    fn count(&self, what: EngineError, detail: impl FnOnce() -> String) {
-        let mut incidents = self.incidents.lock().unwrap_or_else(PoisonError::into_inner);
-        incidents.entry(what).or_insert_with(|| Incident { what, count: 0, detail: detail() }).count += 1;
-    }
+/// Sends a command, reads up to the empty line that ends its reply, and keeps the first line. A banner is skipped.
+fn ask(process: &mut Process, command: &str, limit: Duration, cancel: &Cancel) -> Result<Reply, EngineError> {
+    process.ask(format!("{command}\n"), limit, cancel, |next_line| {
+        let mut first = next_line()?;
+        while !first.starts_with(['=', '?']) {
+            first = next_line()?;
+        }
+        while !next_line()?.is_empty() {}
+        let text = first[1..].trim().to_owned();
+        Ok(if first.starts_with('=') { Ok(text) } else { Err(text) })
+    })
 }
 
 /// The commands that begin a game, each with whether the engine must accept it.
@@ -118,7 +114,7 @@ impl BotFactory for GtpEngine {
     }
 
     fn incidents(&self) -> Vec<Incident> {
-        self.incidents.lock().unwrap_or_else(PoisonError::into_inner).values().cloned().collect()
+        self.incidents.list()
     }
 }
 
@@ -153,9 +149,9 @@ impl Failure {
 impl GtpBot<'_> {
     fn ask(&mut self, command: &str, cancel: &Cancel) -> Result<Reply, Failure> {
         let process = self.process.as_mut().ok_or(Failure::silent(CRASHED))?;
-        let reply = process.ask(command, self.engine.limit, cancel);
+        let reply = ask(process, command, self.engine.limit, cancel);
         if std::mem::take(&mut process.has_flooded) {
-            self.engine.count("flooded its error stream", String::new);
+            self.engine.incidents.count(FLOODED_STDERR, String::new);
         }
         reply.map_err(Failure::silent)
     }
@@ -205,7 +201,7 @@ impl GtpBot<'_> {
         let mut ended = if error == RESIGNED { None } else { self.process.take() };
         // A wait that we broke off is not the engine's fault.
         cancel.check()?;
-        self.engine.count(error, || {
+        self.engine.incidents.count(error, || {
             evidence.or_else(|| ended.as_mut().map(Process::last_words)).unwrap_or_default()
         });
         Ok(None)
@@ -244,7 +240,7 @@ impl Bot for GtpBot<'_> {
         let Some(Ok(theirs)) = self.settle(reply, cancel)? else { return Ok(()) };
         let ours = games::sgf::result(&position.scores()?);
         if winner(&theirs).is_some_and(|theirs| Some(theirs) != winner(&ours)) {
-            self.engine.count("would score the game otherwise", || {
+            self.engine.incidents.count("would score the game otherwise", || {
                 format!(
                     "It scored {} a game that counts as {ours} here, where every stone on the board is alive. \
                      Make it capture dead stones before it passes: for GNU Go, add --chinese-rules --capture-all-dead.",
@@ -267,8 +263,6 @@ fn winner(score: &str) -> Option<char> {
 
 impl Drop for GtpBot<'_> {
     fn drop(&mut self) {
-        if let Some(process) = self.process.take() {
-            self.engine.idle.lock().unwrap_or_else(PoisonError::into_inner).push(process);
-        }
+        self.engine.idle.keep(self.process.take());
     }
 }
