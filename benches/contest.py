@@ -48,7 +48,7 @@ def measure(seed: int, games: int, seconds: float, budget: list[str]) -> Figures
         subprocess.run(["cc", *strict, "othello_contest.c", "-o", "bot"], cwd=folder, check=True)
 
         def score(seconds: float, opponent: str, games: int) -> float:
-            bot = f"gtp:{sys.executable} {PROJECT}/benches/contest_gtp.py times-{seconds} ./bot {seconds}"
+            bot = f"bot:{sys.executable} {PROJECT}/benches/contest_adapter.py times-{seconds} ./bot {seconds}"
             result = playbreed(
                 folder, "match", "othello", bot, opponent, f"--games={games}", f"--seed={seed}"
             )

@@ -25,7 +25,7 @@ struct Cli {
     #[arg(long, global = true, display_order = 100, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Let a recipe start the programs that it names with `gtp:`
+    /// Let a recipe, a run or a league start the outside programs that it names
     #[arg(long, global = true, display_order = 100)]
     allow_engines: bool,
 }

@@ -12,6 +12,7 @@ use train::Generation;
 use crate::output;
 
 const BAR_STEPS: u64 = 1000;
+const HEADLINE_WIDTH: usize = 78;
 const BAR_INTERVAL: Duration = Duration::from_millis(100);
 const LINE_INTERVAL: Duration = Duration::from_secs(5);
 const TEST_LINE_INTERVAL: Duration = Duration::from_secs(2);
@@ -80,7 +81,10 @@ impl ProgressDisplay {
             games -= first.games;
             seconds -= first.seconds;
         }
-        let speed = grouped((games as f64 / seconds.max(1e-6)) as u64);
+        let speed = match games as f64 / seconds.max(1e-6) {
+            slow @ ..1.0 => format!("{slow:.2}"),
+            speed => grouped(speed as u64),
+        };
         format!("{} left, generation {}, {speed} {}/s", format_time(left), grouped(now.generation), self.unit)
     }
 
@@ -94,6 +98,9 @@ impl ProgressDisplay {
             });
         }
         details.extend(now.consensus.clone());
+        details.extend(
+            now.headline.as_ref().map(|line| console::truncate_str(line, HEADLINE_WIDTH, "...").into_owned()),
+        );
         details
     }
 }

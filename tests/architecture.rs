@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// Each crate may use only those before it.
-const LAYERS: [&str; 17] = [
+const LAYERS: [&str; 18] = [
     "base", "funge", "evolve", "games", "compiler", "luau", "search", "arena", "genomes", "export", "train",
-    "forecast", "problems", "cluster", "runs", "studies", "web",
+    "forecast", "problems", "tuning", "cluster", "runs", "studies", "web",
 ];
 
 fn crate_folder(name: &str) -> PathBuf {

@@ -25,6 +25,7 @@ mod serve;
 mod shared;
 mod show;
 mod solve;
+mod tune;
 
 use std::process::ExitCode;
 
@@ -56,6 +57,7 @@ commands! {
     Show show,
     Match r#match,
     Rate rate,
+    Tune tune,
     Best best,
     Play play,
     #[cfg(feature = "server")]

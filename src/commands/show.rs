@@ -152,7 +152,10 @@ fn add_run(report: &mut Report, archive: &Archive, folder: &Path) -> Result<()> 
     let dropped = store.migrants_dropped()?;
     let amendments = store.amendments()?;
 
-    *text += &format!("\n{}\n", history_table(&history, objective.labels().yardstick));
+    text.push('\n');
+    if history.iter().any(|row| row.yardstick.is_some()) {
+        *text += &format!("{}\n", history_table(&history, objective.labels().yardstick));
+    }
     if !migrants.is_empty() || dropped > 0 {
         *text += &format!(
             "Migrants: {received} received, {dropped} dropped as unfit. The latest:\n{}\n",

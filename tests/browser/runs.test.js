@@ -88,6 +88,24 @@ test("a live run updates its page, and leaves alone what is being inspected", as
   }
 });
 
+test("a tuning shows its paths while it goes on, and then its verdict", async () => {
+  writeFileSync(`${folder}/score.sh`, "sleep 0.02; echo $((-($1 - 7) * ($1 - 7)))");
+  const flags = ["--param", "x=1,0,20,int", "--time", "5m", "--out", "runs/tuned"];
+  const run = start("tune", "--score", `sh score.sh {x} '${MARKUP}'`, ...flags);
+  try {
+    await open("");
+    await page.getByRole("link", { name: /tuned/ }).click();
+    await page.getByAltText("The chart of the tuning").waitFor();
+    await page.getByText(`sh score.sh 7 '${MARKUP}'`).waitFor();
+    await stop(run, "SIGINT");
+    await page.getByText("The values beat the start").waitFor();
+    assert.equal(await page.getByText("Diversity").count(), 0);
+    await look("run-tuning");
+  } finally {
+    await stop(run, "SIGKILL");
+  }
+});
+
 test("a run is live for as long as it holds its lock", async () => {
   const run = start("evolve", "nim", "--time", "5m", "--threads", "1");
   try {

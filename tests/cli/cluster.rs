@@ -124,6 +124,22 @@ fn a_late_node_catches_up_through_a_network_over_a_mebibyte() {
 }
 
 #[test]
+#[cfg(unix)]
+#[ignore = "needs nats-server"]
+fn a_node_of_a_tuning_learns_from_the_results_of_another() {
+    let sandbox = Sandbox::new();
+    let port = free_port();
+    let _server = server(&sandbox, port);
+    sandbox.write("score.sh", format!("sleep 0.01; {}", crate::tuning::SCORE));
+    let tune = |name: &str| {
+        format!("{} --cluster {} --node {name} --out {name}", crate::tuning::BY_SCORE, url(port))
+    };
+    sandbox.text(&format!("{} --games 100", tune("a")));
+    let text = sandbox.text(&format!("{} --games 100", tune("b")));
+    assert!(text.contains("learned from 100 calls of other nodes"), "{text}");
+}
+
+#[test]
 #[ignore = "needs nats-server"]
 fn migration_outlives_the_server_a_node_and_rubbish() {
     let (sandbox, port) = (Sandbox::new(), free_port());

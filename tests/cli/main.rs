@@ -2,6 +2,8 @@
 
 mod bad_input;
 mod balance;
+#[cfg(unix)]
+mod bots;
 mod classics;
 mod cluster;
 mod compiling;
@@ -20,6 +22,8 @@ mod forecasts;
 mod general;
 mod go;
 mod islands;
+#[cfg(unix)]
+mod leagues;
 mod learning;
 mod levels;
 mod lineage;
@@ -44,4 +48,6 @@ mod stopping;
 mod symmetric_counts;
 mod thinking;
 mod trees;
+#[cfg(unix)]
+mod tuning;
 mod verdicts;

@@ -14,11 +14,12 @@ fn the_readmes_examples_work() {
     let commands: Vec<&str> = lines
         .filter_map(|line| line.strip_prefix("playbreed ").or(line.strip_prefix("cargo run --release -- ")))
         .collect();
-    assert!(commands.len() > 6);
+    assert!(commands.len() > 5);
     for command in commands {
         match command.split(' ').next().unwrap() {
             "evolve" => _ = sandbox.text(&format!("{command} --generations 3 {QUICK}")),
-            "forecast" => _ = sandbox.text(&format!("{command} --generations 3")),
+            // It needs Python, and so is in the second tier.
+            "tune" => assert!(include_str!("../../docs/tuning.md").contains(command)),
             "export" => _ = sandbox.text(&format!("{command} --games 10")),
             "balance" => _ = sandbox.text(&format!("{command} --games 10 --time 1s")),
             "serve" => {

@@ -122,8 +122,7 @@ impl Node for MigrationClient {
         }
         if now >= self.next_departure {
             let migrant = trainer.emigrant(self.departures, None);
-            let bytes = 4 * (migrant.genes.reals.len() + migrant.genes.code.len());
-            self.next_departure = now + pace::between_migrants(bytes, self.began.elapsed());
+            self.next_departure = now + pace::between_migrants(migrant.bytes(), self.began.elapsed());
             self.departures += 1;
             self.send(migrant, log);
         }

@@ -4,6 +4,7 @@
 use base::{Rng, Stream};
 
 use crate::genes::Genes;
+use crate::surrogate::Axis;
 use crate::vector::Space;
 
 /// A search space with its operators. They must draw all their randomness from `rng`.
@@ -24,6 +25,12 @@ pub trait Genome: Send + Sync {
     /// CMA-ES and the evolution strategy need it. They draw their samples from it, and make no use of
     /// [`Self::cross`] or [`Self::mutate`].
     fn space(&self) -> Option<&Space> {
+        None
+    }
+
+    /// The range that each real gene stands for, where the genes are the parameters of a program.
+    #[doc(hidden)]
+    fn axes(&self) -> Option<&[Axis]> {
         None
     }
 

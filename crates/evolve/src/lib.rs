@@ -1,7 +1,8 @@
 //! Optimisers and selection over the [`Genome`] trait. This crate knows no game and does no I/O.
 //!
 //! Each optimiser is an [`Optimiser`] in a module of its own: the genetic algorithm ([`ga`]), an evolution strategy
-//! ([`strategy`]), CMA-ES ([`cma`]), weight averaging ([`averaging`]) and [`random_search`]. [`Method`] is any of them.
+//! ([`strategy`]), CMA-ES ([`cma`]), weight averaging ([`averaging`]), a fitted [`surrogate`] and
+//! [`random_search`]. [`Method`] is any of them.
 //!
 //! Internal to playbreed. Nothing here is a stable API.
 
@@ -21,6 +22,7 @@ mod race;
 pub mod random_search;
 pub mod selection;
 pub mod strategy;
+pub mod surrogate;
 pub mod vector;
 
 pub use birth::{Birth, Subject};

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
 use crate::selection::Selection;
-use crate::{Candidate, Genes, Genome, Optimiser, averaging, cma, ga, random_search, strategy};
+use crate::{Candidate, Genes, Genome, Optimiser, averaging, cma, ga, random_search, strategy, surrogate};
 
 /// What `optimiser.kind` may be. The first is the default, and `blend` is the first release's name for `averaging`.
-const KINDS: [&str; 6] = ["ga", "es", "cma", "averaging", "blend", "random"];
+const KINDS: [&str; 7] = ["ga", "es", "cma", "averaging", "blend", "random", "surrogate"];
 
 /// The settings of any optimiser. It is written as a recipe's `[optimiser]` section.
 #[derive(Clone, Debug)]
@@ -20,6 +20,7 @@ pub enum Method {
     Cma(cma::Settings),
     Averaging(averaging::Settings),
     Random(random_search::Settings),
+    Surrogate(surrogate::Settings),
 }
 
 /// The state of any optimiser. Checkpoints hold these tags, so they must not change.
@@ -35,6 +36,8 @@ pub enum MethodState {
     Averaging(averaging::State),
     #[serde(rename = "random")]
     Random(random_search::State),
+    #[serde(rename = "surrogate")]
+    Surrogate(surrogate::State),
 }
 
 impl Method {
@@ -49,6 +52,7 @@ impl Method {
                 Self::Averaging(averaging::Settings { is_called_blend: true, ..settings::decode(section)? })
             }
             "random" => Self::Random(settings::decode(section)?),
+            "surrogate" => Self::Surrogate(settings::decode(section)?),
             _ => unreachable!("the kind is one of those listed"),
         })
     }
@@ -62,6 +66,7 @@ impl Method {
             Self::Averaging(method) if method.is_called_blend => "blend",
             Self::Averaging(_) => "averaging",
             Self::Random(_) => "random",
+            Self::Surrogate(_) => "surrogate",
         }
     }
 
@@ -93,6 +98,7 @@ impl Serialize for Method {
             Self::Cma(method) => settings::encode(method),
             Self::Averaging(method) => settings::encode(method),
             Self::Random(method) => settings::encode(method),
+            Self::Surrogate(method) => settings::encode(method),
         };
         settings::with_kind(self.kind(), section).serialize(serializer)
     }
@@ -102,6 +108,10 @@ impl MethodState {
     /// The population that is kept from one generation to the next. Only the genetic algorithm has one.
     pub fn members(&self) -> &[Arc<Genes>] {
         if let Self::Ga(state) = self { &state.members } else { &[] }
+    }
+
+    pub fn surrogate(&self) -> Option<&surrogate::State> {
+        if let Self::Surrogate(state) = self { Some(state) } else { None }
     }
 
     /// Gives the genes that weight averaging keeps another shape. No other optimiser can follow such a change.
@@ -121,6 +131,7 @@ macro_rules! dispatch {
             (Method::Cma(method), MethodState::Cma(state)) => method.$call(state, $($argument),*),
             (Method::Averaging(method), MethodState::Averaging(state)) => method.$call(state, $($argument),*),
             (Method::Random(method), MethodState::Random(state)) => method.$call(state, $($argument),*),
+            (Method::Surrogate(method), MethodState::Surrogate(state)) => method.$call(state, $($argument),*),
             _ => unreachable!("a state is only used with the method that began it"),
         }
     };
@@ -136,6 +147,7 @@ impl Optimiser for Method {
             Self::Cma(method) => method.begin(genome, start, stream).map(MethodState::Cma),
             Self::Averaging(method) => method.begin(genome, start, stream).map(MethodState::Averaging),
             Self::Random(method) => method.begin(genome, start, stream).map(MethodState::Random),
+            Self::Surrogate(method) => method.begin(genome, start, stream).map(MethodState::Surrogate),
         }
     }
 

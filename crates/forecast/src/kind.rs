@@ -2,7 +2,7 @@
 
 use base::{Result, settings};
 use genomes::{Kind, PlayerFile};
-use train::{Objective, ObjectiveKind, ObjectiveRequest, Solution};
+use train::{InputKey, Objective, ObjectiveKind, ObjectiveRequest, Solution};
 
 use crate::chart::CHART_FILE;
 use crate::design::GAME;
@@ -15,7 +15,8 @@ use crate::source_code;
 pub const KIND: ObjectiveKind = ObjectiveKind {
     name: GAME,
     section: "data",
-    file_key: "file",
+    input: InputKey::File("file"),
+    own_genome: None,
     artifacts: &[CHART_FILE],
     labels: LABELS,
     not_a_player: "it is a forecaster, which plays no game; use `playbreed forecast --with`",

@@ -182,18 +182,19 @@ impl Objective for ForecastObjective {
             > self.validate(challenge.champion.clone()).score)
     }
 
-    fn measure(&self, champion: &Arc<dyn Model>, _: Stream, _: &Cancel) -> Result<Estimate> {
-        Ok(self.validate(champion.clone()))
+    fn measure(&self, champion: &Arc<dyn Model>, _: Stream, _: &Cancel) -> Result<Option<Estimate>> {
+        Ok(Some(self.validate(champion.clone())))
     }
 
     fn judge(&self, finalists: &Finalists, _: &Examination<'_>) -> Result<Judgement> {
         let report = Report::new(&self.forecaster(finalists.champion.clone()), &self.view());
         let Value::Object(fields) = settings::encode(&report) else { unreachable!("a report is a struct") };
+        let verdict = report.verdict();
         Ok(Judgement {
-            verdict: report.verdict(),
             fields,
             remarks: format!("\n{report}"),
             artifacts: vec![Artifact { file: CHART_FILE, title: "chart", contents: report.chart }],
+            ..verdict.into()
         })
     }
 

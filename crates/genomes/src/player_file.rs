@@ -54,7 +54,12 @@ pub struct PlayerFile {
     genome: Value,
     /// What an objective other than a game has fitted around the genome. Only that objective can read it, and
     /// the file has it under that objective's name, which is also its `game`.
-    #[serde(rename = "forecast", alias = "problem", skip_serializing_if = "Option::is_none")]
+    #[serde(
+        rename = "forecast",
+        alias = "problem",
+        alias = "tuning",
+        skip_serializing_if = "Option::is_none"
+    )]
     pub fitting: Option<Value>,
     /// The text of rules that are not built in.
     #[serde(skip_serializing_if = "Option::is_none")]

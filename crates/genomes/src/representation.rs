@@ -77,6 +77,12 @@ pub trait Representation: Genome {
         false
     }
 
+    /// An individual in one line, if this genome is so short.
+    #[doc(hidden)]
+    fn headline(&self, _genes: &Genes) -> Option<String> {
+        None
+    }
+
     /// One line that shows what a population agrees on, if this genome has one.
     #[doc(hidden)]
     fn consensus(&self, _population: &[&Genes]) -> Option<String> {

@@ -5,7 +5,7 @@ use std::any::Any;
 use base::{Result, settings};
 use genomes::critter::Critter;
 use genomes::{Kind, PlayerFile};
-use train::{Objective, ObjectiveKind, ObjectiveRequest, Solution};
+use train::{InputKey, Objective, ObjectiveKind, ObjectiveRequest, Solution};
 
 use crate::encoding::GAME;
 use crate::objective::{LABELS, ProblemObjective};
@@ -17,7 +17,8 @@ use crate::source_code;
 pub const KIND: ObjectiveKind = ObjectiveKind {
     name: GAME,
     section: "problem",
-    file_key: "file",
+    input: InputKey::File("file"),
+    own_genome: None,
     artifacts: &[],
     labels: LABELS,
     not_a_player: "it answers a problem, and plays no game; use `playbreed show` or `playbreed export`",

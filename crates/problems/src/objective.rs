@@ -144,12 +144,12 @@ impl Objective for ProblemObjective {
         Ok(error(&challenge.challenger)? <= error(&challenge.champion)?)
     }
 
-    fn measure(&self, champion: &Arc<dyn Model>, _: Stream, _: &Cancel) -> Result<Estimate> {
+    fn measure(&self, champion: &Arc<dyn Model>, _: Stream, _: &Cancel) -> Result<Option<Estimate>> {
         let removed = error_removed(
             &self.errors(champion, &self.validation)?,
             &self.errors_of_baseline(&self.validation)?,
         );
-        Ok(removed.map_or(Estimate::exact(0.0), |(estimate, _)| estimate))
+        Ok(Some(removed.map_or(Estimate::exact(0.0), |(estimate, _)| estimate)))
     }
 
     fn judge(&self, finalists: &Finalists, _: &Examination<'_>) -> Result<Judgement> {

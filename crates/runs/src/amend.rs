@@ -62,6 +62,9 @@ impl Run {
 
 /// What to do in place of a change that a run cannot take. Only a player can be a `start`.
 fn new_run(setup: &Setup) -> String {
+    if setup.recipe.tune.is_some() {
+        return "Start a new run with `playbreed tune`".to_owned();
+    }
     let start =
         if setup.game().is_some() { "; `--set start=RUN` begins it from this one's champion" } else { "" };
     format!("Start a new run with `playbreed evolve`{start}")
@@ -74,6 +77,10 @@ fn check_fixed_keys(before: &Setup, after: &Setup) -> Result<()> {
         ("the game", old.game != new.game),
         ("the data", old.data != new.data),
         ("the problem", old.problem != new.problem),
+        (
+            "the program that is tuned, or how it is judged,",
+            old.tune.is_some() && before.config.objective.identity() != after.config.objective.identity(),
+        ),
         ("the starting player", old.start != new.start),
         ("the number of islands", old.migration.islands != new.migration.islands),
         ("the genome's shape", before.config.compatibility_hash() != after.config.compatibility_hash()),

@@ -6,6 +6,7 @@ use std::path::Path;
 use base::{Options, Result, files, refuse};
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use serde_json::Value;
+use train::InputKey;
 
 use crate::folder::INPUTS;
 use crate::players::{PAST_PLAYER_OPTIONS, Roster};
@@ -20,22 +21,19 @@ pub fn gather(registry: &Registry, setup: &mut Setup, home: &Path, folder: &Path
     let recipe = &mut setup.recipe;
     let mut inputs = Vec::new();
     if let Some((kind, section)) = recipe.objective_section()
-        && let Value::String(file) = &mut section[kind.file_key]
+        && let Some(Value::String(name)) = section.get_mut(kind.input.key())
     {
-        let input = keep_copy(&files::locate(home, file).unwrap_or_default(), None, folder)?;
-        file.clone_from(&input.copy);
-        inputs.push(input);
+        if let InputKey::Game(_) = kind.input {
+            inputs.extend(keep_rules(name, home, folder)?);
+        } else {
+            let input = keep_copy(&files::locate(home, name).unwrap_or_default(), None, folder)?;
+            name.clone_from(&input.copy);
+            inputs.push(input);
+        }
     }
     let Some(game) = game else { return Ok(inputs) };
 
-    let (name, _) = Options::split(&recipe.game);
-    if files::is_rules_file(Path::new(name))
-        && let Some(rules) = files::locate(home, name)
-    {
-        let input = keep_copy(&rules, None, folder)?;
-        recipe.game = format!("{}{}", input.copy, Options::tail(&recipe.game));
-        inputs.push(input);
-    }
+    inputs.extend(keep_rules(&mut recipe.game, home, folder)?);
     let roster = Roster { registry, game: &*game, home };
     let earlier_names = std::mem::take(&mut recipe.given_names);
     let mut given_names = Vec::new();
@@ -59,6 +57,17 @@ pub fn gather(registry: &Registry, setup: &mut Setup, home: &Path, folder: &Path
     }
     recipe.given_names = given_names;
     Ok(inputs)
+}
+
+/// Copies a game's rules file, if it has one, and points `game` at the copy.
+fn keep_rules(game: &mut String, home: &Path, folder: &Path) -> Result<Option<Input>> {
+    let (name, _) = Options::split(game);
+    let Some(rules) = files::locate(home, name).filter(|_| files::is_rules_file(Path::new(name))) else {
+        return Ok(None);
+    };
+    let input = keep_copy(&rules, None, folder)?;
+    *game = format!("{}{}", input.copy, Options::tail(game));
+    Ok(Some(input))
 }
 
 /// Every place at which a recipe names a player.

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use train::ObjectiveKind;
 
-pub const KINDS: &[&ObjectiveKind] = &[&forecast::KIND, &problems::KIND];
+pub const KINDS: &[&ObjectiveKind] = &[&forecast::KIND, &problems::KIND, &tuning::KIND];
 
 /// The kind whose section a recipe has, unless it is a recipe for a game.
 pub fn of_recipe(recipe: &Value) -> Option<&'static ObjectiveKind> {

@@ -39,6 +39,8 @@ pub struct Recipe {
     pub data: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problem: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tune: Option<Value>,
     #[serde(default)]
     pub budget: Budget,
     #[serde(default = "empty")]
@@ -84,7 +86,11 @@ impl Recipe {
 
     /// The section that asks for an objective other than a game, with that objective's kind.
     pub(crate) fn objective_section(&mut self) -> Option<(&'static ObjectiveKind, &mut Value)> {
-        let sections = [(&forecast::KIND, &mut self.data), (&problems::KIND, &mut self.problem)];
+        let sections = [
+            (&forecast::KIND, &mut self.data),
+            (&problems::KIND, &mut self.problem),
+            (&tuning::KIND, &mut self.tune),
+        ];
         sections.into_iter().find_map(|(kind, section)| Some((kind, section.as_mut()?)))
     }
 

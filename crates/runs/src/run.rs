@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 use train::{
     Budget, Champion, Checkpoint, Cluster, Deadline, Examination, Finalists, Interrupt, Judgement, Leaders,
-    Node, SearchTrial, StopReason, Thoroughness, Trainer, Verdict,
+    Node, StopReason, Thoroughness, Trainer, Verdict,
 };
 
 use crate::archive::Archive;
@@ -221,6 +221,7 @@ impl Run {
             config.objective.try_searches(&champion, games, config.stream("search"), &for_trial.cancel);
         let trial = for_trial.cancel.unless_cancelled(trial)?.flatten();
         session.publish(&mut trainer, &leaders.champion, trial.as_ref())?;
+        let surrogate = trainer.surrogate().cloned();
         // The report needs the memory.
         drop(trainer);
         let watching = RefCell::new(&mut *watcher);
@@ -231,8 +232,15 @@ impl Run {
             cancel: finishing.cancel(),
             progress: &|step| watching.borrow_mut().test_step(step),
         };
+        let finalists = Finalists {
+            champion,
+            start: config.model(&leaders.start),
+            are_the_same: leaders.champion.genes == leaders.start,
+            search: trial,
+            surrogate,
+        };
         let Judgement { verdict, fields, mut remarks, .. } =
-            self.judge(leaders, generations, trial, &examination)?;
+            self.judge(leaders, generations, finalists, &examination)?;
         match pooled_games.filter(|_| config.is_in_cluster) {
             Some(pooled) if pooled > games => {
                 remarks += &format!(
@@ -286,18 +294,12 @@ impl Run {
         &self,
         leaders: Leaders,
         generations: u64,
-        trial: Option<SearchTrial>,
+        finalists: Finalists,
         examination: &Examination<'_>,
     ) -> Result<Judgement> {
         let config = &self.setup.config;
-        let finalists = Finalists {
-            champion: config.model(&leaders.champion.genes),
-            start: config.model(&leaders.start),
-            are_the_same: leaders.champion.genes == leaders.start,
-            search: trial,
-        };
         let mut judgement = config.objective.judge(&finalists, examination)?;
-        let keeps_the_start = judgement.verdict.outcome == train::Outcome::Worse;
+        let keeps_the_start = judgement.keeps_the_start;
         if self.setup.game().is_some() {
             let bred = Some(&*finalists.champion).filter(|_| !keeps_the_start && !finalists.are_the_same);
             (judgement.verdict.made_by, judgement.verdict.origin) =
@@ -317,6 +319,8 @@ impl Run {
         if let Some(start) = &successor {
             let file = config.tried_player_file(&start.genes, finalists.search.as_ref());
             files::write(&self.folder.path.join(CHAMPION_FILE), file.into_json().as_bytes())?;
+        }
+        if keeps_the_start && self.setup.game().is_some() {
             judgement.remarks += &format!(
                 "The player that it bred is `{},generation={}`.\n",
                 self.folder.path.display(),

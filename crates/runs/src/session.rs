@@ -98,6 +98,10 @@ impl<'a> Session<'a> {
         if let Some(champion) = journal.champions.last() {
             self.write_champion(champion, None)?;
         }
+        let artifacts = trainer.surrogate().map(|surrogate| self.setup.config.objective.artifacts(surrogate));
+        for artifact in artifacts.unwrap_or_default() {
+            files::write(&self.folder.path.join(artifact.file), artifact.contents.as_bytes())?;
+        }
         self.write_recipe(trainer)
     }
 

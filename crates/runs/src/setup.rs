@@ -5,7 +5,7 @@ use std::path::Path;
 use base::{Error, Options, Result, Stream, refuse, settings, under, within};
 use evolve::{Method, Optimiser};
 use games::Description;
-use genomes::{Blueprint, Model, Representation, ntuple, patterns};
+use genomes::{Blueprint, Kind, Model, Representation, ntuple, patterns};
 use serde_json::{Value, json};
 use train::settings::{Imitation, LearningMethod};
 use train::{GameObjective, GameSections, Objective, ObjectiveRequest, TrainConfig};
@@ -14,7 +14,7 @@ use crate::document::tidy;
 use crate::folder::{CHAMPION_FILE, INPUTS, store_of};
 use crate::players::Roster;
 use crate::recipe::Recipe;
-use crate::registry::Registry;
+use crate::registry::{Engines, Registry};
 
 pub struct Setup {
     /// The recipe with every default filled in.
@@ -45,7 +45,8 @@ impl Setup {
 
         let mut omissions = Vec::from_iter(settle_imitation(&mut recipe)?);
 
-        let (objective, start) = match other_objective(&mut recipe, home)? {
+        let own_genome = recipe.objective_section().and_then(|(kind, _)| kind.own_genome);
+        let (objective, start) = match other_objective(registry, &mut recipe, home)? {
             Some(objective) => (objective, None),
             None => {
                 let objective = game_objective(registry, &mut recipe, home)?;
@@ -55,8 +56,12 @@ impl Setup {
         };
         let asks_to_evolve_tuples = settle_tuple_evolution(&mut recipe);
         let given_genome = recipe.genome.clone();
+        let genomes = own_genome.map_or_else(|| registry.genomes.clone(), |(genome, _)| vec![genome]);
+        if let Some(((_, optimiser), section)) = own_genome.zip(recipe.optimiser.as_object_mut()) {
+            section.entry("kind").or_insert(optimiser.into());
+        }
         let (kind, representation) =
-            settle_genome(registry, objective.description(), &mut recipe, start.as_deref())?;
+            settle_genome(&genomes, objective.description(), &mut recipe, start.as_deref())?;
         let mut method = Method::decode(recipe.optimiser.take()).map_err(under("optimiser"))?;
         omissions.extend(settle_race(&mut method, &*objective, start.is_some()));
         if !registry.is_for_stored_run {
@@ -71,13 +76,14 @@ impl Setup {
             kind,
             pooling: pooling(&recipe, &method)?,
             representation: representation.into(),
+            // The surrogate weighs each result as it came.
+            pools_identical: recipe.pools_identical() && !matches!(method, Method::Surrogate(_)),
             method,
             lookahead: recipe.player,
             validation: recipe.validation.clone(),
             restarts,
             migration: recipe.migration.clone(),
             size_penalty: recipe.training.size_penalty,
-            pools_identical: recipe.pools_identical(),
         };
         let population = check_combination(&recipe, &config)?;
         if !registry.is_for_stored_run {
@@ -106,13 +112,19 @@ impl Setup {
 }
 
 /// The objective that a recipe asks for by a section of its own, if it does.
-fn other_objective(recipe: &mut Recipe, home: &Path) -> Result<Option<Box<dyn Objective>>> {
+fn other_objective(
+    registry: &Registry,
+    recipe: &mut Recipe,
+    home: &Path,
+) -> Result<Option<Box<dyn Objective>>> {
     let is_for_games = !recipe.game.is_empty()
         || recipe.start.is_some()
         || recipe.learning.is_some()
         || recipe.contest != json!({});
-    if recipe.data.is_some() && recipe.problem.is_some() {
-        refuse!("a recipe has a [data] section or a [problem] section, and not both");
+    if [&recipe.data, &recipe.problem, &recipe.tune].into_iter().flatten().count() > 1 {
+        refuse!(
+            "a recipe has a [data] section, a [problem] section or a [tune] section, and not two of them"
+        );
     }
     let genome = recipe.genome.clone();
     let Some((kind, section)) = recipe.objective_section() else { return Ok(None) };
@@ -120,10 +132,17 @@ fn other_objective(recipe: &mut Recipe, home: &Path) -> Result<Option<Box<dyn Ob
         refuse!("a {} takes no `game`, `start`, `contest` or `learning`", kind.name);
     }
     let names_a_copy =
-        section[kind.file_key].as_str().is_some_and(|file| file.starts_with(&format!("{INPUTS}/")));
+        section[kind.input.key()].as_str().is_some_and(|file| file.starts_with(&format!("{INPUTS}/")));
     let stored_champion = (names_a_copy && store_of(home).is_ok()).then(|| home.join(CHAMPION_FILE));
-    let request =
-        ObjectiveRequest { section, genome: &genome, home, stored_champion: stored_champion.as_deref() };
+    let request = ObjectiveRequest {
+        section,
+        genome: &genome,
+        home,
+        stored_champion: stored_champion.as_deref(),
+        find_game: &|game| registry.game_from(game, home),
+        permit: &|command| registry.engines.permit(command),
+        is_only_read: registry.engines == Engines::Unused,
+    };
     (kind.build)(request).map(Some).map_err(under(kind.section))
 }
 
@@ -220,12 +239,12 @@ fn settle_learners(
 
 /// The name of the genome's kind, and its representation. It fills in the section's defaults.
 fn settle_genome(
-    registry: &Registry,
+    kinds: &[Kind],
     game: &Description,
     recipe: &mut Recipe,
     start: Option<&dyn Model>,
 ) -> Result<(&'static str, Box<dyn Representation>)> {
-    let kind = genomes::take_kind(&registry.genomes, &mut recipe.genome).map_err(under("genome"))?;
+    let kind = genomes::take_kind(kinds, &mut recipe.genome).map_err(under("genome"))?;
     kind.check_secrecy(game).map_err(under("genome.kind"))?;
     let blueprint = Blueprint { game: game.for_players(), settings: recipe.genome.take(), start };
     let representation = (kind.species)(blueprint).map_err(under("genome"))?;

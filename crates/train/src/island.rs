@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::config::TrainConfig;
 use crate::hall_of_fame::HallOfFame;
 use crate::imitation::Apprentice;
+use crate::migrant::Migrant;
 use crate::objective::{Fitness, Population};
 use crate::pooling::share::Share;
 use crate::td::{ErrorSampler, LearningReport, Memory};
@@ -301,14 +302,20 @@ impl Island {
     ///
     /// A population scores it with the next generation. A strategy or a learner has only a centre, which moves to the
     /// migrant, or halfway there if they have the same shape, or not at all: whichever does best in a short test.
+    /// A surrogate takes in the results that the migrant brings.
     pub fn receive(
         &mut self,
         config: &TrainConfig,
-        migrant: &Arc<Genes>,
+        migrant: &Migrant,
         generation: u64,
         cancel: &Cancel,
     ) -> Result<u64> {
         let representation = &*config.representation;
+        if let MethodState::Surrogate(surrogate) = &mut self.optimiser {
+            surrogate.share(migrant.origin(), migrant.trials.clone());
+            return Ok(0);
+        }
+        let migrant = &migrant.genes;
         let Some(space) = representation.space().filter(|_| !config.method.keeps_individuals()) else {
             config.method.adopt(&mut self.optimiser, representation, migrant.clone());
             return Ok(0);

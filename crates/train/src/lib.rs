@@ -41,7 +41,7 @@ pub use objective::{
     Artifact, Challenge, Examination, Finalists, Fitness, Judgement, Labels, Objective, Pacing, Population,
     Thoroughness,
 };
-pub use objective_kind::{ObjectiveKind, ObjectiveRequest, Solution};
+pub use objective_kind::{InputKey, ObjectiveKind, ObjectiveRequest, Solution};
 pub use policy_gradient::MAGNET_STEPS;
 pub use stop::{Deadline, Interrupt, StopReason, TIME_TO_FINISH};
 pub use trainer::{Generation, Trainer};

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use arena::stats::Estimate;
 use base::{Cancel, Result, Stream};
-use evolve::{Candidate, Name};
+use evolve::{Candidate, Name, surrogate};
 use games::Description;
 use genomes::{Model, Representation};
 use search::Agent;
@@ -16,7 +16,7 @@ use serde_json::{Map, Value};
 use crate::game_objective::search_trial::SearchTrial;
 use crate::imitation::Imitator;
 use crate::td::{Memory, TdTrainer};
-use crate::verdict::Verdict;
+use crate::verdict::{Outcome, Verdict};
 
 /// What a run is for.
 ///
@@ -51,7 +51,8 @@ pub trait Objective: Any + Send + Sync {
     fn beats_champion(&self, challenge: &Challenge<'_>) -> Result<bool>;
 
     /// The champion against the yardstick. This is only shown, and never affects selection.
-    fn measure(&self, champion: &Arc<dyn Model>, stream: Stream, cancel: &Cancel) -> Result<Estimate>;
+    fn measure(&self, champion: &Arc<dyn Model>, stream: Stream, cancel: &Cancel)
+    -> Result<Option<Estimate>>;
 
     /// Tests the champion on fresh evidence. If it is cancelled, the verdict says that it was cut short.
     fn judge(&self, finalists: &Finalists, examination: &Examination<'_>) -> Result<Judgement>;
@@ -109,6 +110,16 @@ pub trait Objective: Any + Send + Sync {
     /// What a player file must hold besides the model, if anything.
     fn fitting(&self, _model: &Arc<dyn Model>) -> Option<Value> {
         None
+    }
+
+    /// The files that show how far the surrogate has come. They are written with every checkpoint.
+    fn artifacts(&self, _surrogate: &surrogate::State) -> Vec<Artifact> {
+        Vec::new()
+    }
+
+    /// What the user should be told now, and only once.
+    fn take_warnings(&self) -> Vec<String> {
+        Vec::new()
     }
 
     /// How outside programs have misbehaved so far, a sentence for each way.
@@ -177,6 +188,8 @@ pub struct Finalists {
     pub are_the_same: bool,
     /// The match that chose the search that the champion thinks with.
     pub search: Option<SearchTrial>,
+    /// The model of all results, if the optimiser keeps one.
+    pub surrogate: Option<surrogate::State>,
 }
 
 /// How a verdict is to be reached.
@@ -211,6 +224,8 @@ pub enum Thoroughness {
 /// A verdict, and whatever else an objective reports at the end of a run.
 pub struct Judgement {
     pub verdict: Verdict,
+    /// Whether the start takes the champion's place.
+    pub keeps_the_start: bool,
     /// Fields to add to the run's JSON.
     pub fields: Map<String, Value>,
     /// Text to follow the verdict.
@@ -220,7 +235,8 @@ pub struct Judgement {
 
 impl From<Verdict> for Judgement {
     fn from(verdict: Verdict) -> Self {
-        Self { verdict, fields: Map::new(), remarks: String::new(), artifacts: Vec::new() }
+        let keeps_the_start = verdict.outcome == Outcome::Worse;
+        Self { verdict, keeps_the_start, fields: Map::new(), remarks: String::new(), artifacts: Vec::new() }
     }
 }
 

@@ -2,7 +2,9 @@
 
 use std::any::Any;
 use std::path::Path;
+use std::sync::Arc;
 
+use arena::AnyGame;
 use base::Result;
 use genomes::{Kind, PlayerFile};
 use serde_json::Value;
@@ -16,8 +18,9 @@ pub struct ObjectiveKind {
     pub name: &'static str,
     /// The section of a recipe that asks for it, in place of `game`.
     pub section: &'static str,
-    /// The key in that section that names a file, of which a run keeps a copy.
-    pub file_key: &'static str,
+    pub input: InputKey,
+    /// The one genome that it takes, if there is just one, and the optimiser that this gets by default.
+    pub own_genome: Option<(Kind, &'static str)>,
     /// The files that its verdict leaves in a run folder.
     pub artifacts: &'static [&'static str],
     pub labels: Labels<'static>,
@@ -27,6 +30,21 @@ pub struct ObjectiveKind {
     pub load: LoadSolution,
     /// A verdict as people read it, which needs nothing of the objective itself.
     pub describe: fn(&Verdict) -> String,
+}
+
+/// The key in an objective's section that may name a file, of which a run keeps a copy.
+#[derive(Clone, Copy)]
+pub enum InputKey {
+    File(&'static str),
+    /// A game with its options, which is a file unless it is built in.
+    Game(&'static str),
+}
+
+impl InputKey {
+    pub fn key(self) -> &'static str {
+        let (Self::File(key) | Self::Game(key)) = self;
+        key
+    }
 }
 
 /// Reads a champion from its file, given the kinds of genome that there are.
@@ -42,6 +60,11 @@ pub struct ObjectiveRequest<'a> {
     pub home: &'a Path,
     /// For a stored run that reads its own copy of the file, the path of its champion.
     pub stored_champion: Option<&'a Path>,
+    pub find_game: &'a dyn Fn(&str) -> Result<Arc<dyn AnyGame>>,
+    /// Refuses a command line, unless the user lets recipes start programs.
+    pub permit: &'a dyn Fn(&str) -> Result<()>,
+    /// Whether the recipe is only being read. No program may then be started, whatever is permitted.
+    pub is_only_read: bool,
 }
 
 /// The champion of an objective other than a game.

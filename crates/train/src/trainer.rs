@@ -7,7 +7,7 @@ use arena::stats::Estimate;
 use base::parallel::in_parallel;
 use base::{Cancel, Result, span};
 use evolve::selection::ranking;
-use evolve::{Birth, Candidate, Genes};
+use evolve::{Birth, Candidate, Genes, surrogate};
 use serde::{Deserialize, Serialize};
 
 use crate::budget::Budget;
@@ -46,6 +46,9 @@ pub struct Generation {
     pub yardstick: Option<Estimate>,
     /// What the population agrees on, for a genome that can show it.
     pub consensus: Option<String>,
+    /// The champion in one line, for a genome that is so short. It is shown, and not stored.
+    #[serde(skip)]
+    pub headline: Option<String>,
 }
 
 /// One island's generation, before its optimiser is told of it.
@@ -117,6 +120,11 @@ impl<'a> Trainer<'a> {
         self.checkpoint.leaders.as_ref().expect("a run is only asked for its leaders after generation 0")
     }
 
+    /// The first island's model of all results, if the optimiser keeps one.
+    pub fn surrogate(&self) -> Option<&surrogate::State> {
+        self.checkpoint.islands[0].optimiser.surrogate()
+    }
+
     /// The nearest limit of the budget, and the share of it that is used up after this much training time.
     pub fn spent(&self, time: Duration) -> (StopReason, f64) {
         let Checkpoint { generations, games, confirmed_fitness, restarts, .. } = self.checkpoint;
@@ -169,7 +177,8 @@ impl<'a> Trainer<'a> {
         // The yardstick affects nothing, so the generation stands without it.
         let mut yardstick = None;
         if generation == 0 || validates {
-            yardstick = cancel.unless_cancelled(span::stage("validation", || self.measure(cancel)))?;
+            yardstick =
+                cancel.unless_cancelled(span::stage("validation", || self.measure(cancel)))?.flatten();
         }
         Ok(Some(self.summarise(&candidates, &scores, yardstick)))
     }
@@ -343,13 +352,13 @@ impl<'a> Trainer<'a> {
 
     fn settle(&mut self, migrant: &Migrant, island: usize, cancel: &Cancel) -> Result<()> {
         let Checkpoint { islands, games, generations, .. } = &mut self.checkpoint;
-        *games += islands[island].receive(self.config, &migrant.genes, *generations, cancel)?;
+        *games += islands[island].receive(self.config, migrant, *generations, cancel)?;
         Ok(())
     }
 
     /// The warnings since the last call.
     pub fn take_warnings(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.warnings)
+        [std::mem::take(&mut self.warnings), self.config.objective.take_warnings()].concat()
     }
 
     /// The individuals that were born in the last generation.
@@ -369,13 +378,14 @@ impl<'a> Trainer<'a> {
         let island = &mut self.checkpoint.islands[turn % count];
         let genes = genes.unwrap_or_else(|| island.best(config));
         let genes = island.name_emigrant(config, genes);
-        Migrant::new(
+        let migrant = Migrant::new(
             self.compatibility_hash,
             &config.host(),
             island.number,
             self.checkpoint.generations,
             genes,
-        )
+        );
+        migrant.with_trials(island.optimiser.surrogate().map(surrogate::State::own_trials))
     }
 
     /// Takes in a migrant from another node. They go to the islands in turn.
@@ -395,7 +405,7 @@ impl<'a> Trainer<'a> {
         }
     }
 
-    fn measure(&self, cancel: &Cancel) -> Result<Estimate> {
+    fn measure(&self, cancel: &Cancel) -> Result<Option<Estimate>> {
         let champion = self.config.model(&self.leaders().champion.genes);
         let stream = self.config.stream("progress").at(self.checkpoint.generations);
         self.config.objective.measure(&champion, stream, cancel)
@@ -413,6 +423,7 @@ impl<'a> Trainer<'a> {
             mean_fitness: (!finite.is_empty()).then(|| finite.iter().sum::<f64>() / finite.len() as f64),
             diversity: evolve::diversity(&genes),
             consensus: representation.consensus(&genes),
+            headline: representation.headline(&self.leaders().champion.genes),
             size: genes.iter().map(|genes| representation.size(genes)).sum::<f64>() / genes.len() as f64,
             yardstick,
         }

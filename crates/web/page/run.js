@@ -176,8 +176,10 @@ export class RunPage {
     patch(this.title, run.name, badge(run));
     patch(this.action, href && h("a", { class: "button primary", href }, words));
     patch(this.verdict, totals(run), verdictCard(run));
-    patch(this.strength, strength(run));
-    patch(this.progress, consensusCard(run), smallCharts(run), migrantsCard(run.migrants));
+    // A tuning has no yardstick and no population. Its progress is the paths of its parameters, further down.
+    const isBred = run.game !== "tuning";
+    patch(this.strength, isBred && strength(run));
+    patch(this.progress, consensusCard(run), isBred && smallCharts(run), migrantsCard(run.migrants));
   }
 
   /** @param {Grid | null} grid */

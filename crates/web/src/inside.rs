@@ -29,7 +29,8 @@ pub fn with_game(registry: &Registry, folder: &Path) -> Result<(Inside, Option<A
             text: solution.describe(),
             chart,
             objective: kind.name,
-            family: family::of(registry, folder, &[])?,
+            // What has a genome of its own is fitted, and has no parents.
+            family: if kind.own_genome.is_none() { family::of(registry, folder, &[])? } else { None },
         };
         return Ok((inside, None));
     }

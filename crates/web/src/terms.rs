@@ -14,7 +14,7 @@ const PLAYERS: [(&str, &str); 5] = [
     (train::START, "The player that the run began with, before any breeding."),
 ];
 
-const GENOMES: [(&str, &str); 8] = [
+const GENOMES: [(&str, &str); 9] = [
     (
         "ntuple",
         "An n-tuple network: a table of weights for each of many small sets of cells, which are its tuples.",
@@ -26,6 +26,7 @@ const GENOMES: [(&str, &str); 8] = [
     ("critter", "A program in Funge-98, a language whose code is a grid."),
     ("registers", "A program whose instructions work on whole boards."),
     ("patterns", "Weights for the shapes around a move, which guide a tree search."),
+    ("parameters", "The numbers that an outside program is started with."),
 ];
 
 /// What a player is, unless it comes from a file. Its name may have options.

@@ -18,10 +18,11 @@ pub fn finish(run: Run, context: &Context) -> Result<ExitCode> {
     announce(&run);
     let mut progress = ProgressDisplay::new(&run.setup);
     let unit_of_work = run.setup.config.objective.labels().work;
+    let resume_flags = if run.setup.recipe.tune.is_some() { " --allow-engines" } else { "" };
     let outcome = run.finish(interrupt, &mut progress)?;
     // Its last line must leave the terminal before the outcome is printed.
     drop(progress);
-    context.report(&outcome, &describe(&outcome, unit_of_work))
+    context.report(&outcome, &describe(&outcome, unit_of_work, resume_flags))
 }
 
 fn announce(run: &Run) {
@@ -30,8 +31,8 @@ fn announce(run: &Run) {
     }
     let recipe = &run.setup.recipe;
     output::note(&format!(
-        "Breeding {} with seed {} in {}, on {} ({}). Ctrl-C stops cleanly.",
-        recipe.name,
+        "{} with seed {} in {}, on {} ({}). Ctrl-C stops cleanly.",
+        if recipe.tune.is_some() { "Tuning".to_owned() } else { format!("Breeding {}", recipe.name) },
         recipe.seed.unwrap_or(1),
         run.path().display(),
         counted(rayon::current_num_threads() as u64, "thread"),
@@ -39,7 +40,7 @@ fn announce(run: &Run) {
     ));
 }
 
-fn describe(outcome: &Outcome, unit_of_work: &str) -> String {
+fn describe(outcome: &Outcome, unit_of_work: &str, resume_flags: &str) -> String {
     let mut text = format!(
         "{} and {} in {:.1} s. It was stopped by {}.\n\n{}",
         counted(outcome.generations, "generation"),
@@ -50,7 +51,7 @@ fn describe(outcome: &Outcome, unit_of_work: &str) -> String {
     );
     if outcome.verdict.cut_short && outcome.generations > 0 {
         text += &format!(
-            "For the whole verdict, use `playbreed resume {} --generations {}`.\n",
+            "For the whole verdict, use `playbreed resume {} --generations {}{resume_flags}`.\n",
             outcome.run.display(),
             outcome.generations
         );

@@ -19,7 +19,7 @@ const COLOURS: [&str; 2] = ["black", "white"];
 const USUAL_TIME: Duration = Duration::from_secs(30);
 /// An engine may take this long to load, however short its time for a move.
 const START_UP: Duration = Duration::from_secs(5);
-const RESIGNED: EngineError = "resigned";
+pub const RESIGNED: EngineError = "resigned";
 
 /// An outside engine, with its idle processes and a count of how it has misbehaved.
 pub struct GtpEngine {

@@ -15,6 +15,7 @@ mod template;
 
 pub use caller::{Caller, USUAL_CALL_TIME};
 pub use command_line::{Protocol, bare_command, command_of, program_file, split_options};
+pub use gtp::RESIGNED;
 pub use incidents::{Incidents, Patience};
 pub use player::player;
 pub use process::kill_all;

@@ -65,6 +65,7 @@ fn generation_from(row: &Row<'_>) -> rusqlite::Result<Generation> {
         diversity: row.get("diversity")?,
         size: row.get("size")?,
         consensus: row.get("consensus")?,
+        headline: None,
         yardstick,
     })
 }

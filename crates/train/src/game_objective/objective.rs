@@ -318,12 +318,17 @@ impl Objective for GameObjective {
         )
     }
 
-    fn measure(&self, champion: &Arc<dyn Model>, stream: Stream, cancel: &Cancel) -> Result<Estimate> {
+    fn measure(
+        &self,
+        champion: &Arc<dyn Model>,
+        stream: Stream,
+        cancel: &Cancel,
+    ) -> Result<Option<Estimate>> {
         let champion = self.training.limit(self.agent(champion));
         let config =
             MatchConfig::new(&champion, &self.yardstick.agent, &self.test_conditions, stream).until(cancel);
         let games = matches::affordable(&*self.game, &config, self.progress.games, self.progress.plies)?;
-        Ok(matches::play(&*self.game, &config, games)?.summary().estimate)
+        Ok(Some(matches::play(&*self.game, &config, games)?.summary().estimate))
     }
 
     fn judge(&self, finalists: &Finalists, examination: &Examination<'_>) -> Result<Judgement> {
