@@ -9,7 +9,7 @@ It weighs the position after each move. Each argument, such as centre=4, replace
 
 import sys
 
-WEIGHTS = {"centre": 0.0, "two": 8.0, "three": 10.0, "caution": 0.3, "danger": 20.0}
+WEIGHTS = {"centre": 0.0, "two": 8.0, "three": 10.0, "caution": 0.3, "danger": 3.0}
 
 # A side's discs are the bits of a number: seven for each column, of which the top one stays empty.
 LINES = [

@@ -38,7 +38,7 @@ fn told(sandbox: &Sandbox, game: &str, seat: usize) -> String {
 fn a_bot_is_told_every_move_and_roll_of_the_record() {
     let sandbox = with_bot();
     sandbox.text("new pig.luau --template dice");
-    for (game, seat) in [("othello", 1), ("pig.luau,players=3", 2)] {
+    for (game, seat) in [("othello", 1), ("pig.luau,seats=3", 2)] {
         let told = told(&sandbox, game, seat);
         let events = told.lines().filter(|line| line.starts_with("move") || line.starts_with("roll"));
         let moves: Vec<&str> = events.filter_map(|line| line.split(' ').next_back()).collect();

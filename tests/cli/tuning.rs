@@ -7,7 +7,7 @@ use crate::sandbox::{Sandbox, copy_in};
 
 /// A bot is `my bot N`, and is strongest at 70.
 const REFEREE: &str = r#"echo "$#" >> calls
-a=${1#my bot } b=${2#my bot }
+a=${1#my bot } b=${2#my bot }; a=${a%.*} b=${b%.*}
 echo thinking
 echo $(( $3 % 4000 - (a - 70) * (a - 70) )) $(( 2000 - (b - 70) * (b - 70) ))"#;
 /// It is highest where its two arguments are 13 and 4.
@@ -41,9 +41,9 @@ fn a_referee_gets_each_bot_as_one_argument_and_every_call_is_counted() {
 #[test]
 fn the_start_is_kept_unless_it_is_beaten() {
     let sandbox = with_scripts();
-    let result = sandbox.json(&format!("{} --games 20 --out run", by_referee(70)));
-    assert_ne!(result["found"], json!({"x": 70}));
-    assert_eq!((&result["values"], &result["verdict"]["improved"]), (&json!({"x": 70}), &json!(false)));
+    let result = sandbox.json(&format!("{} --games 20 --out run", by_referee(70).replace(",int", "")));
+    assert_ne!(result["found"]["x"], 70.0);
+    assert_eq!((&result["values"], &result["verdict"]["improved"]), (&json!({"x": 70.0}), &json!(false)));
     assert!(sandbox.read("run/champion.json").contains("my bot 70"));
     assert!(sandbox.text("show run").contains("the start is kept"));
 }
@@ -98,7 +98,7 @@ fn a_bot_is_tuned_in_games_of_one_two_and_three_seats() {
 legal*hold*) [ $n -lt $1 ] && echo roll || echo hold;; legal*) echo roll;; esac; done"#;
     sandbox.write("bot.sh", bot);
     sandbox.text("new pig.luau --template dice");
-    for game in ["pig.luau", "pig.luau,players=3"] {
+    for game in ["pig.luau", "pig.luau,seats=3"] {
         let result =
             sandbox.json(&format!("tune --game {game} --bot sh␣bot.sh␣{{n}} --param n=1,1,8,int --games 60"));
         assert!(result["values"]["n"].as_i64() > Some(1), "{result}");
