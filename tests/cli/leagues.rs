@@ -45,6 +45,7 @@ fn a_league_that_is_killed_in_mid_pair_counts_every_game_once() {
     sandbox.write("league/games.jsonl", stored + r#"{"pairing":4,"se"#);
 
     sandbox.write("calls", "");
+    assert_eq!(sandbox.json(&format!("{RATE} --out league --no-play"))["games"], 28);
     let table = sandbox.json(&command);
     assert_eq!([&table["games"], &table["stored_games"]], [60, 29]);
     assert_eq!(
@@ -93,6 +94,10 @@ fn stored_games_keep_their_moves_times_and_incidents() {
         json!(["broken", 16, {"crashed": 16}])
     );
     assert!(table["players"][0]["move_seconds"]["mean"].as_f64() > Some(0.0));
+    sandbox.fails(1, &format!("{rate} new=bot:./typo --out league"), &["cannot start"]);
+    assert_eq!(sandbox.json("rate nim --out league")["games"], 24);
+    assert_eq!(sandbox.json(&format!("{rate} new=random --out league"))["games"], 48);
+    assert!(sandbox.text("rate nim --out league --games 2").contains("36 games more"));
     sandbox.refuses(&format!("{rate} --out league --record league/games.jsonl"), &["would be lost"]);
 }
 

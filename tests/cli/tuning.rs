@@ -49,6 +49,13 @@ fn the_start_is_kept_unless_it_is_beaten() {
 }
 
 #[test]
+fn a_referee_that_repeats_one_game_proves_nothing() {
+    let sandbox = Sandbox::new();
+    let text = sandbox.text("tune --referee echo␣{a}␣{b} --bot {x} --param x=0,0,1 --games 20");
+    assert!(text.contains("the start is kept") && text.contains("{seed} for the referee"), "{text}");
+}
+
+#[test]
 fn a_run_is_a_function_of_its_seed_and_resumes_from_any_folder() {
     let sandbox = with_scripts();
     let whole = sandbox.json(&format!("{BY_SCORE} --games 200 --out whole --threads 1"));

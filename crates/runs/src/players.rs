@@ -270,6 +270,9 @@ fn origin(registry: &Registry, scripted: &[String], name: &str, home: &Path) -> 
                 names::clip(name)
             )
         }
+        _ if name.contains(' ') && outside::program_file(name).is_some() => {
+            refuse!("there is no player `{0}`; for a program, write \"bot:{0}\"", names::clip(name))
+        }
         _ if files::looks_like_a_path(name) => Err(files::missing(&home.join(name))),
         (Err(unknown), None) => Err(unknown),
     }

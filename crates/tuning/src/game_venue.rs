@@ -12,6 +12,9 @@ use search::{Agent, Incident};
 use crate::section::Section;
 use crate::trial::{Form, Sitting};
 
+/// What to do about a program that keeps failing.
+pub const MEND: &str = "If only some values fail, keep them out of the ranges";
+
 /// The random plies that open a game unless the user says. Bots that never vary would otherwise be tuned to, and tested
 /// on, the same few games.
 pub fn usual_openings(game: &dyn AnyGame) -> Result<usize> {
@@ -53,7 +56,7 @@ impl GameVenue {
             options: format!("{options}{timeout}"),
             folder: section.existing_folder().map(Path::to_owned).unwrap_or_default(),
             incidents: Incidents::default(),
-            patience: Patience::default(),
+            patience: Patience::new(MEND),
         };
         // No process starts yet.
         venue.agent(line).map_err(under("bot"))?;

@@ -9,7 +9,7 @@ use base::{Cancel, Result, Stream, parallel, parse_time, refuse, under};
 use games::Scoring;
 
 use crate::command::Command;
-use crate::game_venue::GameVenue;
+use crate::game_venue::{GameVenue, MEND};
 use crate::genome::Values;
 use crate::parameter::Parameter;
 use crate::section::Section;
@@ -36,7 +36,7 @@ impl Judge {
             .as_ref()
             .map(|time| time.as_str().map_or_else(|| time.to_string(), str::to_owned));
         let timeout = timeout.map(|time| parse_time(&time)).transpose().map_err(under("timeout"))?;
-        let caller = Caller::new(folder, timeout.unwrap_or(USUAL_CALL_TIME));
+        let caller = Caller::new(folder, timeout.unwrap_or(USUAL_CALL_TIME), MEND);
         if game.is_none() && (section.openings.is_some() || section.noise.is_some()) {
             refuse!("openings and noise are for one of playbreed's games; drop them");
         }
@@ -64,13 +64,18 @@ impl Judge {
         if let Venue::Game(venue) = &self.venue { Some(&*venue.game) } else { None }
     }
 
+    /// Whether it is a referee that is given no seed.
+    pub fn lacks_a_seed(&self) -> bool {
+        matches!(&self.venue, Venue::Referee(referee) if !referee.takes_a_seed())
+    }
+
     /// What one unit of its work is called.
     pub fn unit(&self) -> &'static str {
         if let Venue::Score(_) = self.venue { "call" } else { "game" }
     }
 
-    /// Plays a trial for each two sets of values, on all threads. One in which a call fails has no result.
-    pub fn play(&self, trials: &[([&Values; 2], Stream)], cancel: &Cancel) -> Result<Vec<Option<Trial>>> {
+    /// Plays a trial for each two sets of values, on all threads. A call that fails leaves out its game.
+    pub fn play(&self, trials: &[([&Values; 2], Stream)], cancel: &Cancel) -> Result<Vec<Trial>> {
         let games = self.form.games();
         let sitting = |&(values, stream)| Sitting::new(values, stream, games);
         let sittings: Vec<Sitting<'_>> = trials.iter().map(sitting).collect();
@@ -80,9 +85,9 @@ impl Judge {
         let trial = |results: &[Option<GameResult>]| {
             let mut trial = Trial::default();
             for (game, result) in results.iter().enumerate() {
-                trial[self.form.place(game).0].push(result.clone()?);
+                trial[self.form.place(game).0].extend(result.clone());
             }
-            Some(trial)
+            trial
         };
         Ok(results.chunks(games).map(trial).collect())
     }

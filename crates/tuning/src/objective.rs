@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use arena::stats::Estimate;
 use base::text::counted;
 use base::{Cancel, Result, Stream, refuse};
-use evolve::surrogate::{self, Axis};
+use evolve::surrogate::{self, Axis, Effect};
 use games::{Contents, Description};
 use genomes::{Model, Representation};
 use serde_json::{Map, Value, json};
@@ -65,7 +65,7 @@ impl Tuning {
         self.judge.command.line(values, &format!("{{{SEED}}}"))
     }
 
-    /// The fitness of both sides of each trial, which is NaN where there is no result.
+    /// The fitness of both sides of each trial, which is not finite where there is no result.
     fn play(&self, trials: &[([&Values; 2], Stream)], cancel: &Cancel) -> Result<Vec<[f64; 2]>> {
         if self.is_only_read {
             refuse!(
@@ -73,10 +73,34 @@ impl Tuning {
             );
         }
         let trials = self.judge.play(trials, cancel)?;
-        Ok(trials
-            .iter()
-            .map(|trial| trial.as_ref().map_or([f64::NAN; 2], |trial| self.judge.form.fitness(trial)))
-            .collect())
+        Ok(trials.iter().map(|trial| self.judge.form.fitness(trial)).collect())
+    }
+
+    /// What the user might do next.
+    fn advice(&self, found: &Values, effects: &[Effect], bout: Option<&Bout>) -> String {
+        let mut advice = String::new();
+        if bout.is_some_and(Bout::has_repeats) {
+            let mend = if self.judge.game().is_some() {
+                "--openings or --noise"
+            } else {
+                "A {seed} for the referee"
+            };
+            advice += &format!(
+                "Most of those games repeated one another, and so count once. {mend} would vary them.\n"
+            );
+        }
+        if bout.is_some_and(|bout| bout.outcome == Outcome::Worse) {
+            advice += "More games may help, or narrower ranges around the start.\n";
+        }
+        for (Parameter { name, axis }, effect) in self.parameters.iter().zip(effects) {
+            let is_at_an_end = [axis.lowest, axis.highest].map(Some).contains(&found.values[name].as_f64());
+            let is_a_switch = axis.is_whole && axis.highest - axis.lowest == 1.0;
+            if effect.matters && is_at_an_end && !is_a_switch {
+                advice +=
+                    &format!("{name} is at an end of its range, so a better value may lie beyond it.\n");
+            }
+        }
+        advice
     }
 
     fn unit(&self) -> Unit {
@@ -107,7 +131,10 @@ impl Objective for Tuning {
     fn warnings(&self, _: &dyn Representation) -> Vec<String> {
         let folder = &self.section.folder;
         let gone = format!("there is no folder {folder}, so the programs run in the working folder");
-        Vec::from_iter(self.section.existing_folder().is_none().then_some(gone))
+        let unseeded = "the referee is given no {seed}, so it must vary its games by itself".to_owned();
+        let warnings =
+            [(self.section.existing_folder().is_none(), gone), (self.judge.lacks_a_seed(), unseeded)];
+        warnings.into_iter().filter(|&(applies, _)| applies).map(|(_, warning)| warning).collect()
     }
 
     /// The first fault is told at once, since a long run may be worth stopping for it.
@@ -193,10 +220,7 @@ impl Objective for Tuning {
         verdict.cut_short = bout.as_ref().is_some_and(|bout| bout.is_cut_short);
 
         let values = if verdict.improved { found } else { start };
-        let mut remarks = String::new();
-        if bout.is_some_and(|bout| bout.has_repeats()) {
-            remarks += "Most of those games repeated one another. --openings or --noise would vary them.\n";
-        }
+        let mut remarks = self.advice(found, &effects, bout.as_ref());
         if let Some(shared) = surrogate.map(surrogate::State::shared_trials).filter(|&shared| shared > 0) {
             remarks += &format!(
                 "It also learned from {} of other nodes and islands.\n",

@@ -60,8 +60,10 @@ impl Parameter {
                 base::text::counted(fields.len() as u64, "field")
             );
         };
-        let is_whole =
-            names::find("kind", kind, &["int", "float"]).map_err(|error| error.at(OPEN_BENCH_FORM))? == 0;
+        let Ok(kind) = names::find("kind", kind, &["int", "float"]) else {
+            refuse!("its second field is `{}`, and not int or float; {OPEN_BENCH_FORM}", names::clip(kind));
+        };
+        let is_whole = kind == 0;
         Self::new(name, [start, lowest, highest], is_whole, false)
     }
 
@@ -79,7 +81,7 @@ impl Parameter {
         let highest = number("highest value", highest)?;
         if lowest >= highest {
             refuse!(
-                "its lowest value {lowest} is not below its highest, {highest}. The order is START,LOWEST,HIGHEST"
+                "its lowest value {lowest} is not below its highest, {highest}. The order is START,LOWEST,HIGHEST. To hold a value fixed, write it in the command"
             );
         } else if !(lowest..=highest).contains(&start) {
             refuse!(

@@ -1,6 +1,6 @@
 //! What a tuning shows: its verdict in words, each parameter's path, and which parameters matter.
 
-use arena::stats::{self, Estimate, Z95};
+use arena::stats::{self, Estimate};
 use base::chart::Chart;
 use base::settings;
 use base::text::{counted, grouped, listed, rounded, table};
@@ -17,7 +17,6 @@ const FIELD: &str = "tuning";
 /// How many points of a path are kept in a verdict.
 const PATH_POINTS: usize = 21;
 const MAX_DECIMALS: f64 = 30.0;
-const NOT_SEEN: &str = "not seen";
 const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 
 /// What differences between values are measured in.
@@ -51,7 +50,7 @@ pub struct Finding {
     path: Vec<Value>,
     /// Whether the results show that it makes a difference.
     matters: Option<bool>,
-    /// The values that were being tried at the end, and what the worse end of them costs.
+    /// The lowest and the highest value that were being tried, and what the worse of them costs.
     searched: Option<[Value; 2]>,
     cost: Option<Estimate>,
 }
@@ -76,20 +75,6 @@ fn with_interval(Estimate { score, low, high }: Estimate, most_decimals: f64) ->
     format!("{} ({} to {})", write(score), write(low), write(high))
 }
 
-impl Finding {
-    /// Whether it matters, in a word or two.
-    fn evidence(&self) -> Option<&'static str> {
-        let is_likely = self.cost.is_some_and(|cost| cost.low > 0.0);
-        Some(if self.matters? {
-            "yes"
-        } else if is_likely {
-            "perhaps"
-        } else {
-            NOT_SEEN
-        })
-    }
-}
-
 impl Report {
     /// `games_a_trial` turns the path's trials into games. Only the surrogate has a path and effects.
     pub fn new(
@@ -109,8 +94,8 @@ impl Report {
         let finding = |(index, parameter): (usize, &Parameter)| {
             let value = |gene: f32| parameter.json(parameter.axis.value(gene));
             let effect = effects.get(index);
-            let cost = |&Effect { cost, error, .. }: &Effect| {
-                let [score, low, high] = [0.0, -Z95, Z95].map(|errors| factor * (cost + errors * error));
+            let cost = |&Effect { cost, margin, .. }: &Effect| {
+                let [score, low, high] = [cost, cost - margin, cost + margin].map(|cost| factor * cost);
                 Estimate { score, low, high }
             };
             Finding {
@@ -212,16 +197,16 @@ impl Report {
             let unit = if self.unit == Unit::Elo { "Elo" } else { "score" };
             header.extend([
                 "matters".to_owned(),
-                "searched".to_owned(),
+                "between".to_owned(),
                 format!("{unit} lost at the worse end"),
             ]);
         }
         let mut rows = vec![header];
-        for finding @ Finding { name, start, found, path, searched, cost, .. } in &self.parameters {
+        for Finding { name, start, found, path, matters, searched, cost, .. } in &self.parameters {
             let mut row = vec![name.clone(), short(start)];
             row.extend(stops.iter().filter_map(|&stop| path.get(stop)).map(short));
             row.push(short(found));
-            row.extend(finding.evidence().map(str::to_owned));
+            row.extend(matters.map(|matters| if matters { "yes" } else { "not seen" }.to_owned()));
             row.extend(searched.iter().map(|[low, high]| format!("{} to {}", short(low), short(high))));
             row.extend(
                 cost.map(|cost| with_interval(cost, if self.unit == Unit::Elo { 0.0 } else { MAX_DECIMALS })),
@@ -232,11 +217,12 @@ impl Report {
     }
 
     fn what_matters(&self) -> String {
-        let unseen = self.parameters.iter().filter(|finding| finding.evidence() == Some(NOT_SEEN));
+        let unseen = self.parameters.iter().filter(|finding| finding.matters == Some(false));
         match &unseen.map(|finding| finding.name.clone()).collect::<Vec<_>>()[..] {
             [] => String::new(),
+            [_] if self.parameters.len() == 1 => String::new(),
             all if all.len() == self.parameters.len() => {
-                "No parameter has shown an effect so far.\n".to_owned()
+                "These results do not show which parameters matter.\n".to_owned()
             }
             some => format!("No effect has shown so far for {}.\n", listed(some)),
         }

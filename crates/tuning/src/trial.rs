@@ -35,10 +35,20 @@ impl Form {
         (game / seats, game % seats)
     }
 
-    /// The fitness of the two sides. In games between them they add up to 1.
-    pub fn fitness(self, [first, second]: &Trial) -> [f64; 2] {
+    /// Whether every game of a trial has a result.
+    pub fn is_whole(self, [first, second]: &Trial) -> bool {
+        first.len() + second.len() == self.games()
+    }
+
+    /// The fitness of the two sides. In games between them they add up to 1, and a failed call is nobody's fault.
+    pub fn fitness(self, trial @ [first, second]: &Trial) -> [f64; 2] {
         let share = match self {
-            Self::Solo => return [first[0].share, second[0].share],
+            Self::Solo => {
+                return trial
+                    .each_ref()
+                    .map(|side| side.first().map_or(f64::NEG_INFINITY, |game| game.share));
+            }
+            _ if !self.is_whole(trial) => f64::NAN,
             Self::Duel { .. } => mean_share(first),
             Self::Crowd { .. } => (1.0 + mean_share(first) - mean_share(second)) / 2.0,
         };

@@ -33,6 +33,8 @@ pub struct Bout {
     scores: [Moments; 2],
     leads: Moments,
     evidence: Evidence,
+    /// Whether a referee has turned out to play the same trial every time.
+    is_one_trial: bool,
     tallies: [Tally; 2],
 }
 
@@ -67,7 +69,7 @@ impl Bout {
                 break;
             };
             bout.games = last * size;
-            trials.iter().flatten().for_each(|trial| bout.add(trial));
+            trials.iter().filter(|trial| judge.form.is_whole(trial)).for_each(|trial| bout.add(trial));
             (examination.progress)(&format!("{} against the start", counted(bout.games, judge.unit())));
             if bout.games >= next_look {
                 next_look = 2 * bout.games;
@@ -79,12 +81,40 @@ impl Bout {
                 }
             }
         }
+        if judge.lacks_a_seed() && bout.leads.variance() == 0.0 && bout.lead() != 0.0 {
+            bout.is_one_trial = bout.repeats_itself(judge, values[1], examination)?;
+        }
         bout.outcome = match bout.lead() {
             LAST_PROOF.. => Outcome::Improved,
             lead if lead <= -LAST_PROOF => Outcome::Worse,
             _ => Outcome::NoEvidence,
         };
         Ok(bout)
+    }
+
+    /// Whether the start always gets the same against itself. A referee then has no chance in it, where otherwise
+    /// trials that all went one way show a great lead.
+    fn repeats_itself(
+        &mut self,
+        judge: &Judge,
+        start: &Values,
+        examination: &Examination<'_>,
+    ) -> Result<bool> {
+        let trials = [([start; 2], examination.stream); LEAST_TRIALS as usize];
+        let trials =
+            examination.cancel.unless_cancelled(judge.play(&trials, examination.cancel))?.unwrap_or_default();
+        self.games += (trials.len() * self.form.games()) as u64;
+        let firsts: Moments = trials
+            .iter()
+            .filter_map(|[games, _]| games.iter().find(|game| game.seat == 0))
+            .map(|game| game.share)
+            .collect();
+        Ok(firsts.variance() == 0.0)
+    }
+
+    /// How many of the trials are independent.
+    fn evidence(&self) -> u64 {
+        if self.is_one_trial { 1 } else { self.evidence.count() }
     }
 
     fn new(form: Form) -> Self {
@@ -97,6 +127,7 @@ impl Bout {
             scores: Default::default(),
             leads: Moments::default(),
             evidence: Evidence::default(),
+            is_one_trial: false,
             tallies: [Tally::new(seats), Tally::new(seats)],
         }
     }
@@ -116,7 +147,7 @@ impl Bout {
     /// How far the values are ahead of the start, in standard errors.
     fn lead(&self) -> f64 {
         let (estimate, even) = match self.form {
-            Form::Solo => (mean_interval(&self.leads, self.evidence.count()), 0.0),
+            Form::Solo => (mean_interval(&self.leads, self.evidence()), 0.0),
             _ => (self.score(0), 0.5),
         };
         if self.leads.count() < LEAST_TRIALS || estimate.score == even {
@@ -128,14 +159,14 @@ impl Bout {
 
     fn score(&self, side: usize) -> Estimate {
         match self.form {
-            Form::Solo => mean_interval(&self.scores[side], self.evidence.count()),
-            _ => share_interval(&self.scores[side], self.evidence.count()),
+            Form::Solo => mean_interval(&self.scores[side], self.evidence()),
+            _ => share_interval(&self.scores[side], self.evidence()),
         }
     }
 
     /// Whether most of its games only repeated others.
     pub fn has_repeats(&self) -> bool {
-        2 * self.evidence.count() < self.leads.count()
+        2 * self.evidence() < self.leads.count()
     }
 
     /// The bout as a test of a verdict, unless no trial had a result.
@@ -154,7 +185,7 @@ impl Bout {
             Summary { counts, distinct_games, independent_games: distinct_games, estimate: self.score(0) };
         let is_solo = self.form == Form::Solo;
         (counts.games > 0).then(|| Test {
-            difference: is_solo.then(|| mean_interval(&self.leads, self.evidence.count())),
+            difference: is_solo.then(|| mean_interval(&self.leads, self.evidence())),
             opponent_score: is_solo.then(|| self.score(1)),
             ..Test::new(START, summary)
         })

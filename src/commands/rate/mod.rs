@@ -14,7 +14,9 @@ use base::text::grouped;
 use base::{Result, names, parse_time, refuse};
 use runs::Archive;
 use runs::players::Roster;
-use studies::league::{Charter, League, LeagueFolder, Member, Played, Table, Terms, Venue, Watcher};
+use studies::league::{
+    Charter, League, LeagueFolder, Member, Played, StoredGames, Table, Terms, Venue, Watcher,
+};
 use studies::rating;
 
 use crate::commands::shared::context::Context;
@@ -58,6 +60,9 @@ pub struct Args {
     /// Leave out one of the players that the folder has; may be repeated
     #[arg(long, value_name = "NAME", requires = "out")]
     without: Vec<String>,
+    /// Only add up the games that the folder has
+    #[arg(long, requires = "out")]
+    no_play: bool,
     /// Write every game's moves to this file, as SGF if its name ends in .sgf
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -88,7 +93,7 @@ fn with_game(game: &str, args: &Args, context: &Context) -> Result<ExitCode> {
         }
     }
     let terms = Terms::of_game(game.description(), conditions, args.conditions.seed);
-    let mut entry = Entry::new(args, terms, &specs, sides)?;
+    let mut entry = Entry::new(args, terms, &specs, game.description().seats.len(), sides)?;
     let roster = Roster::new(&context.registry, game);
     let agents = entry.players(|member| {
         let agent = context.player(game, &member.player)?.agent;
@@ -100,7 +105,11 @@ fn with_game(game: &str, args: &Args, context: &Context) -> Result<ExitCode> {
 }
 
 fn with_referee(command: &str, args: &Args, context: &Context) -> Result<ExitCode> {
-    let caller = Caller::new(Path::new(""), args.timeout.unwrap_or(USUAL_CALL_TIME));
+    let caller = Caller::new(
+        Path::new(""),
+        args.timeout.unwrap_or(USUAL_CALL_TIME),
+        "If one bot is the cause, leave it out",
+    );
     let referee = &Referee::new(command, caller).map_err(|error| error.at("--referee"))?;
     if let Some(first) = &args.game
         && context.registry.games.names().contains(&first.as_str())
@@ -108,7 +117,7 @@ fn with_referee(command: &str, args: &Args, context: &Context) -> Result<ExitCod
         refuse!("the referee has its own game, so leave out `{first}`");
     }
     let specs: Vec<String> = args.game.iter().chain(&args.players).cloned().collect();
-    let mut entry = Entry::new(args, Terms::of_referee(command, args.conditions.seed), &specs, 2)?;
+    let mut entry = Entry::new(args, Terms::of_referee(command, args.conditions.seed), &specs, 2, 2)?;
     let commands = entry.players(|member| {
         let command = outside::bare_command(&member.player).to_owned();
         members::warn_if_rebuilt(member, &command);
@@ -125,28 +134,35 @@ struct Entry<'a> {
     folder: Option<LeagueFolder>,
     /// The names on the command line.
     named: Vec<String>,
+    /// The stored games, until they are added up, and for each stored member whether it has any.
+    games: StoredGames,
+    have_played: Vec<bool>,
 }
 
 impl<'a> Entry<'a> {
-    fn new(args: &'a Args, terms: Terms, specs: &[String], sides: usize) -> Result<Self> {
+    fn new(args: &'a Args, terms: Terms, specs: &[String], seats: usize, sides: usize) -> Result<Self> {
         let given = members::read(specs, args.out.is_some())?;
         let folder = args.out.as_deref().map(LeagueFolder::open).transpose()?;
         let named = given.iter().map(|member| member.name.clone()).collect();
         let mut charter = Charter::new(terms, USUAL_GAMES);
+        let mut games = StoredGames::new();
+        let mut have_played = Vec::new();
         if let Some((folder, path)) = folder.as_ref().zip(args.out.as_ref()) {
             if let Some(stored) = folder.charter()? {
                 charter = stored.carried_on(&charter.terms).map_err(|error| error.in_file(path))?;
+                games = folder.games(seats, charter.pairings.len())?;
+                have_played = charter.have_played(&games);
             }
             given
                 .into_iter()
-                .try_for_each(|member| charter.admit(member))
+                .try_for_each(|member| charter.admit(member, &have_played))
                 .map_err(|error| error.in_file(path))?;
         } else {
             charter.members = given;
         }
         charter.games = args.games.unwrap_or(charter.games);
         charter.pair_all(sides);
-        Ok(Self { args, charter, folder, named })
+        Ok(Self { args, charter, folder, named, games, have_played })
     }
 
     /// What `load` makes of each member that is not left out.
@@ -155,36 +171,51 @@ impl<'a> Entry<'a> {
         if let Some(unknown) = self.args.without.iter().find(|name| !known.contains(&name.as_str())) {
             return Err(names::unknown("player", unknown, &known).at("--without"));
         }
-        if known.iter().filter(|&name| !self.args.without.iter().any(|absent| absent == name)).count() < 2 {
-            refuse!("name at least two players");
-        }
-        let player = |member: &mut Member| match load(member) {
-            _ if self.args.without.contains(&member.name) => Ok(None),
-            Err(error) if !self.named.contains(&member.name) => Err(error.at(format!(
+        // One that joined and never played was most likely a mistake.
+        let is_present = |index: usize, Member { name, .. }: &Member| {
+            !self.args.without.contains(name) && (self.named.contains(name) || self.have_played[index])
+        };
+        let mut players = Vec::new();
+        for (index, member) in self.charter.members.iter_mut().enumerate() {
+            let player = is_present(index, member).then(|| load(member)).transpose();
+            let stored = format!(
                 "the league's player `{}`, which --without would leave out",
                 names::clip(&member.name)
-            ))),
-            loaded => loaded.map(Some),
-        };
-        self.charter.members.iter_mut().map(player).collect()
+            );
+            players.push(
+                player.map_err(
+                    |error| if self.named.contains(&member.name) { error } else { error.at(stored) },
+                )?,
+            );
+        }
+        if players.iter().flatten().count() < 2 {
+            refuse!("name at least two players");
+        }
+        Ok(players)
     }
 
-    fn play(&self, venue: &Venue<'_>, game: Option<&dyn AnyGame>, context: &Context) -> Result<Table> {
-        let league = League::new(&self.charter, venue, self.folder.as_ref())?;
+    fn play(&mut self, venue: &Venue<'_>, game: Option<&dyn AnyGame>, context: &Context) -> Result<Table> {
+        let league = League::new(&self.charter, venue, self.folder.as_ref(), std::mem::take(&mut self.games));
         for (index, Member { name, player, .. }) in self.charter.members.iter().enumerate() {
             let is_program = game.is_none() || outside::command_of(player).is_some();
-            if is_program && !self.named.contains(name) && league.missing(|pair| pair.contains(&index)) > 0 {
+            if is_program
+                && !self.args.no_play
+                && !self.named.contains(name)
+                && league.missing(|pair| pair.contains(&index)) > 0
+            {
                 let place = format!("the league's player `{}` is not on the command line", names::clip(name));
                 context.registry.engines.permit(player).map_err(|error| error.at(place))?;
             }
         }
-        league.store_charter()?;
+        if !self.args.no_play {
+            league.store_charter()?;
+        }
         let record = match self.args.record.as_ref().zip(game) {
             Some((path, game)) => Some((Recorder::new(path, game)?, game)),
             None => None,
         };
         let next_line = Mutex::new(Instant::now() + FIRST_PROGRESS);
-        league.play(&mut Audience { members: &self.charter.members, record, next_line })
+        league.finish(!self.args.no_play, &mut Audience { members: &self.charter.members, record, next_line })
     }
 }
 

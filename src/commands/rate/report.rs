@@ -32,7 +32,7 @@ pub fn report(
     let order = table.standings.order();
     let mut header = ["", "player", "Elo (95% interval)", "won", "drawn", "lost"].map(str::to_owned).to_vec();
     if table.records.iter().any(|record| record.times.is_some()) {
-        header.extend(["ms a move", "longest"].map(str::to_owned));
+        header.extend(["ms a move", "longest", "first"].map(str::to_owned));
     }
     header.extend((1..=order.len()).map(|rank| format!("vs {rank}")));
     let mut rows = vec![header];
@@ -44,9 +44,17 @@ pub fn report(
         let name = member.name.replace(char::is_control, "?");
         let rating = ratings[player];
         let against: Vec<Option<f64>> = order.iter().map(|&other| scores[player][other]).collect();
-        let mut row = vec![(rank + 1).to_string(), name.clone(), format!("{rating:.0}")];
+        let mut row = vec![
+            (rank + 1).to_string(),
+            name.clone(),
+            if wins + draws + losses > 0 { format!("{rating:.0}") } else { "-".to_owned() },
+        ];
         row.extend([wins, draws, losses].map(grouped));
-        row.extend(times.into_iter().flat_map(|times| [mean(times), times.longest].map(milliseconds)));
+        row.extend(
+            times
+                .into_iter()
+                .flat_map(|times| [mean(times), times.longest, times.longest_first].map(milliseconds)),
+        );
         row.extend(against.iter().map(|score| score.map_or("-".to_owned(), |score| format!("{score:.3}"))));
         rows.push(row);
         remarks += &faults::of_player(&name, forfeits[player], incidents.clone());
@@ -81,8 +89,14 @@ pub fn report(
     remarks += &faults::of_player("The referee", 0, of_referee);
     if table.uncounted > 0 {
         remarks += &format!(
-            "That leaves {} uncounted, since a game counts only with its return game.\n",
+            "It lacks {}, since a game counts only once it has been played in every seat.\n",
             counted(table.uncounted, "game")
+        );
+    }
+    if table.surplus > 0 {
+        remarks += &format!(
+            "The folder has {} more, which a higher --games would count.\n",
+            counted(table.surplus, "game")
         );
     }
     if table.stored_games > 0 {

@@ -6,6 +6,7 @@ use base::Result;
 use base::simd::Simd;
 use base::text::counted;
 use runs::{Outcome, Run};
+use train::StopReason;
 
 use crate::commands::shared::context::Context;
 use crate::output;
@@ -55,6 +56,9 @@ fn describe(outcome: &Outcome, unit_of_work: &str, resume_flags: &str) -> String
             outcome.run.display(),
             outcome.generations
         );
+    }
+    if outcome.stopped_by == StopReason::Interrupt && !resume_flags.is_empty() {
+        text += &format!("To go on, use `playbreed resume {}{resume_flags}`.\n", outcome.run.display());
     }
     text += &format!("{}The champion is in {}\n", outcome.remarks, outcome.champion.display());
     text

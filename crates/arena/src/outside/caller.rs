@@ -8,7 +8,7 @@ use search::Incident;
 
 use super::incidents::{Incidents, Patience};
 use super::process::{OUT_OF_TIME, Process};
-use super::program::Program;
+use super::program::{NO_SHELL, Program};
 
 pub const USUAL_CALL_TIME: Duration = Duration::from_secs(60);
 
@@ -20,13 +20,13 @@ pub struct Caller {
 }
 
 impl Caller {
-    /// Calls run in `folder`, and each may take as long as `limit`.
-    pub fn new(folder: &Path, limit: Duration) -> Self {
+    /// Calls run in `folder`, and each may take as long as `limit`. `mend` is advice for when they keep failing.
+    pub fn new(folder: &Path, limit: Duration, mend: &'static str) -> Self {
         Self {
             folder: folder.to_owned(),
             limit,
             incidents: Incidents::default(),
-            patience: Patience::default(),
+            patience: Patience::new(mend),
         }
     }
 
@@ -68,6 +68,7 @@ impl Caller {
         if ending.is_ok() {
             sentences.push(format!("Its output must end with {expected}."));
         }
+        sentences.extend(program.looks_meant_for_a_shell().then(|| NO_SHELL.to_owned()));
         sentences.push(process.last_words());
         let detail = sentences.join(" ").trim_end().to_owned();
         self.patience.note("calls", Some(&format!("the program {what}. {detail}")))?;

@@ -34,8 +34,11 @@ impl Incidents {
 }
 
 /// Lets work go on through a failure now and then, and stops it when failures are the rule.
-#[derive(Default)]
-pub struct Patience(Mutex<Tries>);
+pub struct Patience {
+    tries: Mutex<Tries>,
+    /// What the user might do about it, as a sentence without its stop.
+    mend: &'static str,
+}
 
 #[derive(Default)]
 struct Tries {
@@ -45,14 +48,18 @@ struct Tries {
 }
 
 impl Patience {
+    pub fn new(mend: &'static str) -> Self {
+        Self { tries: Mutex::default(), mend }
+    }
+
     /// Fails once patience has run out.
     pub fn check(&self) -> Result<()> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).end.clone().map_or(Ok(()), Err)
+        self.tries.lock().unwrap_or_else(PoisonError::into_inner).end.clone().map_or(Ok(()), Err)
     }
 
     /// Notes one try, with the story of its failure if it failed. `tries` is what they are called, such as "games".
     pub fn note(&self, tries: &str, failure: Option<&str>) -> Result<()> {
-        let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut state = self.tries.lock().unwrap_or_else(PoisonError::into_inner);
         let Tries { latest, end } = &mut *state;
         latest.push_front(failure.is_some());
         latest.truncate(100);
@@ -65,7 +72,8 @@ impl Patience {
         };
         if let Some((how_many, failure)) = how_many.zip(failure) {
             end.get_or_insert(Error::fault(format!(
-                "it stopped, because {how_many} failed. In the last, {failure}"
+                "it stopped, because {how_many} failed. In the last, {failure}\n{}",
+                self.mend
             )));
         }
         end.clone().map_or(Ok(()), Err)
@@ -77,7 +85,7 @@ mod tests {
     use super::*;
 
     fn tries_until_the_stop(fails: impl Fn(usize) -> bool) -> Option<usize> {
-        let patience = Patience::default();
+        let patience = Patience::new("");
         (1..1000).find(|&index| patience.note("calls", fails(index).then_some("it broke.")).is_err())
     }
 

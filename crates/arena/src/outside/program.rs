@@ -6,6 +6,8 @@ use std::process::{Child, Command, Stdio};
 
 use base::{Error, files, names};
 
+pub const NO_SHELL: &str = "No shell runs; for one, write sh -c '...'.";
+
 /// A program with its arguments, and the folder that it runs in. An empty path is the working folder.
 pub struct Program {
     words: Vec<String>,
@@ -25,7 +27,18 @@ impl Program {
     }
 
     pub fn cannot_start(&self, reason: &str) -> Error {
-        Error::fault(format!("the program `{}` cannot start: {}", names::clip(&self.words[0]), reason.trim()))
+        let hint = if self.looks_meant_for_a_shell() { format!(". {NO_SHELL}") } else { String::new() };
+        Error::fault(format!(
+            "the program `{}` cannot start: {}{hint}",
+            names::clip(&self.words[0]),
+            reason.trim()
+        ))
+    }
+
+    pub fn looks_meant_for_a_shell(&self) -> bool {
+        let is_an_operator =
+            |word: &String| ["|", "&&", ";", "<", ">"].contains(&word.as_str()) || word.starts_with("2>");
+        self.words[0].contains('=') || self.words[0].starts_with('~') || self.words.iter().any(is_an_operator)
     }
 
     /// Starts the program with piped streams, as the leader of a new process group.

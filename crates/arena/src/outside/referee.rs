@@ -115,6 +115,10 @@ impl Referee {
         }))
     }
 
+    pub fn takes_a_seed(&self) -> bool {
+        self.command.names().any(|name| name == "seed")
+    }
+
     pub fn incidents(&self) -> Vec<Incident> {
         self.caller.incidents()
     }

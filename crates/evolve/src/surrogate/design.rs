@@ -20,6 +20,8 @@ const FIRST_STEP: f64 = 0.25;
 /// took a hill on a plain for a gentle slope would only ever try the plain, and never learn better.
 const NEAR_TRIALS: f64 = 0.4;
 const TRIALS_OF_THE_BEST: f64 = 0.05;
+/// So often a parameter goes back to its start, which is the only way to find a peak there.
+const VALUES_AT_THE_START: f64 = 0.05;
 const TAIL_FREEDOM: f64 = 20.0;
 
 /// The comparison of the best with its likeliest rival among some genes, scaled by what a little less doubt is worth.
@@ -115,7 +117,11 @@ impl<'a> Design<'a> {
         reaches: [f64; 2],
         rng: &mut Rng,
     ) {
-        let genes = reaches.map(|reach| self.genes(parameter, reach, rng));
+        let mut genes = reaches.map(|reach| self.genes(parameter, reach, rng));
+        let span = self.model.window.spans[parameter];
+        if rng.chance(VALUES_AT_THE_START) && span.has_the_start() {
+            genes[1] = vec![span.start];
+        }
         let mut options = [0, 1].map(|side| -> Vec<Prospect> {
             let change = |&gene: &f64| self.model.window.change(&points[side], parameter, gene);
             genes[side].iter().map(|gene| self.changed(&prospects[side], &change(gene))).collect()

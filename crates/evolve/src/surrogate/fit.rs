@@ -9,6 +9,10 @@ use super::window::{BEND, OWN_TERMS, Window};
 
 /// A trial that counts for less than this is left out.
 const LEAST_WEIGHT: f64 = 0.01;
+/// The unit of scores is at least this share of the usual lead.
+const LEAST_NOISE: f64 = 0.05;
+/// A lead of this many usual ones comes of a penalty, such as -1e9, and counts as a failure does.
+const PENALTY: f64 = 1000.0;
 const LEAST_RADIUS: f64 = 1e-4;
 /// Trials are summed this many at a time, which bounds the memory.
 const BATCH: usize = 512;
@@ -80,7 +84,13 @@ fn rows<'a>(model: &Model, window: &Window, trials: &[Trial<'a>]) -> Vec<Row<'a>
             difference: first - second,
         })
     };
-    trials.iter().filter_map(row).collect()
+    let mut rows: Vec<Row<'a>> = trials.iter().filter_map(row).collect();
+    if let (Link::Scores { .. }, Some(usual)) = (model.link, usual_lead(rows.iter().map(|row| row.trial))) {
+        for Row { trial, .. } in rows.iter_mut().filter(|row| row.trial.lead.abs() > PENALTY * usual) {
+            trial.lead *= f64::INFINITY;
+        }
+    }
+    rows
 }
 
 /// For each parameter, the share of the cost of moving it that is left when the others follow, as along a ridge.
@@ -124,7 +134,15 @@ fn radii(model: &Model, axes: &[Axis]) -> Vec<f64> {
         let factor = (wanted / gentlest.max(1e-9)).sqrt().clamp(0.85, 1.2);
         // The top may lie beyond an end of the span.
         let is_at_an_end = (best - span.centre).abs() > 0.9 * span.radius && best.abs() < 0.999;
-        let factor = if is_at_an_end { 1.3 } else { factor };
+        // The hill under a peak is too narrow for this span to show.
+        let is_on_a_peak = model.prior.peaks[parameter] && best == span.start;
+        let factor = if is_on_a_peak {
+            0.6
+        } else if is_at_an_end {
+            1.3
+        } else {
+            factor
+        };
         (span.radius * factor).max(LEAST_RADIUS).max(axis.step(best)).min(1.0)
     };
     axes.iter().enumerate().map(radius).collect()
@@ -151,18 +169,28 @@ fn measure_noise(link: Link, rows: &[Row<'_>], freedom: f64) -> Link {
                 let (_, slope) = link.linearise(row.difference, row.trial.lead);
                 row.weight * slope * (row.trial.lead / unit - row.difference)
             };
-            let ratio = rows.iter().map(square).sum::<f64>() / (total * left);
-            Link::Scores { unit: if ratio > 0.0 { unit * ratio.sqrt().clamp(0.6, 3.0) } else { unit } }
+            let scored = || rows.iter().filter(|row| row.trial.lead.is_finite());
+            let ratio =
+                scored().map(square).sum::<f64>() / (scored().map(|row| row.weight).sum::<f64>() * left);
+            // Exact scores that the model fits exactly would otherwise have ever less noise, until the arithmetic fails.
+            let lead = usual_lead(rows.iter().map(|row| row.trial)).filter(|_| ratio > 0.0);
+            let measured = |lead: f64| (unit * ratio.sqrt().clamp(0.6, 3.0)).max(LEAST_NOISE * lead);
+            Link::Scores { unit: lead.map_or(unit, measured) }
         }
     }
 }
 
-/// The link of the first scores: half of their usual lead is taken for noise.
-pub fn first_link(trials: &[Trial<'_>]) -> Option<Link> {
+/// The lower quartile of the sizes of the leads, of those that are neither ties nor failures.
+fn usual_lead<'a>(trials: impl Iterator<Item = Trial<'a>>) -> Option<f64> {
     let mut leads: Vec<f64> =
-        trials.iter().map(|trial| trial.lead.abs()).filter(|&lead| lead > 0.0).collect();
+        trials.map(|trial| trial.lead.abs()).filter(|&lead| lead > 0.0 && lead.is_finite()).collect();
     leads.sort_by(f64::total_cmp);
-    leads.get(leads.len() / 2).map(|lead| Link::Scores { unit: lead / SCORE_VARIANCE.sqrt() })
+    leads.get(leads.len() / 4).copied()
+}
+
+/// The link of the first scores, whose usual lead is taken for noise.
+pub fn first_link(trials: &[Trial<'_>]) -> Option<Link> {
+    usual_lead(trials.iter().copied()).map(|lead| Link::Scores { unit: lead / SCORE_VARIANCE.sqrt() })
 }
 
 /// The next model. There is none if its arithmetic fails, and then the last one serves on.

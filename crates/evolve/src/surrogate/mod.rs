@@ -32,6 +32,8 @@ use crate::{Candidate, Genes, Genome, Optimiser};
 
 /// The model is fitted afresh whenever the new trials are this share of those that counted in its last fit.
 const GROWTH: f64 = 0.08;
+/// Effects are first measured after this many trials.
+const FIRST_EFFECTS: usize = 50;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -55,6 +57,8 @@ pub struct State {
     /// How many trials there were at the last fit.
     fitted: usize,
     path: Path,
+    /// The effects when the trials last doubled, and how many trials there then were.
+    effects: (Vec<Effect>, usize),
 }
 
 impl State {
@@ -91,9 +95,16 @@ impl State {
         self.path.points()
     }
 
-    /// How much each parameter matters.
+    /// How much each parameter matters. A span shrinks until its ends are hard to tell from the best, so an effect is
+    /// given as it was when the most of it was proved.
     pub fn effects(&self, axes: &[Axis]) -> Vec<Effect> {
-        effects::of(&self.model, axes, &self.all_trials()).unwrap_or_default()
+        let mut effects = effects::of(&self.model, axes, &self.all_trials()).unwrap_or_default();
+        for (now, earlier) in effects.iter_mut().zip(&self.effects.0) {
+            if earlier.matters && earlier.cost - earlier.margin > now.cost - now.margin {
+                *now = *earlier;
+            }
+        }
+        effects
     }
 
     /// Brings the model up to date, of whose own trials it has had the first `known`.
@@ -113,6 +124,9 @@ impl State {
             self.trials.iter().skip(known).for_each(|trial| Arc::make_mut(&mut self.model).update(trial));
         }
         Arc::make_mut(&mut self.model).climb(axes);
+        if self.count() >= FIRST_EFFECTS.max(2 * self.effects.1) {
+            self.effects = (self.effects(axes), self.count());
+        }
     }
 }
 
@@ -141,6 +155,7 @@ impl Optimiser for Settings {
             model: Arc::new(model),
             fitted: 0,
             path: Path::new(start.reals.clone()),
+            effects: (Vec::new(), 0),
         })
     }
 

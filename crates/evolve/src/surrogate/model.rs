@@ -15,7 +15,7 @@ use super::window::{Change, OWN_TERMS, SLOPE, Span, Window};
 const FINE_LADDER: usize = 81;
 const MAX_SWEEPS: usize = 100;
 /// About 800 Elo.
-const GREATEST_DEPTH: f64 = 4.5;
+pub const GREATEST_DEPTH: f64 = 4.5;
 /// The variance of a trial of scores, in the model's unit. Two even games have the same, in logits.
 pub const SCORE_VARIANCE: f64 = 2.0;
 
@@ -47,6 +47,10 @@ impl Link {
                 // The floor keeps an upset from throwing Newton's step far off.
                 let information = self.information(difference).max(0.02 / dispersion);
                 (information, ((1.0 + lead) / 2.0 - logistic(difference)) / dispersion)
+            }
+            // Values with which the program fails lose, as in a game, so that they are tried less.
+            Self::Scores { .. } if lead.is_infinite() => {
+                Self::Games { dispersion: 1.0 }.linearise(difference, lead.signum())
             }
             Self::Scores { unit } => {
                 // Student's t with 5 degrees of freedom, so that a freak score counts for little.

@@ -7,7 +7,7 @@
 use nalgebra::{DMatrix, DVector, SMatrix, SVector};
 use serde::{Deserialize, Serialize};
 
-use super::window::{BEND, OWN_TERMS, SLOPE, Window};
+use super::window::{BEND, OWN_TERMS, PEAK, SLOPE, Window};
 
 type Block = SMatrix<f64, OWN_TERMS, OWN_TERMS>;
 type Column = SVector<f64, OWN_TERMS>;
@@ -23,6 +23,10 @@ const SCALE: Size = Size { usual: 4.5, spread: 1.7 };
 /// The spread of the scales around the typical one.
 const SCALE_SPREAD: f64 = 0.7;
 const USUAL_INTERACTION: f64 = 0.17;
+/// A start may sit on a hill far narrower than its range. These are the odds of that, and the mean and the standard
+/// deviation of the peak with such a hill and without.
+const ODDS_OF_A_PEAK: f64 = 0.03;
+const PEAKS: [[f64; 2]; 2] = [[0.0, 0.005], [1.0, 1.0]];
 const SCALES: [f64; 2] = [1e-3, 1e3];
 
 /// A log-normal belief about a positive size: its median, and the standard deviation of its logarithm.
@@ -36,6 +40,8 @@ struct Size {
 pub struct Prior {
     /// For each parameter, what it is expected to cost to move it one radius from its best value.
     pub scales: Vec<f64>,
+    /// For each parameter, whether the results show a peak at its start.
+    pub peaks: Vec<bool>,
     /// The usual distance from an anchor to the best value, in radii.
     distance: f64,
     /// The size of the waves.
@@ -90,6 +96,7 @@ impl Prior {
     pub fn new(parameters: usize) -> Self {
         Self {
             scales: vec![Self::usual_scale(parameters); parameters],
+            peaks: vec![false; parameters],
             distance: DISTANCE.usual,
             roughness: ROUGHNESS.usual,
             interaction: USUAL_INTERACTION,
@@ -97,24 +104,26 @@ impl Prior {
     }
 
     /// The means and standard deviations of one parameter's own weights.
-    fn block(scale: f64, distance: f64, roughness: f64) -> (Column, Column) {
+    fn block((scale, has_peak): (f64, bool), distance: f64, roughness: f64) -> (Column, Column) {
         let mut means = Column::zeros();
         means[BEND] = -scale;
         let mut deviations = Column::zeros();
         deviations[SLOPE] = 2.0 * distance;
         deviations[BEND] = BEND_DEVIATION;
-        for (deviation, wave) in deviations.iter_mut().skip(BEND + 1).zip(WAVES) {
+        for (deviation, wave) in deviations.iter_mut().skip(PEAK + 1).zip(WAVES) {
             *deviation = roughness * wave;
         }
-        (means, scale * deviations)
+        deviations *= scale;
+        [means[PEAK], deviations[PEAK]] = PEAKS[usize::from(has_peak)];
+        (means, deviations)
     }
 
     /// The mean and the standard deviation of every weight.
     pub fn moments(&self, window: &Window) -> (DVector<f64>, DVector<f64>) {
         let mut means = Vec::new();
         let mut deviations = Vec::new();
-        for &scale in &self.scales {
-            let (own_means, own_deviations) = Self::block(scale, self.distance, self.roughness);
+        for (&scale, &has_peak) in self.scales.iter().zip(&self.peaks) {
+            let (own_means, own_deviations) = Self::block((scale, has_peak), self.distance, self.roughness);
             means.extend(own_means.iter());
             deviations.extend(own_deviations.iter());
         }
@@ -145,12 +154,16 @@ impl Prior {
             Some(Evidence { information: posterior - prior, pull })
         };
         let Some(evidence) = (0..self.scales.len()).map(evidence).collect::<Option<Vec<_>>>() else { return };
-        let Self { scales, distance, roughness, interaction } = self.clone();
+        let Self { scales, peaks, distance, roughness, interaction } = self.clone();
         let of_all = |factor: f64, distance: f64, roughness: f64| -> f64 {
-            let own = |(own, &scale): (&Evidence, &f64)| {
-                own.likelihood(Self::block(factor * scale, distance, roughness))
+            let own = |(parameter, own): (usize, &Evidence)| {
+                own.likelihood(Self::block(
+                    (factor * scales[parameter], peaks[parameter]),
+                    distance,
+                    roughness,
+                ))
             };
-            evidence.iter().zip(&scales).map(own).sum()
+            evidence.iter().enumerate().map(own).sum()
         };
         self.distance = DISTANCE.revise(distance, |size| of_all(1.0, size, roughness));
         self.roughness = ROUGHNESS.revise(roughness, |size| of_all(1.0, distance, size));
@@ -163,8 +176,12 @@ impl Prior {
         // A median lies a little below such a mean.
         let of_one = Size { usual: 0.94 * typical, spread: SCALE_SPREAD };
         for (parameter, own) in evidence.iter().enumerate() {
-            let likelihood = |size| own.likelihood(Self::block(size, distance, roughness));
-            self.scales[parameter] = of_one.revise(scales[parameter], likelihood);
+            let likelihood =
+                |size, has_peak| own.likelihood(Self::block((size, has_peak), distance, roughness));
+            let scale = scales[parameter];
+            self.peaks[parameter] =
+                likelihood(scale, true) + libm::log(ODDS_OF_A_PEAK) > likelihood(scale, false);
+            self.scales[parameter] = of_one.revise(scale, |size| likelihood(size, peaks[parameter]));
             self.rescale(parameter, factor);
         }
 

@@ -12,7 +12,7 @@ pub struct Trials {
     /// The genes of each trial's two points.
     #[serde(with = "packed")]
     points: Vec<f32>,
-    /// By how much each trial's first point did better than its second.
+    /// By how much each trial's first point did better than its second. It is infinite where only one got a score.
     #[serde(with = "packed")]
     leads: Vec<f32>,
     /// Whether any results were plain scores, and not two shares of the same games.
@@ -47,7 +47,7 @@ impl Trials {
     /// Adds a trial, unless it gave no result.
     pub(super) fn add(&mut self, points: [&[f32]; 2], [first, second]: [f64; 2]) {
         let lead = (first - second) as f32;
-        if lead.is_finite() {
+        if !lead.is_nan() {
             self.has_scores |= (first + second - 1.0).abs() > ROUNDING || lead.abs() > 1.0;
             self.points.extend(points.concat());
             self.leads.push(lead);
@@ -66,6 +66,6 @@ impl Trials {
     pub(super) fn fit(&self, parameters: usize) -> bool {
         self.points.len() == 2 * parameters * self.count()
             && self.points.iter().all(|gene| gene.abs() <= 1.0)
-            && self.leads.iter().all(|lead| lead.is_finite() && (self.has_scores || lead.abs() <= 1.0))
+            && self.leads.iter().all(|lead| !lead.is_nan() && (self.has_scores || lead.abs() <= 1.0))
     }
 }

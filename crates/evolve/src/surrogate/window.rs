@@ -1,16 +1,20 @@
 //! The part of the ranges that the model describes, and the terms that it is a weighted sum of.
 //!
-//! Each parameter has a slope, a bend and three waves for what a parabola misses. Each two have a product.
+//! Each parameter has a slope, a bend, a narrow peak at its start, and three waves for what a parabola misses.
+//! Each two have a product.
 
 use nalgebra::DVector;
 use serde::{Deserialize, Serialize};
 
 use super::axis::Axis;
 
-/// How many terms each parameter has to itself, and the places of the first two among them.
-pub const OWN_TERMS: usize = 5;
+/// How many terms each parameter has to itself, and the places of the first three among them.
+pub const OWN_TERMS: usize = 6;
 pub const SLOPE: usize = 0;
 pub const BEND: usize = 1;
+pub const PEAK: usize = 2;
+/// The half-width of a peak, in radii.
+const PEAK_WIDTH: f64 = 0.02;
 /// With more parameters than this there are too many products to fit, and they are left out.
 const MAX_INTERACTING: usize = 32;
 /// The anchor is the start, as far as that lies within this many radii of the best point. In a window that has
@@ -27,6 +31,7 @@ pub struct Span {
     pub radius: f64,
     /// Where the best value is expected, before any result.
     pub anchor: f64,
+    pub start: f64,
 }
 
 impl Span {
@@ -38,15 +43,28 @@ impl Span {
     pub fn terms(&self, gene: f64) -> [f64; OWN_TERMS] {
         let offset = self.offset(gene);
         let place = (gene - self.centre) / self.radius;
-        [offset, offset * offset, libm::sin(2.6 * place), libm::cos(3.9 * place), libm::sin(5.2 * place)]
+        let peak = 1.0 / (1.0 + ((gene - self.start) / (PEAK_WIDTH * self.radius)).powi(2));
+        [
+            offset,
+            offset * offset,
+            peak,
+            libm::sin(2.6 * place),
+            libm::cos(3.9 * place),
+            libm::sin(5.2 * place),
+        ]
     }
 
-    /// Up to `count` evenly spread genes that the parameter can have, from end to end.
+    /// Up to `count` evenly spread genes that the parameter can have, from end to end, and its start.
     pub fn ladder(&self, axis: &Axis, count: usize) -> Vec<f64> {
         let rung = |index| self.centre + self.radius * (2.0 * index as f64 / (count - 1) as f64 - 1.0);
         let mut genes: Vec<f64> = (0..count).map(|index| axis.snap(rung(index))).collect();
         genes.dedup();
+        genes.extend(self.has_the_start().then_some(self.start));
         genes
+    }
+
+    pub fn has_the_start(&self) -> bool {
+        (self.start - self.centre).abs() <= self.radius * (1.0 + 1e-6)
     }
 }
 
@@ -62,7 +80,7 @@ impl Window {
             let start = f64::from(axis.gene(axis.start));
             let reach = ANCHOR_REACH * radius * radius;
             let anchor = start.clamp(best - reach, best + reach);
-            Span { centre: best.clamp(radius - 1.0, 1.0 - radius), radius, anchor }
+            Span { centre: best.clamp(radius - 1.0, 1.0 - radius), radius, anchor, start }
         };
         Self { spans: axes.iter().zip(best).zip(radii).map(span).collect() }
     }

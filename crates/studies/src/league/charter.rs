@@ -5,6 +5,7 @@ use base::{Result, names, refuse};
 use games::Description;
 use serde::{Deserialize, Serialize};
 
+use super::played::StoredGames;
 use crate::rating::schedule;
 
 /// What every game of a league has in common. Games on other terms cannot be added to it.
@@ -102,12 +103,22 @@ impl Charter {
         self.terms.require(terms).map(|()| self)
     }
 
-    /// Adds a member, unless it is in the league already.
-    pub fn admit(&mut self, member: Member) -> Result<()> {
-        match self.members.iter().find(|known| known.name == member.name) {
+    /// For each member, whether it has any of these games.
+    pub fn have_played(&self, games: &StoredGames) -> Vec<bool> {
+        let mut have_played = vec![false; self.members.len()];
+        for member in games.keys().flat_map(|&(pairing, ..)| self.pairings[pairing]) {
+            have_played[member] = true;
+        }
+        have_played
+    }
+
+    /// Adds a member, unless it is in the league already. A name is bound only once it has played.
+    pub fn admit(&mut self, member: Member, have_played: &[bool]) -> Result<()> {
+        match self.members.iter_mut().zip(have_played).find(|(known, _)| known.name == member.name) {
             None => self.members.push(member),
-            Some(known) if known.player == member.player => {}
-            Some(known) => refuse!(
+            Some((known, false)) => *known = member,
+            Some((known, _)) if known.player == member.player => {}
+            Some((known, _)) => refuse!(
                 "the name `{}` is taken by `{}`; give this player another",
                 names::clip(&known.name),
                 names::clip(&known.player)

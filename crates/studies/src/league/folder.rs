@@ -2,7 +2,6 @@
 //!
 //! A game is one write at the end of the file, so a kill loses only the games in play, and at worst half a line.
 
-use std::collections::HashMap;
 use std::fs::{self, File, TryLockError};
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -11,7 +10,7 @@ use base::{Error, Result, files, refuse, settings};
 use serde_json::{Value, json};
 
 use super::charter::Charter;
-use super::played::{Place, Played};
+use super::played::{Played, StoredGames};
 
 const CHARTER_FILE: &str = "league.json";
 const GAMES_FILE: &str = "games.jsonl";
@@ -41,6 +40,8 @@ impl LeagueFolder {
         fs::create_dir_all(path).map_err(|error| files::cannot_write(path, error))?;
         let games = File::options().create(true).read(true).append(true).open(&games_path);
         let games = games.map_err(|error| files::cannot_write(&games_path, error))?;
+        // No other output of the command may replace its files.
+        files::note_input(&games_path);
         match games.try_lock() {
             Ok(()) => Ok(Self { path: path.to_owned(), games }),
             Err(TryLockError::WouldBlock) => {
@@ -81,18 +82,16 @@ impl LeagueFolder {
         let path = self.path.join(CHARTER_FILE);
         let stored = json!({"format": FORMAT, "version": VERSION, "league": charter});
         files::write(&path, format!("{stored:#}\n").as_bytes())?;
-        // No other output of the command may replace them.
         files::note_input(&path);
-        files::note_input(&self.path.join(GAMES_FILE));
         Ok(())
     }
 
     /// The stored games, each once. A last line that was cut short is removed, and its game will be played again.
-    pub(super) fn games(&self, seats: usize, pairings: usize) -> Result<HashMap<Place, Played>> {
+    pub fn games(&self, seats: usize, pairings: usize) -> Result<StoredGames> {
         let path = self.path.join(GAMES_FILE);
         let cannot = |error| files::cannot_write(&path, error);
         let mut reader = BufReader::new(&self.games);
-        let mut games = HashMap::new();
+        let mut games = StoredGames::new();
         let mut line = Vec::new();
         let mut length = 0;
         for number in 1.. {

@@ -12,7 +12,7 @@ mod venue;
 
 pub use charter::{Charter, Member, Terms};
 pub use folder::LeagueFolder;
-pub use played::Played;
+pub use played::{Played, StoredGames};
 pub use schedule::{League, Watcher};
 pub use table::{Record, Table};
 pub use venue::Venue;

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 /// A game's pairing, its set, and the seat of the pairing's first player. No two games of a league have the same.
 pub type Place = (usize, u64, usize);
+pub type StoredGames = std::collections::HashMap<Place, Played>;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

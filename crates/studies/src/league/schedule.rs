@@ -11,7 +11,7 @@ use search::Incident;
 
 use super::charter::Charter;
 use super::folder::LeagueFolder;
-use super::played::{Place, Played};
+use super::played::{Place, Played, StoredGames};
 use super::table::{Sums, Table};
 use super::venue::Venue;
 
@@ -33,7 +33,7 @@ pub struct League<'a> {
     venue: &'a Venue<'a>,
     folder: Option<&'a LeagueFolder>,
     /// The games that have been played, and not yet added up.
-    games: HashMap<Place, Played>,
+    games: StoredGames,
     /// For each member, how much of each kind of incident in this process has been stored.
     stored_incidents: Mutex<Vec<HashMap<String, u64>>>,
 }
@@ -46,13 +46,15 @@ struct Job {
 }
 
 impl<'a> League<'a> {
-    pub fn new(charter: &'a Charter, venue: &'a Venue<'a>, folder: Option<&'a LeagueFolder>) -> Result<Self> {
-        let games = match folder {
-            Some(folder) => folder.games(venue.seats(), charter.pairings.len())?,
-            None => HashMap::new(),
-        };
+    /// `games` are those that the folder has.
+    pub fn new(
+        charter: &'a Charter,
+        venue: &'a Venue<'a>,
+        folder: Option<&'a LeagueFolder>,
+        games: StoredGames,
+    ) -> Self {
         let stored_incidents = Mutex::new(vec![HashMap::new(); charter.members.len()]);
-        Ok(Self { charter, venue, folder, games, stored_incidents })
+        Self { charter, venue, folder, games, stored_incidents }
     }
 
     fn sets(&self) -> u64 {
@@ -81,7 +83,8 @@ impl<'a> League<'a> {
         self.folder.map_or(Ok(()), |folder| folder.set_charter(self.charter))
     }
 
-    pub fn play(mut self, watcher: &mut dyn Watcher) -> Result<Table> {
+    /// Adds up the stored games, with the missing ones if it `plays` those.
+    pub fn finish(mut self, plays: bool, watcher: &mut dyn Watcher) -> Result<Table> {
         let Self { charter, venue, .. } = self;
         let incidents = self.earlier_incidents();
         let pairings = self.pairings();
@@ -96,7 +99,7 @@ impl<'a> League<'a> {
             let end = self
                 .sets()
                 .min(first + length * (JOBS_A_THREAD * parallel::threads() as u64).div_ceil(jobs_a_set));
-            let jobs = self.jobs(&pairings, first..end, length);
+            let jobs = if plays { self.jobs(&pairings, first..end, length) } else { Vec::new() };
             // The first error ends the round, where the others might each take a whole time limit.
             let failed = Cancel::never().child();
             let results = parallel::in_parallel(jobs.len(), |index| {
@@ -127,12 +130,21 @@ impl<'a> League<'a> {
             }
             first = end;
         }
+        let is_surplus = |&&(pairing, ..): &&Place| pairings.binary_search(&pairing).is_ok();
+        let surplus = self.games.keys().filter(is_surplus).count() as u64;
         let games = sums.tallies.iter().map(|(_, tally)| tally.games()).sum();
         let (records, standings) = sums.finish(venue, |member| {
             venue.incidents(member).into_iter().for_each(|incident| incidents[member].add(incident));
             incidents[member].list()
         });
-        Ok(Table { records, standings, games, stored_games, uncounted: self.sets() * jobs_a_set - games })
+        Ok(Table {
+            records,
+            standings,
+            games,
+            stored_games,
+            surplus,
+            uncounted: self.sets() * jobs_a_set - games,
+        })
     }
 
     /// Each member's incidents in the stored games.

@@ -28,7 +28,9 @@ pub struct Table {
     /// How many games count, and how many of those were played earlier.
     pub games: u64,
     pub stored_games: u64,
-    /// The games that do not count, because a call in their set failed.
+    /// The stored games beyond those that were asked for.
+    pub surplus: u64,
+    /// The games that do not count, because one in their set has no result.
     pub uncounted: u64,
 }
 
