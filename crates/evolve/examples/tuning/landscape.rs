@@ -6,8 +6,8 @@ use playbreed_evolve::vector::{Space, Variation};
 use playbreed_evolve::{Genes, Genome};
 
 /// The shapes of the hill. The first is the plain one.
-pub const SHAPES: [&str; 9] =
-    ["quadratic", "even", "lopsided", "plateau", "pointed", "narrow", "near", "ridges", "edges"];
+pub const SHAPES: [&str; 10] =
+    ["quadratic", "even", "lopsided", "walled", "plateau", "pointed", "narrow", "near", "ridges", "edges"];
 /// How often equal bots draw.
 const DRAWS: f64 = 0.2;
 
@@ -79,6 +79,13 @@ impl Landscape {
         if self.shape == "lopsided" {
             // Too much costs four times as much as too little.
             errors.iter_mut().filter(|error| **error > 0.0).for_each(|error| *error *= 2.0);
+        }
+        if self.shape == "walled" {
+            // The cost rises exponentially on one side, and only in a straight line on the other.
+            for (error, rate) in errors.iter_mut().zip([2.5, -2.5].into_iter().cycle()) {
+                let cost = 2.0 * (libm::expm1(rate * *error) - rate * *error) / (rate * rate);
+                *error = cost.max(0.0).sqrt().copysign(*error);
+            }
         }
         let directions =
             self.mixing.iter().map(|row| row.iter().zip(&errors).map(|(a, b)| a * b).sum::<f64>());
